@@ -1,0 +1,6 @@
+export const LANGUAGES = ["en", "zh"] as const;
+
+export type Language = (typeof LANGUAGES)[number];
+
+/** One area of the catalogue. English gives the shape, so a missing translation is a type error. */
+export const defineMessages = <Shape>(en: Shape, zh: NoInfer<Shape>): Record<Language, Shape> => ({ en, zh });
