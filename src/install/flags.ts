@@ -1,0 +1,59 @@
+import path from "node:path";
+import type { Client } from "./clients.js";
+import { type Entry, SERVER_NAME } from "./format.js";
+
+/** Each server flag, with its values: one for each time it is given, or none for a switch. */
+export type Flags = Map<string, string[]>;
+
+export const ROOT = "--root";
+// biome-ignore lint/suspicious/noTemplateCurlyInString: the client expands it
+const WORKSPACE_FOLDER = "${workspaceFolder}";
+
+function parseFlags(args: readonly string[]): Flags {
+  const flags: Flags = new Map();
+  let values: string[] = [];
+  for (const arg of args) {
+    const [, name, value] = /^(--[^=]+)(?:=(.*))?$/s.exec(arg) ?? [undefined, undefined, arg];
+    if (name) {
+      values = flags.get(name) ?? [];
+      flags.set(name, values);
+    }
+    if (value !== undefined) values.push(value);
+  }
+  return flags;
+}
+
+export const flagsToArgs = (flags: Flags): string[] =>
+  [...flags].flatMap(([name, values]) => (values.length > 0 ? values.flatMap((value) => [name, value]) : [name]));
+
+/** The server's own arguments in an entry: those after the script or package, if a launcher runs it. */
+function serverArgsOf(entry: Entry | undefined): string[] {
+  const args = Array.isArray(entry?.args) ? entry.args.map(String) : [];
+  if (path.win32.basename(String(entry?.command)).startsWith(SERVER_NAME)) return args;
+  return args.slice(args.findIndex((arg) => !arg.startsWith("-")) + 1);
+}
+
+export interface Request {
+  client: Client;
+  inProject: boolean;
+  cwd: string;
+  /** False in the home folder and `/`, which are too wide to be a root unasked. */
+  cwdIsProject: boolean;
+  serverArgs: readonly string[];
+}
+
+/** The user's flags win over those already in the entry, and those over the client's defaults. */
+export function serverFlags(request: Request, old: Entry | undefined): Flags {
+  const { client, cwd } = request;
+  const flags = parseFlags(serverArgsOf(old));
+  if (client.root === "pinned" && request.cwdIsProject && !flags.get(ROOT)?.includes(cwd)) flags.set(ROOT, [cwd]);
+  if (client.root === "variable" && request.inProject && !flags.has(ROOT)) flags.set(ROOT, [WORKSPACE_FOLDER]);
+  if (client.maxChars && !flags.has("--max-chars")) flags.set("--max-chars", [String(client.maxChars)]);
+
+  // The client starts the server in a folder of its own choosing.
+  const absolute = (root: string) => (/^(\$\{|~)/.test(root) ? root : path.resolve(cwd, root));
+  for (const [name, values] of parseFlags(request.serverArgs)) {
+    flags.set(name, name === ROOT ? values.map(absolute) : values);
+  }
+  return flags;
+}
