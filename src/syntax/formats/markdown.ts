@@ -1,0 +1,78 @@
+import MarkdownIt from "markdown-it";
+import { type Mark, matchMarks } from "../delimiters.js";
+import { type Definition, type Engine, once } from "../engine.js";
+import { Lines } from "../lines.js";
+import { blank, endOfCodeBefore, masked } from "../spans.js";
+import type { StringSpan } from "../types.js";
+import { tagsOf } from "./tags.js";
+
+const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n(?!\s*\n)[\s\S]*?\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|$)/;
+
+// HTML blocks are off, because they would hide a heading that follows a tag without a blank line.
+const parser = new MarkdownIt();
+parser.core.ruler.enableOnly(["normalize", "block"]);
+
+function blocksOf(source: string) {
+  const lines = new Lines(source);
+  const offsetOf = (index: number) => Math.min(lines.start(index + 1), source.length);
+  const body = source
+    .replace(FRONT_MATTER, blank)
+    .replace(/\r(?!\n)/g, " ")
+    .replace(/^<!--(?:(?!\n```|\n<!--)[\s\S])*?-->/gm, blank);
+  const tokens = parser.parse(body, {});
+  const headings: { level: number; title: string; from: number }[] = [];
+  const code: StringSpan[] = [];
+  const fences: Mark[] = [];
+  for (const [index, { type, map, level, tag, markup, content }] of tokens.entries()) {
+    if (!map) continue;
+    const [from, to] = [offsetOf(map[0]), offsetOf(map[1])];
+    if (type === "heading_open" && level === 0) {
+      headings.push({ level: Number(tag.slice(1)), title: tokens[index + 1]?.content ?? "", from });
+    }
+    if (type === "code_block" || type === "fence") code.push({ from, to });
+    if (type !== "fence") continue;
+    const fence = (side: Mark["side"], line: number): Mark => {
+      const at = source.indexOf(markup, offsetOf(line));
+      return { key: markup, token: markup, side, from: at, to: at + markup.length };
+    };
+    fences.push(fence("open", map[0]));
+    const contentLines = content === "" ? 0 : content.replace(/\n$/, "").split("\n").length;
+    if (map[1] - map[0] === contentLines + 2) fences.push(fence("close", map[1] - 1));
+  }
+  return { body, headings, code, fences };
+}
+
+/** A section runs to the last text before the next heading of its level or above. */
+function sections(source: string, headings: ReturnType<typeof blocksOf>["headings"]): Definition[] {
+  const nextOfLevel = Array.from({ length: 7 }, () => source.length);
+  return headings.toReversed().map(({ level, title, from }) => {
+    const to = endOfCodeBefore(source, nextOfLevel[level] ?? source.length);
+    nextOfLevel.fill(from, level);
+    const name = title.replace(/\s+/g, " ").replace(/ ?\{#[\w-]+\}$/, "");
+    const text = name
+      .replace(/!?\[([^[\]]*)\]\([^()]*\)/g, "$1")
+      .replace(/[`*]/g, "")
+      .trim();
+    return { kind: "section", name, aliases: [text, ...(/(?<=\{#)[\w-]+(?=\}$)/.exec(title) ?? [])], from, to };
+  });
+}
+
+export const engine: Engine = {
+  async read({ text: { string: source } }) {
+    const blocks = once(() => blocksOf(source));
+    return {
+      definitions: () => ({ definitions: sections(source, blocks().headings), comments: [] }),
+      strings: () => [],
+      // Prose may leave any bracket, quote or tag open. Only a fence must close.
+      delimiters() {
+        const { body, code, fences } = blocks();
+        const { pairs, unmatched } = matchMarks(source, fences);
+        const prose = masked(body, code).replace(/`[^`\n]+`/g, blank);
+        const elements = matchMarks(source, tagsOf(prose, "html").marks).pairs.filter(
+          ({ open, close }) => close || open.side === "whole",
+        );
+        return { pairs: [...pairs, ...elements].sort((a, b) => a.open.from - b.open.from), unmatched };
+      },
+    };
+  },
+};

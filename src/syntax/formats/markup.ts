@@ -1,0 +1,122 @@
+import { Text } from "../../text/text.js";
+import { faultsOf, type Mark, type Matching, matchMarks } from "../delimiters.js";
+import type { Definition, Engine, Version } from "../engine.js";
+import { outerFirst, shifted } from "../spans.js";
+import { type Flavour, tagsOf } from "./tags.js";
+import { hideExpressions } from "./templates.js";
+
+/** Finds the engine for a script or style block from the extension that such a file would have. */
+export type EngineFor = (extension: string) => Promise<Engine> | undefined;
+
+const SCRIPT_TYPES = /^(?:module|(?:text|application)\/(?:javascript|ecmascript|babel|jsx))?$/i;
+const TEMPLATED = /\{[{%]|<[%?]/;
+
+function extensionOf({ tag }: Mark, { lang, type = "" }: Readonly<Record<string, string>>): string | undefined {
+  if (tag?.toLowerCase() === "style") return lang ?? "css";
+  if (tag?.toLowerCase() !== "script") return undefined;
+  if (/json$|^importmap$/.test(type)) return "json";
+  return lang ?? (SCRIPT_TYPES.test(type) ? "js" : undefined);
+}
+
+async function parse({ path, text, trees }: Version, flavour: Flavour, engineFor: EngineFor) {
+  const source = text.string;
+  const expressions = hideExpressions(source, flavour);
+  const tags = tagsOf(expressions.markup, flavour);
+  const marks = [...tags.marks, ...expressions.marks].sort(outerFirst);
+  const matching = matchMarks(source, marks, [...tags.broken, ...expressions.broken]);
+  const blocks: { from: number; version: Version; engine: Engine }[] = [];
+  for (const { open, close } of flavour === "xml" ? [] : matching.pairs) {
+    const extension = close && close.from > open.to && extensionOf(open, tags.attributes.get(open) ?? {});
+    const engine = extension && (await engineFor(extension));
+    if (!engine) continue;
+    const version = {
+      path: `${path}#${blocks.length}.${extension}`,
+      text: Text.of(source.slice(open.to, close.from)),
+      trees,
+    };
+    blocks.push({ from: open.to, version, engine });
+  }
+  return { tags, matching, blocks };
+}
+
+function shiftedMatching({ pairs, unmatched }: Matching, by: number): Matching {
+  return {
+    pairs: pairs.map(({ open, close, to }) => ({
+      open: shifted(open, by),
+      close: close && shifted(close, by),
+      to: to + by,
+    })),
+    unmatched: unmatched.map((mark) => shifted(mark, by)),
+  };
+}
+
+/** The outline shows two levels of elements, and any that has an id. The rest are still found by name. */
+function elements({ pairs }: Matching, idOf: (open: Mark) => string | undefined): Definition[] {
+  const ends: number[] = [];
+  return pairs.flatMap(({ open, to }) => {
+    if (open.tag === undefined) return [];
+    while ((ends.at(-1) ?? Infinity) <= open.from) ends.pop();
+    const id = idOf(open);
+    const role = id || ends.length < 2 ? undefined : "unlisted";
+    ends.push(to);
+    const name = id ? `${open.tag}#${id}` : open.tag;
+    return {
+      kind: "tag",
+      name,
+      aliases: id ? [id, `#${id}`, open.tag] : [],
+      scope: open.tag,
+      role,
+      from: open.from,
+      to,
+    };
+  });
+}
+
+/** Markup, with each script and style block read in its own language. */
+export const markupEngine = (flavour: Flavour, engineFor: EngineFor): Engine => ({
+  async read(version) {
+    const { tags, matching, blocks } = await parse(version, flavour, engineFor);
+    const parts = await Promise.all(
+      blocks.map(async (block) => ({ by: block.from, reading: await block.engine.read(block.version) })),
+    );
+    return {
+      definitions() {
+        const inner = parts.map(({ by, reading }) => ({ by, ...reading.definitions() }));
+        const code = inner.flatMap(({ by, definitions }) =>
+          definitions.filter(({ kind }) => kind !== "key").map((each) => shifted(each, by)),
+        );
+        const comments = inner.flatMap(({ by, comments }) => comments.map((comment) => shifted(comment, by)));
+        return {
+          definitions: [...elements(matching, (open) => tags.attributes.get(open)?.id), ...code],
+          comments: [...tags.comments, ...comments].sort(outerFirst),
+        };
+      },
+      delimiters() {
+        const inner = parts.map(({ by, reading }) => {
+          const found = shiftedMatching(reading.delimiters(), by);
+          return found.unmatched.length > 0 && reading.isWellFormed?.() ? { ...found, unmatched: [] } : found;
+        });
+        const all = [matching, ...inner];
+        return {
+          pairs: all.flatMap(({ pairs }) => pairs).sort((a, b) => a.open.from - b.open.from),
+          unmatched: all.flatMap(({ unmatched }) => unmatched).sort(outerFirst),
+        };
+      },
+      strings() {
+        const verbatim = matching.pairs.filter(({ open }) => open.key === "<pre" || open.key === "<textarea");
+        const inner = parts.flatMap(({ by, reading }) => reading.strings().map((span) => shifted(span, by)));
+        return [...verbatim.map(({ open, to }) => ({ from: open.from, to })), ...inner].sort(outerFirst);
+      },
+    };
+  },
+
+  async faults(version) {
+    const { matching, blocks } = await parse(version, flavour, engineFor);
+    const faults = faultsOf(matching);
+    for (const { from, engine, version: block } of blocks) {
+      if (flavour === "html" && TEMPLATED.test(block.text.string)) continue;
+      for (const fault of (await engine.faults?.(block)) ?? []) faults.push(shifted(fault, from));
+    }
+    return faults;
+  },
+});

@@ -1,0 +1,131 @@
+import type { Text } from "../text/text.js";
+import type { Engine } from "./engine.js";
+import type { Flavour } from "./formats/tags.js";
+import * as words from "./keywords.js";
+import type { Words } from "./renaming.js";
+import type { Dialect } from "./scanner/dialect.js";
+import type * as Heads from "./scanner/heads.js";
+import type * as Lexicons from "./scanner/lexicons.js";
+import type { Grammar } from "./tree/grammar.js";
+import { BASH } from "./tree/grammars/bash.js";
+import { CPP } from "./tree/grammars/cpp.js";
+import { CSHARP } from "./tree/grammars/csharp.js";
+import { CSS } from "./tree/grammars/css.js";
+import { GO } from "./tree/grammars/go.js";
+import { JAVA } from "./tree/grammars/java.js";
+import { JAVASCRIPT, TSX, TYPESCRIPT } from "./tree/grammars/javascript.js";
+import { PHP } from "./tree/grammars/php.js";
+import { PYTHON } from "./tree/grammars/python.js";
+import { RUBY } from "./tree/grammars/ruby.js";
+import { RUST } from "./tree/grammars/rust.js";
+
+export interface Language {
+  /** Extensions and whole file names, in lower case. */
+  readonly files: string;
+  /** The programs that a `#!` line may name. */
+  readonly interpreters?: RegExp;
+  /** Its strings and comments. Named, not imported, so that this table loads nothing. */
+  readonly lexicon?: keyof typeof Lexicons;
+  /** How its declarations look to the scanner. */
+  readonly style?: keyof typeof Heads.STYLES;
+  readonly grammar?: Grammar;
+  /** A parser of its own, in place of a grammar. */
+  readonly format?: () => Promise<Engine>;
+  /** That parser is quick enough for a file of any size. */
+  readonly anySize?: boolean;
+  /** With these known, an edit that only renames needs no parse. */
+  readonly words?: Words;
+  /** Edits get no syntax check, because too little is known to call anything an error. */
+  readonly unchecked?: boolean;
+  readonly prose?: boolean;
+}
+
+const markup = (flavour: Flavour) => async () =>
+  (await import("./formats/markup.js")).markupEngine(flavour, (extension) => {
+    const language = byFile.get(extension);
+    return language && engineOf(language);
+  });
+
+// biome-ignore format: one language a line
+const LANGUAGES: readonly Language[] = [
+  { files: "ts mts cts", interpreters: /^(?:ts-node|tsx|deno|bun)$/, lexicon: "TYPESCRIPT", style: "script", grammar: TYPESCRIPT, words: words.JAVASCRIPT },
+  { files: "tsx", lexicon: "JSX", style: "script", grammar: TSX, words: words.JAVASCRIPT },
+  { files: "js jsx mjs cjs", interpreters: /^node/, lexicon: "JSX", style: "script", grammar: JAVASCRIPT, words: words.JAVASCRIPT },
+  { files: "py pyi pyw bzl", interpreters: /^python/, lexicon: "PYTHON", style: "python", grammar: PYTHON, words: words.PYTHON },
+  { files: "go", lexicon: "GO", style: "keyword", grammar: GO, words: words.GO },
+  { files: "rs", lexicon: "RUST", style: "keyword", grammar: RUST, words: words.RUST },
+  { files: "java", lexicon: "JAVA", style: "typed", grammar: JAVA, words: words.JAVA },
+  { files: "c h cc cpp cxx c++ hh hpp hxx h++ ipp tcc ino cu cuh", lexicon: "C", style: "typed", grammar: CPP, words: words.CPP },
+  { files: "cs csx", lexicon: "CSHARP", style: "typed", grammar: CSHARP, words: words.CSHARP },
+  { files: "rb rake gemspec ru gemfile rakefile", interpreters: /^ruby/, lexicon: "RUBY", style: "ended", grammar: RUBY, words: words.RUBY },
+  { files: "php phtml", interpreters: /^php/, lexicon: "PHP", style: "keyword", grammar: PHP, words: words.PHP },
+  { files: "sh bash bashrc bash_profile", interpreters: /^(?:ba|da)?sh$/, lexicon: "SHELL", style: "shell", grammar: BASH, words: words.SHELL },
+  { files: "css", lexicon: "CSS", style: "stylesheet", grammar: CSS },
+
+  { files: "html htm", format: markup("html"), anySize: true },
+  { files: "xml svg xhtml xsd xsl xslt xaml plist csproj props targets resx rss wsdl", format: markup("xml"), anySize: true },
+  { files: "vue", format: markup("vue") },
+  { files: "svelte", format: markup("svelte") },
+  { files: "json jsonc ipynb geojson webmanifest code-workspace babelrc swcrc", format: async () => (await import("./formats/json.js")).engine, anySize: true },
+  { files: "yaml yml", lexicon: "HASH_COMMENTED", format: async () => (await import("./formats/yaml.js")).engine },
+  { files: "md markdown mdx", format: async () => (await import("./formats/markdown.js")).engine, anySize: true, unchecked: true, prose: true },
+
+  { files: "kt kts", lexicon: "KOTLIN", style: "keyword" },
+  { files: "swift", lexicon: "SWIFT", style: "keyword" },
+  { files: "scala sc sbt", lexicon: "SCALA", style: "keyword" },
+  { files: "mbt", lexicon: "MOONBIT", style: "keyword" },
+  { files: "zig zon", lexicon: "ZIG", style: "keyword" },
+  { files: "dart", lexicon: "DART", style: "typed" },
+  { files: "groovy gradle jenkinsfile", lexicon: "GROOVY", style: "mixed", unchecked: true },
+  { files: "m mm glsl hlsl metal vert frag", lexicon: "C", style: "typed", unchecked: true },
+  { files: "sol proto wgsl gleam hx json5 jsonl prisma", lexicon: "C_LIKE", style: "mixed" },
+  { files: "scss less", lexicon: "SCSS", style: "stylesheet" },
+  { files: "lua", lexicon: "LUA", style: "ended" },
+  { files: "ex exs", lexicon: "ELIXIR", style: "ended" },
+  { files: "tf tfvars hcl", lexicon: "HCL", style: "labelled" },
+  { files: "toml", lexicon: "TOML" },
+  { files: "sql", lexicon: "SQL", unchecked: true },
+  { files: "zsh zshrc ksh", interpreters: /^[zk]sh$/, lexicon: "SHELL", style: "shell", unchecked: true },
+  { files: "pl pm r ps1 psm1 graphql gql nix cmake", interpreters: /^perl/, lexicon: "HASH_COMMENTED", style: "mixed", unchecked: true },
+];
+
+const UNKNOWN: Language = { files: "", style: "mixed", unchecked: true, prose: true };
+
+const byFile = new Map(
+  LANGUAGES.flatMap((language) => language.files.split(" ").map((file) => [file, language] as const)),
+);
+
+/** By the extension, or the name if it has none; failing that, by the text's `#!` line. */
+export function languageOf(path: string, text?: Text): Language {
+  const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1).toLowerCase();
+  const ending = name.slice(name.lastIndexOf(".") + 1);
+  const known = ending === name && !name.endsWith("file") ? undefined : byFile.get(ending);
+  const program = !known && text && /^#! ?\S*\/(?:env +(?:-S +)?)?([\w.-]+)/.exec(text.slice(0, 100))?.[1];
+  return known ?? ((program && LANGUAGES.find(({ interpreters }) => interpreters?.test(program))) || UNKNOWN);
+}
+
+/** Whether the path names a programming language or a data format, as opposed to prose or something unknown. */
+export const isCode = (path: string): boolean => !languageOf(path).prose;
+
+async function dialectOf({ lexicon = "UNKNOWN", style }: Language): Promise<Dialect> {
+  const [lexicons, { STYLES }] = await Promise.all([import("./scanner/lexicons.js"), import("./scanner/heads.js")]);
+  return { lexicon: lexicons[lexicon], heads: [], ...(style && STYLES[style]) };
+}
+
+export const scannerOf = async (language: Language): Promise<Engine> =>
+  (await import("./scanner/engine.js")).scannerEngine(await dialectOf(language));
+
+async function load(language: Language): Promise<Engine> {
+  if (language.format) return language.format();
+  if (!language.grammar) return scannerOf(language);
+  return (await import("./tree/engine.js")).treeEngine(language.grammar, await dialectOf(language));
+}
+
+/** Engines hold no state, so all share them. */
+const engines = new Map<Language, Promise<Engine>>();
+
+export function engineOf(language: Language): Promise<Engine> {
+  const engine = engines.get(language) ?? load(language);
+  engines.set(language, engine);
+  return engine;
+}

@@ -1,0 +1,26 @@
+import { faultsOf, matchMarks } from "../delimiters.js";
+import { type Engine, once, type Reading } from "../engine.js";
+import type { Dialect } from "./dialect.js";
+import { type Lexed, lex } from "./lexer.js";
+import { outline } from "./outline.js";
+
+export interface Scan extends Reading {
+  lexed(): Lexed;
+}
+
+export function scan(source: string, dialect: Dialect): Scan {
+  const lexed = once(() => lex(source, dialect.lexicon));
+  const delimiters = once(() => matchMarks(source, lexed().marks, lexed().broken));
+  return {
+    lexed,
+    delimiters,
+    strings: () => lexed().strings,
+    definitions: () => ({ definitions: outline(source, lexed(), dialect, delimiters()), comments: lexed().comments }),
+  };
+}
+
+/** For a language without a parser: the only errors it knows are unmatched brackets and quotes. */
+export const scannerEngine = (dialect: Dialect): Engine => ({
+  read: async ({ text }) => scan(text.string, dialect),
+  faults: async ({ text }) => faultsOf(scan(text.string, dialect).delimiters()),
+});

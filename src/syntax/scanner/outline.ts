@@ -1,0 +1,151 @@
+import { type Matching, widthOf } from "../delimiters.js";
+import type { Definition } from "../engine.js";
+import { blank, endOfCodeBefore, masked, matchAt, outerFirst } from "../spans.js";
+import type { Dialect } from "./dialect.js";
+import type { Head } from "./heads.js";
+import type { Lexed } from "./lexer.js";
+
+/** The source with comments blanked and each string, line breaks and all, turned into a run of quotes. */
+export function codeOf(source: string, { strings, comments, inert }: Lexed): string {
+  const quotes = new Set(strings);
+  const spans = [...strings, ...comments, ...inert].sort(outerFirst);
+  return masked(source, spans, (text, span) => (quotes.has(span) ? '"'.repeat(text.length) : blank(text)));
+}
+
+const STATEMENT = /(?:^|[\n{};])[ \t]*(?=\S)/g;
+const ANNOTATION = /@(?!interface\b)[\w.:]+|#?(?=\[)|#\w[\w.]*(?=[(\r\n])|template[ \t]*<.*>(?=\r?\n)/y;
+const SPACE = /\s*/y;
+const STOP = /[()[\]{};,\n]|=>?/g;
+const NEXT_LINE = /(?:[ \t\r]*\n)+([ \t]*)(?=\S)/y;
+const CONTINUATION = /[{:=.]|->|(?:where|throws|extends|implements|with)\b/y;
+const CLAUSE = /(?:rescue|ensure|else|catch|after)\b/y;
+/** Bounds the work on a statement that never ends, which many heads may share. */
+const MOST_STEPS = 20_000;
+
+interface Extent {
+  readonly to: number;
+  readonly hasBody: boolean;
+}
+
+class Outliner {
+  readonly #source: string;
+  readonly #code: string;
+  readonly #dialect: Dialect;
+  /** The end of each bracket pair, by its start. */
+  readonly #ends: ReadonlyMap<number, number>;
+  readonly #unmatched: ReadonlySet<number>;
+
+  constructor(source: string, code: string, dialect: Dialect, { pairs, unmatched }: Matching) {
+    this.#source = source;
+    this.#code = code;
+    this.#dialect = dialect;
+    this.#ends = new Map(pairs.map(({ open, to }) => [open.from, to]));
+    this.#unmatched = new Set(unmatched.map(({ from }) => from));
+  }
+
+  definitions(): Definition[] {
+    const code = this.#code;
+    const definitions: Definition[] = [];
+    let indent = 0;
+    for (let at = 0; ; ) {
+      const statement = matchAt(STATEMENT, code, at);
+      if (!statement) return definitions;
+      const from = STATEMENT.lastIndex;
+      if (!/^[{};]/.test(statement[0])) indent = widthOf(statement[0].replace("\n", ""));
+      const start = this.#afterAnnotations(from);
+      at = Math.max(start, statement.index + 1);
+      for (const head of this.#dialect.heads) {
+        const match = matchAt(head.pattern, code, start);
+        const definition = match && this.#define(head, match, from, indent);
+        if (!definition) continue;
+        definitions.push(definition);
+        at = start + match[0].length;
+        break;
+      }
+    }
+  }
+
+  #afterAnnotations(from: number): number {
+    const code = this.#code;
+    let at = from;
+    if (this.#dialect.heads[0]?.kind === "rule") return at;
+    while (matchAt(ANNOTATION, code, at)) {
+      let end = ANNOTATION.lastIndex;
+      if (code[end] === "(" || code[end] === "[") end = this.#ends.get(end) ?? end;
+      // Python allows any expression after the sign.
+      while (this.#dialect.blocks === "indent" && code[at] === "@" && end < code.length && code[end] !== "\n") {
+        end = this.#ends.get(end) ?? end + 1;
+      }
+      if (end === at || (code[at] === "[" && this.#dialect.blocks)) break;
+      at = end + (matchAt(SPACE, code, end)?.[0].length ?? 0);
+    }
+    return at;
+  }
+
+  #define(head: Head, match: RegExpExecArray, from: number, indent: number): Definition | undefined {
+    const end = match.index + match[0].length;
+    const { to, hasBody } = this.#extent(head, end, indent);
+    if (head.needsBody && !hasBody) return undefined;
+    const { name: shape = "", owner, receiver = owner } = match.groups ?? {};
+    const name = this.#source
+      .slice(end - shape.length, end)
+      .replace(head.kind === "rule" ? /"/g : /^["`]|["`]$/g, "")
+      .replace(/\s+/g, " ");
+    const owners = receiver?.split(/\.|::/).filter((part) => part !== "self" && part !== "this");
+    if (head.extends)
+      return { kind: head.kind, name: `${head.extends} ${name}`, scope: name, aliases: [name], from, to };
+    // A property with a body, such as Swift's `var body: some View {`, is computed.
+    const isComputed = head.kind === "variable" && matchAt(/:[^=\n]{1,200}\{/y, this.#code, end) && hasBody;
+    return { kind: isComputed ? "function" : head.kind, name, owners, from, to };
+  }
+
+  /** Follows a declaration from the end of its name to the end of its last token. */
+  #extent(head: Head, start: number, indent: number): Extent {
+    const code = this.#code;
+    const { blocks } = this.#dialect;
+    let hasBody = false;
+    let isExpression = false;
+    const until = (offset: number): Extent => ({ to: Math.max(start, endOfCodeBefore(code, offset)), hasBody });
+    for (let at = start, steps = 0; blocks || steps < MOST_STEPS; steps++) {
+      const stop = matchAt(STOP, code, at);
+      if (!stop) break;
+      const [token] = stop;
+      at = stop.index + token.length;
+      if (token === "\n") {
+        const line = matchAt(NEXT_LINE, code, stop.index);
+        if (!line) break;
+        at = NEXT_LINE.lastIndex;
+        const width = widthOf(line[1] ?? "");
+        if (width > indent || code[stop.index - 1] === "\\") continue;
+        if (blocks === "end" && width === indent && matchAt(/end\b/y, code, at)) return until(at + "end".length);
+        if (blocks === "indent" || !matchAt(blocks ? CLAUSE : CONTINUATION, code, at)) return until(stop.index);
+      } else if ("([{".includes(token)) {
+        at = this.#ends.get(stop.index) ?? at;
+        if (blocks) continue;
+        // An unclosed parameter list has swallowed the body.
+        if (token === "(" && this.#unmatched.has(stop.index)) hasBody ||= code[at - 1] === "}";
+        if (token !== "{" || isExpression || this.#isType(stop.index, at)) continue;
+        hasBody = true;
+        return until(at + (matchAt(/[ \t]*(?:\w+[ \t]*)?;/y, code, at)?.[0].length ?? 0));
+      } else if (blocks) continue;
+      else if (token === ";") return until(at);
+      else if (token === "=>" || token === "=") {
+        hasBody ||= token === "=>" && !isExpression;
+        isExpression = true;
+      } else if (token === ",") {
+        if (isExpression && head.kind === "function" && matchAt(/[ \t\r]*\n/y, code, at)) return until(stop.index);
+      } else if (!this.#unmatched.has(stop.index)) return until(stop.index);
+    }
+    return until(code.length);
+  }
+
+  /** Whether these braces belong to the signature: an object type, `interface{}`, a member initialiser. */
+  #isType(from: number, to: number): boolean {
+    const code = this.#code;
+    return /[:<|&,]/.test(code[endOfCodeBefore(code, from) - 1] ?? "") || matchAt(/[ \t]*\{|>/y, code, to) !== null;
+  }
+}
+
+/** Finds declarations by how their first line looks, and their ends by brackets and indentation. */
+export const outline = (source: string, lexed: Lexed, dialect: Dialect, matching: Matching): Definition[] =>
+  dialect.heads.length === 0 ? [] : new Outliner(source, codeOf(source, lexed), dialect, matching).definitions();

@@ -1,0 +1,69 @@
+import type { StringSpan } from "./types.js";
+
+/** How many items at the start of a sorted list pass the test. */
+export function countWhile<T>(items: readonly T[], passes: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle] as T)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The one of these sorted, disjoint spans that holds the offset. */
+export function spanAt<T extends StringSpan>(spans: readonly T[], offset: number): T | undefined {
+  const span = spans[countWhile(spans, ({ to }) => to <= offset)];
+  return span && span.from <= offset ? span : undefined;
+}
+
+export const outerFirst = (a: StringSpan, b: StringSpan): number => a.from - b.from || b.to - a.to;
+
+export const shifted = <T extends StringSpan>(span: T, by: number): T => ({
+  ...span,
+  from: span.from + by,
+  to: span.to + by,
+});
+
+export const isSpace = (character: string | undefined): boolean =>
+  character === " " || character === "\n" || character === "\t" || character === "\r";
+
+/** Where the last thing before this offset ends, passing over white space and comments. */
+export function endOfCodeBefore(source: string, offset: number, comments: readonly StringSpan[] = []): number {
+  for (let end = offset; ; ) {
+    while (isSpace(source[end - 1])) end--;
+    const comment = spanAt(comments, end - 1);
+    if (!comment) return end;
+    end = comment.from;
+  }
+}
+
+/** Matches a sticky or global pattern from an offset. */
+export function matchAt(pattern: RegExp, source: string, offset: number): RegExpExecArray | null {
+  pattern.lastIndex = offset;
+  return pattern.exec(source);
+}
+
+/** The offset of the next occurrence, else the end of the source. */
+export function indexOrEnd(source: string, needle: string, offset: number): number {
+  const index = source.indexOf(needle, offset);
+  return index < 0 ? source.length : index;
+}
+
+/** The source with each span rewritten at the same length. A span that starts inside an earlier one is skipped. */
+export function masked<T extends StringSpan>(
+  source: string,
+  spans: readonly T[],
+  mask: (text: string, span: T) => string = blank,
+): string {
+  let result = "";
+  let copied = 0;
+  for (const span of spans) {
+    if (span.from < copied) continue;
+    result += source.slice(copied, span.from) + mask(source.slice(span.from, span.to), span);
+    copied = span.to;
+  }
+  return result + source.slice(copied);
+}
+
+export const blank = (text: string): string => text.replace(/[^\n]+/g, (line) => " ".repeat(line.length));

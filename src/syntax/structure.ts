@@ -1,0 +1,95 @@
+import type { LineRange } from "../text/text.js";
+import { faultsOf, type Mark, type Pair } from "./delimiters.js";
+import { once, type Reading } from "./engine.js";
+import { findEntries } from "./find.js";
+import { Layout } from "./layout.js";
+import { Lines } from "./lines.js";
+import { type Entry, nest } from "./nesting.js";
+import { spanAt } from "./spans.js";
+import type { Delimiter, StringSpan, Structure } from "./types.js";
+
+const spanOf = ({ open, to }: Pair): StringSpan => ({ from: open.from, to });
+
+/** Answers the questions about one version of a file, whichever engine read it. */
+export function structureOf(source: string, reading: Reading): Structure {
+  const lines = once(() => new Lines(source));
+  const found = once(() => reading.definitions());
+  const nesting = once(() => nest(found().definitions));
+  const layout = once(() => new Layout(source, lines(), found().comments));
+  const delimiters = once(() => reading.delimiters());
+  const strings = once(() => reading.strings());
+  const declare = ({ definition, name, depth }: Entry) => layout().declare(definition, name.whole, depth);
+  const delimiter = ({ token, from }: Pick<Mark, "token" | "from">): Delimiter => ({ token, ...lines().place(from) });
+
+  /** Those that hold the line, outer ones first. */
+  function holding<T>(line: number, items: readonly T[], span: (item: T) => StringSpan): (T & LineRange)[] {
+    const [start, next] = [lines().start(line), lines().start(line + 1)];
+    return items
+      .filter((item) => span(item).from < next && span(item).to > start)
+      .map((item) => ({ ...item, ...lines().of(span(item)) }));
+  }
+  const isLong = ({ start, end }: LineRange) => end > start;
+
+  return {
+    outline: once(() =>
+      nesting()
+        .entries.filter(({ definition: { role } }) => role !== "holder" && role !== "unlisted")
+        .map(declare),
+    ),
+
+    find: (name) => findEntries(nesting().entries, name).map(declare),
+
+    findTags(name) {
+      const wanted = name.replace(/^<\/?|\/?>$/g, "");
+      const { pairs } = delimiters();
+      const exact = pairs.filter(({ open }) => open.tag === wanted);
+      const named =
+        exact.length > 0 ? exact : pairs.filter(({ open }) => open.tag?.toLowerCase() === wanted.toLowerCase());
+      return named.map((pair) => layout().declare({ kind: "tag", ...spanOf(pair) }, pair.open.tag ?? wanted, 0));
+    },
+
+    functionAt(line) {
+      const functions = holding(line, nesting().functions, ({ definition }) => definition);
+      // A callback within the line is part of that line, not something that holds it.
+      const inner =
+        functions.findLast((candidate) => candidate.name !== undefined || isLong(candidate)) ?? functions[0];
+      if (inner)
+        return { kind: "function", start: inner.start, end: inner.end, ...(inner.name && { name: inner.name }) };
+      const braces = delimiters().pairs.filter(({ open }) => open.key === "{");
+      const blocks = holding(line, braces, spanOf);
+      const block = blocks.findLast(isLong) ?? blocks[0];
+      return block && { kind: "block", start: block.start, end: block.end };
+    },
+
+    tagAt(line) {
+      const elements = delimiters().pairs.filter(({ open }) => open.tag !== undefined);
+      const tags = holding(line, elements, spanOf);
+      const tag = tags.findLast((candidate) => candidate.open.side === "open" || isLong(candidate)) ?? tags[0];
+      return tag && { kind: "tag", name: tag.open.tag ?? "", start: tag.start, end: tag.end };
+    },
+
+    balance(withPairs) {
+      const faults = faultsOf(delimiters());
+      return {
+        unmatched: (faults.length > 0 && reading.isWellFormed?.() ? [] : faults).map(
+          ({ from, token = "", problem }) => ({
+            ...delimiter({ token, from }),
+            problem: problem === "unexpected" ? problem : "unclosed",
+          }),
+        ),
+        pairs: (withPairs ? delimiters().pairs : []).flatMap(({ open, close }) =>
+          close ? { open: delimiter(open), close: delimiter(close) } : [],
+        ),
+      };
+    },
+
+    linesInsideStrings({ start, end }) {
+      const inside = new Set<number>();
+      for (let line = Math.max(start, 2); line <= end && lines().start(line) < source.length; line++) {
+        const offset = lines().start(line);
+        if ((spanAt(strings(), offset)?.from ?? offset) < offset) inside.add(line);
+      }
+      return inside;
+    },
+  };
+}

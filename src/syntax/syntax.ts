@@ -1,0 +1,90 @@
+import type { Text } from "../text/text.js";
+import { addedIssues } from "./added-faults.js";
+import { changesOf, sameBytes } from "./changes.js";
+import { type Engine, type Fault, OutOfTime } from "./engine.js";
+import { engineOf, languageOf, scannerOf } from "./languages.js";
+import { onlyRenames } from "./renaming.js";
+import { structureOf } from "./structure.js";
+import { Trees } from "./tree/trees.js";
+import type { Structure, SyntaxCheck, SyntaxEdit } from "./types.js";
+
+export interface SyntaxLimits {
+  /** The largest file that is parsed, in bytes. */
+  readonly largestFile: number;
+  /** How long one parse may take. */
+  readonly parseMilliseconds: number;
+  /** How many bytes of source may have trees in memory. A tree takes about 15 times its source. */
+  readonly cachedBytes: number;
+}
+
+const LIMITS: SyntaxLimits = { largestFile: 2 * 1024 * 1024, parseMilliseconds: 1000, cachedBytes: 1024 * 1024 };
+const KEPT_STRUCTURES = 4;
+const CLEAN: SyntaxCheck = { errors: [] };
+
+/** Understands source files. Owns the parsers and their caches. */
+export class Syntax {
+  readonly #limits: SyntaxLimits;
+  readonly #trees: Trees;
+  #recent: { path: string; text: Text; structure: Structure }[] = [];
+  /** One edit's result is the next one's start, so its faults are kept. */
+  readonly #faults = new WeakMap<Text, { path: string; faults: readonly Fault[] }>();
+
+  constructor(limits: Partial<SyntaxLimits> = {}) {
+    this.#limits = { ...LIMITS, ...limits };
+    this.#trees = new Trees(this.#limits);
+  }
+
+  /** Always answers: the scanner stands in for an unknown language, and past the size or time limit. */
+  async structure(path: string, text: Text): Promise<Structure> {
+    const known = this.#recent.find((entry) => entry.path === path && sameBytes(entry.text, text));
+    if (known) return known.structure;
+    const language = languageOf(path, text);
+    const isLarge = text.length > this.#limits.largestFile;
+    const engine = await (isLarge && !language.anySize ? scannerOf(language) : engineOf(language));
+    const structure = structureOf(text.string, await engine.read({ path, text, trees: this.#trees }));
+    if (!isLarge) {
+      const others = this.#recent.filter((entry) => entry.path !== path);
+      this.#recent = [{ path, text, structure }, ...others].slice(0, KEPT_STRUCTURES);
+    }
+    return structure;
+  }
+
+  /** The syntax errors that this edit added. */
+  async check(path: string, edit: SyntaxEdit): Promise<SyntaxCheck> {
+    const { before, after, splices } = edit;
+    const language = languageOf(path, after);
+    if (language.unchecked) return CLEAN;
+    if (Math.max(after.length, before?.length ?? 0) > this.#limits.largestFile) return { errors: [], skipped: "size" };
+    if (before && language.words && splices.length > 0 && onlyRenames(language.words, before, splices)) return CLEAN;
+    try {
+      const engine = await engineOf(language);
+      const faults = (await engine.faults?.({ path, text: after, trees: this.#trees }, edit)) ?? [];
+      if (faults.length === 0) return CLEAN;
+      this.#faults.set(after, { path, faults });
+      const old = before ? await this.#faultsOf(engine, path, before) : [];
+      return {
+        errors: addedIssues(after.string, { before: old, after: faults }, before ? changesOf(before, splices) : []),
+      };
+    } catch (error) {
+      if (error instanceof OutOfTime) return { errors: [], skipped: "time" };
+      throw error;
+    }
+  }
+
+  /** Parses ahead of time, so that the next check of this file is incremental. */
+  async warm(path: string, text: Text): Promise<void> {
+    const language = languageOf(path, text);
+    if (!language.grammar || text.length > this.#limits.cachedBytes / 2) return;
+    await (await engineOf(language)).warm?.({ path, text, trees: this.#trees });
+  }
+
+  close(): void {
+    this.#recent = [];
+    this.#trees.close();
+  }
+
+  async #faultsOf(engine: Engine, path: string, text: Text): Promise<readonly Fault[]> {
+    const known = this.#faults.get(text);
+    return known?.path === path ? known.faults : ((await engine.faults?.({ path, text, trees: this.#trees })) ?? []);
+  }
+}

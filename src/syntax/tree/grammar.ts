@@ -1,0 +1,62 @@
+import type { Node } from "web-tree-sitter";
+import type { Definition, Fault } from "../engine.js";
+import type { DeclarationKind, StringSpan } from "../types.js";
+
+/** A definition that spans its own node, unless `node` names another. */
+export interface Found extends Omit<Definition, "from" | "to"> {
+  readonly node?: Node;
+  /** The function or class that it binds to its name, which is then no definition of its own. */
+  readonly value?: Node | undefined;
+}
+
+export type Describe = (node: Node) => Found | readonly Found[] | undefined;
+
+/** How to read the trees of one tree-sitter grammar. Everything is keyed by node type. */
+export interface Grammar {
+  /** As in `tree-sitter-NAME.wasm`. */
+  readonly wasm: string;
+  /** A bare kind takes its name from the node's `name` field; a function without one is anonymous. */
+  readonly definitions: Readonly<Record<string, DeclarationKind | Describe>>;
+  /** Nodes that extend the definition which is their last child, as `export` does. */
+  readonly wrappers?: readonly string[];
+  /** Nodes that belong to the definition after them, as Rust's attributes do. */
+  readonly prefixes?: readonly string[];
+  /** Matches a line of valid code that the grammar is known to reject. */
+  readonly gaps?: RegExp;
+  /** The grammar rejects so much valid code that only an edit to a file it accepted can be judged by it. */
+  readonly patchy?: boolean;
+  /** Finds errors that the grammar lets through, at least those that touch the span. */
+  readonly overlooked?: (root: Node, source: string, span: StringSpan) => Fault[];
+}
+
+export const field = (node: Node | null | undefined, name: string): Node | undefined =>
+  node?.childForFieldName(name) ?? undefined;
+
+export const childrenOfType = (node: Node, ...types: string[]): Node[] =>
+  node.namedChildren.filter(({ type }) => types.includes(type));
+
+/** One of several declared by a statement spans only itself; a lone one spans the statement. */
+export const declarators = (parts: readonly Node[], describe: (part: Node) => Found | undefined): Found[] =>
+  parts.flatMap((node) => {
+    const found = describe(node);
+    if (found?.name === undefined) return [];
+    return parts.length > 1 ? { ...found, node, partial: true } : found;
+  });
+
+/** Splits `A::B<T>::c` or `a.b.c` into a name and its owners. */
+export function splitName(written: string): Pick<Definition, "name" | "owners"> {
+  const [, path = "", operator] = /^(.*?)(\boperator\b.*)?$/s.exec(written) ?? [];
+  const parts = withoutGenerics(path).split(/\s*(?:::|\.|\\)\s*/);
+  const last = parts.pop();
+  return { name: operator?.replace(/\s+(?!\w)/g, "") ?? last, owners: parts.filter(Boolean) };
+}
+
+export const withoutGenerics = (type: string): string => type.replace(/[<[].*[>\]]/s, "");
+
+/** Describes a node whose `name` field may be qualified. */
+export const qualifiedAs =
+  (kind: DeclarationKind): Describe =>
+  (node) => {
+    const name = field(node, "name");
+    return name && { kind, ...splitName(name.text) };
+  };

@@ -1,0 +1,16 @@
+import { childrenOfType, declarators, field, type Grammar } from "../grammar.js";
+
+export const BASH: Grammar = {
+  wasm: "bash",
+  definitions: {
+    function_definition: "function",
+    variable_assignment: "variable",
+    declaration_command: (node) =>
+      declarators(childrenOfType(node, "variable_assignment"), (value) => ({
+        kind: "variable",
+        name: field(value, "name")?.text,
+        value,
+      })),
+  },
+  patchy: true,
+};

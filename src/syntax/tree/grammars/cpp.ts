@@ -1,0 +1,64 @@
+import type { Node } from "web-tree-sitter";
+import type { DeclarationKind } from "../../types.js";
+import { type Describe, declarators, type Found, field, type Grammar, qualifiedAs, splitName } from "../grammar.js";
+
+/** Digs the name out of `*(*name[2])(int)`. It is a function's if the parameters bind to it directly. */
+function declared(declarator: Node | undefined): Found | undefined {
+  let kind: DeclarationKind = "variable";
+  let node = declarator;
+  while (node?.type.endsWith("declarator")) {
+    if (node.type === "function_declarator") kind = "function";
+    else if (node.type !== "parenthesized_declarator" && node.type !== "attributed_declarator") kind = "variable";
+    node =
+      field(node, "declarator") ?? node.namedChildren.find(({ type }) => /declarator$|identifier$|_name$/.test(type));
+  }
+  if (!node?.text) return undefined;
+  return { kind, ...splitName(node.text.replace(/(?<!operator\s*)\(.*/s, "")) };
+}
+
+const declaration: Describe = (node) =>
+  declarators(node.childrenForFieldName("declarator"), (part) => {
+    const found = declared(part);
+    const value = field(part, "value");
+    if (found && value?.type === "lambda_expression") return { ...found, kind: "function", value };
+    return found?.kind === "function" ? { ...found, role: "prototype" } : found;
+  });
+
+const withBody =
+  (kind: DeclarationKind): Describe =>
+  (node) =>
+    field(node, "body") && qualifiedAs(kind)(node);
+
+export const CPP: Grammar = {
+  wasm: "cpp",
+  definitions: {
+    function_definition(node) {
+      const found = declared(field(node, "declarator"));
+      // `class API Name {` parses as a function without parameters.
+      const isClass = found?.kind === "variable" && field(node, "type")?.type.endsWith("_specifier");
+      return found && { ...found, kind: isClass ? "class" : "function" };
+    },
+    lambda_expression: "function",
+    declaration,
+    field_declaration: declaration,
+    type_definition(node) {
+      const value = field(node, "type");
+      const tag = value && field(value, "body") && field(value, "name")?.text;
+      const [first] = node.childrenForFieldName("declarator").map(declared);
+      return first && { ...first, kind: "type", value, aliases: tag ? [tag] : [] };
+    },
+    class_specifier: withBody("class"),
+    struct_specifier: withBody("class"),
+    union_specifier: withBody("type"),
+    enum_specifier: withBody("type"),
+    alias_declaration: "type",
+    concept_definition: "type",
+    namespace_definition: qualifiedAs("module"),
+    preproc_def: "variable",
+    preproc_function_def: "function",
+  },
+  wrappers: ["template_declaration", "linkage_specification", "friend_declaration"],
+  patchy: true,
+  // Macros and directives can stand anywhere, and C may use the keywords of C++ as names.
+  gaps: /^\s*#|\b(?:[A-Z][A-Z\d]*_\w*|[A-Z]{3,}|_\w+|va_arg|new|delete|class|template|this|try|namespace)\b/m,
+};

@@ -1,0 +1,42 @@
+import type { DeclarationKind } from "../../types.js";
+import { childrenOfType, type Describe, type Found, field, type Grammar, withoutGenerics } from "../grammar.js";
+
+/** In a bracketed group each spec stands alone; otherwise the one spec spans the declaration. */
+const specs =
+  (kind: DeclarationKind): Describe =>
+  (declaration) => {
+    const list = childrenOfType(declaration, "var_spec_list")[0] ?? declaration;
+    const isGroup = list.children.some(({ type }) => type === "(");
+    return list.namedChildren.flatMap((spec): Found[] => {
+      const names = spec.childrenForFieldName("name").filter(({ isNamed }) => isNamed);
+      const value = field(spec, "value")?.firstNamedChild;
+      if (names.length > 1) return names.map((node) => ({ kind, name: node.text, node, partial: true }));
+      const bound = value?.type === "func_literal" && { kind: "function" as const, value };
+      return names.map(({ text }) => ({ kind, name: text, ...bound, ...(isGroup && { node: spec }) }));
+    });
+  };
+
+export const GO: Grammar = {
+  wasm: "go",
+  definitions: {
+    function_declaration: "function",
+    func_literal: "function",
+    method_elem: (node) => ({ kind: "function", name: field(node, "name")?.text, role: "prototype" }),
+    method_declaration(node) {
+      const receiver = field(field(node, "receiver")?.firstNamedChild, "type")?.text ?? "";
+      return {
+        kind: "function",
+        name: field(node, "name")?.text,
+        owners: [withoutGenerics(receiver).replace(/[*()\s]/g, "")],
+      };
+    },
+    short_var_declaration(node) {
+      const [names, value] = [field(node, "left"), field(node, "right")?.firstNamedChild];
+      if (value?.type !== "func_literal" || names?.namedChildCount !== 1) return undefined;
+      return { kind: "function", name: names.text, value };
+    },
+    type_declaration: specs("type"),
+    const_declaration: specs("variable"),
+    var_declaration: specs("variable"),
+  },
+};

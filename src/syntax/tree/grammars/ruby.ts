@@ -1,0 +1,25 @@
+import { field, type Grammar, qualifiedAs } from "../grammar.js";
+
+export const RUBY: Grammar = {
+  wasm: "ruby",
+  definitions: {
+    method: "function",
+    singleton_method(node) {
+      const name = field(node, "name")?.text;
+      return { kind: "function", name, aliases: [`${field(node, "object")?.text}.${name}`] };
+    },
+    lambda: "function",
+    class: qualifiedAs("class"),
+    module: qualifiedAs("module"),
+    assignment(node) {
+      const name = field(node, "left");
+      return name?.type === "constant" ? { kind: "variable", name: name.text } : undefined;
+    },
+    // `private def name` is a call whose argument is the method.
+    call(node) {
+      const value = field(node, "arguments")?.firstNamedChild;
+      if (value?.type !== "method" && value?.type !== "singleton_method") return undefined;
+      return { kind: "function", name: field(value, "name")?.text, value };
+    },
+  },
+};
