@@ -130,7 +130,8 @@ export function matchMarks(source: string, marks: readonly Mark[], broken: reado
 }
 
 const MOST_ESTIMATES = 100;
-const NEXT_LINE = /\n([ \t]*)(?=[^\s#])/g;
+/** A line that starts with a closer belongs to what is above it. */
+const NEXT_LINE = /\n([ \t]*)(?=[^\s#)\]}])/g;
 
 /** Ends each unclosed pair where the indentation falls back to that of its opener. */
 function withLikelyEnds(source: string, pairs: readonly Pair[]): Pair[] {

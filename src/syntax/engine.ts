@@ -1,5 +1,5 @@
 import type { Text } from "../text/text.js";
-import type { Matching } from "./delimiters.js";
+import type { Matching, Pair } from "./delimiters.js";
 import type { Trees } from "./tree/trees.js";
 import type { Declaration, DeclarationKind, StringSpan, SyntaxEdit, SyntaxIssue } from "./types.js";
 
@@ -10,7 +10,7 @@ export interface Definition extends StringSpan {
   readonly name?: string | undefined;
   /** Qualifiers written in the declaration itself: a Go receiver, the `A` of `A::f`. */
   readonly owners?: readonly string[] | undefined;
-  /** What qualifies its members, where that is not its name: `Point` for `impl Point`. */
+  /** What qualifies its members, where that is not its name: `Point` for `impl Point`. Empty for nothing. */
   readonly scope?: string | undefined;
   /** Other names, tried when nothing has the name asked for. */
   readonly aliases?: readonly string[];
@@ -34,6 +34,8 @@ export interface Definitions {
 export interface Reading {
   definitions(): Definitions;
   delimiters(): Matching;
+  /** Tag pairs, where they are not among the delimiters that must balance. */
+  elements?(): readonly Pair[];
   /** In source order. */
   strings(): readonly StringSpan[];
   /** Whether a real parser accepts the text, which overrules doubts about its delimiters. */

@@ -51,9 +51,10 @@ function best(entries: readonly Entry[], fitOf: (entry: Entry) => ReturnType<typ
     const how = fitOf(entry);
     if (how) ranks[(yields(entry) ? 2 : 0) + (how === "whole" ? 0 : 1)]?.push(entry);
   }
-  const found = new Set(ranks.find((rank) => rank.length > 0));
+  const found = ranks.find((rank) => rank.length > 0) ?? [];
   // A class's name means the class, not its constructors.
-  return [...found].filter(({ parent }) => !(parent?.definition.kind === "class" && found.has(parent)));
+  const classes = new Set(found.filter(({ definition }) => definition.kind === "class").map(({ name }) => name.whole));
+  return classes.size === 0 ? found : found.filter(({ name }) => !classes.has(name.before?.whole ?? ""));
 }
 
 export function findEntries(entries: readonly Entry[], query: string): Entry[] {

@@ -33,6 +33,8 @@ export interface Language {
   readonly format?: () => Promise<Engine>;
   /** That parser is quick enough for a file of any size. */
   readonly anySize?: boolean;
+  /** HTML may stand among the code. */
+  readonly hasTags?: boolean;
   /** With these known, an edit that only renames needs no parse. */
   readonly words?: Words;
   /** Edits get no syntax check, because too little is known to call anything an error. */
@@ -58,11 +60,12 @@ const LANGUAGES: readonly Language[] = [
   { files: "c h cc cpp cxx c++ hh hpp hxx h++ ipp tcc ino cu cuh", lexicon: "C", style: "typed", grammar: CPP, words: words.CPP },
   { files: "cs csx", lexicon: "CSHARP", style: "typed", grammar: CSHARP, words: words.CSHARP },
   { files: "rb rake gemspec ru gemfile rakefile", interpreters: /^ruby/, lexicon: "RUBY", style: "ended", grammar: RUBY, words: words.RUBY },
-  { files: "php phtml", interpreters: /^php/, lexicon: "PHP", style: "keyword", grammar: PHP, words: words.PHP },
+  { files: "php phtml", interpreters: /^php/, lexicon: "PHP", style: "keyword", grammar: PHP, words: words.PHP, hasTags: true },
   { files: "sh bash bashrc bash_profile", interpreters: /^(?:ba|da)?sh$/, lexicon: "SHELL", style: "shell", grammar: BASH, words: words.SHELL },
   { files: "css", lexicon: "CSS", style: "stylesheet", grammar: CSS },
 
   { files: "html htm", format: markup("html"), anySize: true },
+  { files: "erb ejs hbs handlebars mustache njk twig liquid jsp cshtml astro", format: markup("html"), unchecked: true },
   { files: "xml svg xhtml xsd xsl xslt xaml plist csproj props targets resx rss wsdl", format: markup("xml"), anySize: true },
   { files: "vue", format: markup("vue") },
   { files: "svelte", format: markup("svelte") },
@@ -89,7 +92,7 @@ const LANGUAGES: readonly Language[] = [
   { files: "pl pm r ps1 psm1 graphql gql nix cmake", interpreters: /^perl/, lexicon: "HASH_COMMENTED", style: "mixed", unchecked: true },
 ];
 
-const UNKNOWN: Language = { files: "", style: "mixed", unchecked: true, prose: true };
+const UNKNOWN: Language = { files: "", style: "mixed", hasTags: true, unchecked: true, prose: true };
 
 const byFile = new Map(
   LANGUAGES.flatMap((language) => language.files.split(" ").map((file) => [file, language] as const)),
@@ -117,8 +120,10 @@ export const scannerOf = async (language: Language): Promise<Engine> =>
 
 async function load(language: Language): Promise<Engine> {
   if (language.format) return language.format();
-  if (!language.grammar) return scannerOf(language);
-  return (await import("./tree/engine.js")).treeEngine(language.grammar, await dialectOf(language));
+  const engine = language.grammar
+    ? (await import("./tree/engine.js")).treeEngine(language.grammar, await dialectOf(language))
+    : await scannerOf(language);
+  return language.hasTags ? (await import("./formats/loose-tags.js")).withLooseTags(engine) : engine;
 }
 
 /** Engines hold no state, so all share them. */

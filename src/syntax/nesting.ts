@@ -13,7 +13,6 @@ export interface Entry {
   definition: Definition;
   readonly name: Name;
   readonly depth: number;
-  readonly parent: Entry | undefined;
 }
 
 export interface Nesting {
@@ -76,10 +75,10 @@ export function nest(definitions: readonly Definition[]): Nesting {
     if (entry?.definition.role === "overload" && kind === "function" && entry.name.whole === name.whole) {
       entry.definition = { ...definition, from: entry.definition.from };
     } else {
-      entry = { definition, name, depth: scope.depth, parent: scope.entry };
+      entry = { definition, name, depth: scope.depth };
       entries.push(entry);
     }
-    const prefix = definition.scope === undefined ? name : qualified(owner, definition.scope);
+    const prefix = definition.scope === "" ? owner : qualified(owner, definition.scope ?? definition.name ?? "");
     scopes.push({
       to,
       prefix,

@@ -17,6 +17,7 @@ export function structureOf(source: string, reading: Reading): Structure {
   const nesting = once(() => nest(found().definitions));
   const layout = once(() => new Layout(source, lines(), found().comments));
   const delimiters = once(() => reading.delimiters());
+  const elements = once(() => reading.elements?.() ?? delimiters().pairs.filter(({ open }) => open.tag !== undefined));
   const strings = once(() => reading.strings());
   const declare = ({ definition, name, depth }: Entry) => layout().declare(definition, name.whole, depth);
   const delimiter = ({ token, from }: Pick<Mark, "token" | "from">): Delimiter => ({ token, ...lines().place(from) });
@@ -41,7 +42,7 @@ export function structureOf(source: string, reading: Reading): Structure {
 
     findTags(name) {
       const wanted = name.replace(/^<\/?|\/?>$/g, "");
-      const { pairs } = delimiters();
+      const pairs = elements();
       const exact = pairs.filter(({ open }) => open.tag === wanted);
       const named =
         exact.length > 0 ? exact : pairs.filter(({ open }) => open.tag?.toLowerCase() === wanted.toLowerCase());
@@ -62,8 +63,7 @@ export function structureOf(source: string, reading: Reading): Structure {
     },
 
     tagAt(line) {
-      const elements = delimiters().pairs.filter(({ open }) => open.tag !== undefined);
-      const tags = holding(line, elements, spanOf);
+      const tags = holding(line, elements(), spanOf);
       const tag = tags.findLast((candidate) => candidate.open.side === "open" || isLong(candidate)) ?? tags[0];
       return tag && { kind: "tag", name: tag.open.tag ?? "", start: tag.start, end: tag.end };
     },

@@ -1,5 +1,5 @@
 import { createScanner, type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
-import { faultsOf } from "../delimiters.js";
+import { faultsOf, type Matching } from "../delimiters.js";
 import { type Definition, type Definitions, type Engine, type Fault, OutOfTime } from "../engine.js";
 import { scan } from "../scanner/engine.js";
 import { JSON_WITH_COMMENTS } from "../scanner/lexicons.js";
@@ -16,13 +16,17 @@ interface Member {
 
 interface Container {
   readonly isArray: boolean;
+  /** Known only if it is never closed. */
+  readonly likelyEnd: number | undefined;
   count: number;
   comma?: number;
   member?: Member | undefined;
 }
 
 /** Goes token by token, so neither an error nor depth stops it. */
-function members(source: string): Definitions {
+function members(source: string, { pairs, unmatched }: Matching): Definitions {
+  const strays = new Set(unmatched.map(({ from }) => from));
+  const likelyEnds = new Map(pairs.filter(({ close }) => !close).map(({ open, to }) => [open.from, to]));
   const definitions: Definition[] = [];
   const comments: StringSpan[] = [];
   const open: Container[] = [];
@@ -48,11 +52,12 @@ function members(source: string): Definitions {
   for (scanner.scan(); scanner.getTokenOffset() < source.length; scanner.scan()) {
     const [from, to] = [scanner.getTokenOffset(), scanner.getPosition()];
     const first = source[from] as string;
-    const container = open.at(-1);
     if (first === "/") comments.push({ from, to });
     if (" \t\r\n:/".includes(first)) continue;
+    while (from >= (open.at(-1)?.likelyEnd ?? Infinity)) close(end);
+    const container = open.at(-1);
     end = to;
-    if (first === "}" || first === "]") close(to);
+    if (first === "}" || first === "]") strays.has(from) || close(to);
     else if (first === ",") container && finish(container, from);
     else {
       if (container) {
@@ -62,7 +67,8 @@ function members(source: string): Definitions {
         container.member ??= { name, from, to, commaBefore: container.comma };
         if (!isKey) Object.assign(container.member, { valueFrom: from, to });
       }
-      if (first === "{" || first === "[") open.push({ isArray: first === "[", count: 0 });
+      if (first === "{" || first === "[")
+        open.push({ isArray: first === "[", count: 0, likelyEnd: likelyEnds.get(from) });
     }
   }
   while (open.length > 0) close(end);
@@ -106,7 +112,13 @@ const WITH_COMMENTS =
   /(?:\.jsonc|\.code-\w+|rc|(?:[tj]sconfig[^\\/]*|\.(?:vscode|zed)[\\/][^\\/]*|devcontainer|eslintrc|settings|keybindings|deno|turbo)\.json)$/i;
 
 export const engine: Engine = {
-  read: async ({ text }) => ({ ...scan(text.string, DIALECT), definitions: () => members(text.string) }),
+  async read({ text: { string: source } }) {
+    const scanned = scan(source, DIALECT);
+    return {
+      ...scanned,
+      definitions: () => members(source, isStrict(source) ? { pairs: [], unmatched: [] } : scanned.delimiters()),
+    };
+  },
 
   async faults({ path, text }, edit) {
     if (isStrict(text.string)) return [];

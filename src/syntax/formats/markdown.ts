@@ -4,7 +4,7 @@ import { type Definition, type Engine, once } from "../engine.js";
 import { Lines } from "../lines.js";
 import { blank, endOfCodeBefore, masked } from "../spans.js";
 import type { StringSpan } from "../types.js";
-import { tagsOf } from "./tags.js";
+import { looseElements } from "./loose-tags.js";
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n(?!\s*\n)[\s\S]*?\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|$)/;
 
@@ -64,15 +64,8 @@ export const engine: Engine = {
       definitions: () => ({ definitions: sections(source, blocks().headings), comments: [] }),
       strings: () => [],
       // Prose may leave any bracket, quote or tag open. Only a fence must close.
-      delimiters() {
-        const { body, code, fences } = blocks();
-        const { pairs, unmatched } = matchMarks(source, fences);
-        const prose = masked(body, code).replace(/`[^`\n]+`/g, blank);
-        const elements = matchMarks(source, tagsOf(prose, "html").marks).pairs.filter(
-          ({ open, close }) => close || open.side === "whole",
-        );
-        return { pairs: [...pairs, ...elements].sort((a, b) => a.open.from - b.open.from), unmatched };
-      },
+      delimiters: () => matchMarks(source, blocks().fences),
+      elements: () => looseElements(masked(blocks().body, blocks().code).replace(/`[^`\n]+`/g, blank)),
     };
   },
 };

@@ -1,3 +1,4 @@
+import type { Definition } from "../engine.js";
 import type { DeclarationKind } from "../types.js";
 
 /** The start of a declaration. Its sticky pattern has a `name` group, and may have an `owner` group. */
@@ -8,6 +9,10 @@ export interface Head {
   readonly needsBody?: boolean;
   /** It adds members to a type declared elsewhere, and is named with this keyword. */
   readonly extends?: string;
+  /** Without a body, it is a signature of the function that follows. */
+  readonly overloads?: boolean;
+  /** Holds for everything that it matches. */
+  readonly fixed?: Pick<Definition, "name" | "scope" | "role">;
 }
 
 const NAME = String.raw`[A-Za-z_$\u0080-\uffff][\w$\u0080-\uffff]*`;
@@ -18,7 +23,7 @@ const STATEMENTS =
 
 const head = (kind: DeclarationKind, source: string, more?: Partial<Head>): Head => ({
   kind,
-  pattern: new RegExp(source, "y"),
+  pattern: new RegExp(source, "dy"),
   ...more,
 });
 
@@ -45,7 +50,7 @@ const TYPES = [
     String.raw`${MODIFIERS}const (?<name>${NAME}) = (?:packed |extern )?(?:struct|enum|union|opaque|error)\b`,
   ),
   CLASSES,
-  head("class", String.raw`${MODIFIERS}companion (?<name>object)\b`),
+  head("class", String.raw`${MODIFIERS}companion (?<name>object)\b`, { fixed: { name: "Companion", scope: "" } }),
   head("type", String.raw`${MODIFIERS}(?:struct|enum|union)(?: class)?[ \t]+(?<name>${NAME})(?![ \t]*[\w*;])`),
   typeHead("type", "interface|trait|protocol|mixin|record|type|typealias|suberror|message|service"),
   typeHead("module", "namespace|module|mod|library"),
@@ -78,6 +83,9 @@ const BOUND_FUNCTION = head(
     String.raw`(?=function\b|${NAME}[ \t]*=>|${GENERICS}?\((?:[^()]|\([^()]{0,200}\)){0,500}\)(?::[^=;\n]{1,200})?\s*=>)`,
 );
 
+const DEFAULT_FUNCTION = head("function", String.raw`export (?<name>default)(?= (?:async )?(?:function\b|\())`);
+const OBJECT_MEMBER = head("variable", String.raw`(?<name>${NAME})(?=: \{)`, { fixed: { role: "holder" } });
+
 const SHELL_FUNCTION = head("function", String.raw`(?<name>[\w:.-]+)(?=[ \t]*\([ \t]*\))`);
 const STYLE_RULE = head("rule", String.raw`(?<name>[^\s{};][^{};]{0,1000}?)(?=\s*\{)`);
 const LABELLED_BLOCK = head("rule", String.raw`(?<name>\w+(?:[ \t]+"+)*)(?=[ \t]*\{)`);
@@ -89,7 +97,17 @@ export const STYLES = {
   keyword: { heads: [FUNCTIONS, INITIALISERS, TESTS, ...TYPES, VARIABLES] },
   typed: { heads: [...TYPES, TYPED_FUNCTION] },
   mixed: { heads: [FUNCTIONS, ...TYPES, TYPED_FUNCTION, BOUND_FUNCTION] },
-  script: { heads: [keywordFunction("function"), ...TYPES, BOUND_FUNCTION, VARIABLES, TYPED_FUNCTION] },
+  script: {
+    heads: [
+      { ...keywordFunction("function"), overloads: true },
+      DEFAULT_FUNCTION,
+      ...TYPES,
+      BOUND_FUNCTION,
+      VARIABLES,
+      TYPED_FUNCTION,
+      OBJECT_MEMBER,
+    ],
+  },
   python: { heads: [keywordFunction("def"), CLASSES], blocks: "indent" },
   ended: { heads: [keywordFunction("defmacrop?|defp?|function"), CLASSES, MODULES], blocks: "end" },
   shell: { heads: [keywordFunction("function"), SHELL_FUNCTION] },

@@ -18,6 +18,7 @@ const SPACE = /\s*/y;
 const STOP = /[()[\]{};,\n]|=>?/g;
 const NEXT_LINE = /(?:[ \t\r]*\n)+([ \t]*)(?=\S)/y;
 const CONTINUATION = /[{:=.]|->|(?:where|throws|extends|implements|with)\b/y;
+const AFTER_BODY = /[ \t]*(?:(?:\w+[ \t]*)?;|derive\(.*\))/y;
 const CLAUSE = /(?:rescue|ensure|else|catch|after)\b/y;
 /** Bounds the work on a statement that never ends, which many heads may share. */
 const MOST_STEPS = 20_000;
@@ -86,9 +87,9 @@ class Outliner {
     const end = match.index + match[0].length;
     const { to, hasBody } = this.#extent(head, end, indent);
     if (head.needsBody && !hasBody) return undefined;
-    const { name: shape = "", owner, receiver = owner } = match.groups ?? {};
+    const { owner, receiver = owner } = match.groups ?? {};
     const name = this.#source
-      .slice(end - shape.length, end)
+      .slice(...(match.indices?.groups?.name ?? [end, end]))
       .replace(head.kind === "rule" ? /"/g : /^["`]|["`]$/g, "")
       .replace(/\s+/g, " ");
     const owners = receiver?.split(/\.|::/).filter((part) => part !== "self" && part !== "this");
@@ -96,7 +97,8 @@ class Outliner {
       return { kind: head.kind, name: `${head.extends} ${name}`, scope: name, aliases: [name], from, to };
     // A property with a body, such as Swift's `var body: some View {`, is computed.
     const isComputed = head.kind === "variable" && matchAt(/:[^=\n]{1,200}\{/y, this.#code, end) && hasBody;
-    return { kind: isComputed ? "function" : head.kind, name, owners, from, to };
+    const role = head.overloads && !hasBody ? "overload" : undefined;
+    return { kind: isComputed ? "function" : head.kind, name, owners, role, from, to, ...head.fixed };
   }
 
   /** Follows a declaration from the end of its name to the end of its last token. */
@@ -126,7 +128,7 @@ class Outliner {
         if (token === "(" && this.#unmatched.has(stop.index)) hasBody ||= code[at - 1] === "}";
         if (token !== "{" || isExpression || this.#isType(stop.index, at)) continue;
         hasBody = true;
-        return until(at + (matchAt(/[ \t]*(?:\w+[ \t]*)?;/y, code, at)?.[0].length ?? 0));
+        return until(at + (matchAt(AFTER_BODY, code, at)?.[0].length ?? 0));
       } else if (blocks) continue;
       else if (token === ";") return until(at);
       else if (token === "=>" || token === "=") {

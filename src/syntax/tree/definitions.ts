@@ -44,6 +44,8 @@ export function definitionsIn(root: Node, source: string, grammar: Grammar) {
     for (const { node: own, value, ...found } of describe(node, grammar.definitions[type])) {
       if (value) bound.add(value.id);
       const span = own ? spanOf(own) : outer;
+      const isLoopVariable = found.kind === "variable" && source[outer.from - 1] === "(";
+      if (isLoopVariable) continue;
       let to = endOfCodeBefore(source, span.to, comments);
       if (found.name && !found.partial && matchAt(SEMICOLON, source, to)) to = SEMICOLON.lastIndex;
       definitions.push({ ...found, from: withPrefixes(span.from), to, isDamaged: (own ?? node).hasError });

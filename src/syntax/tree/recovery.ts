@@ -41,8 +41,11 @@ export function reconcile(
       if (!STATEMENT.test(definition.name ?? "")) kept.push(definition);
     }
   }
+  // The two may name one declaration differently, but then they agree on its closing brace.
   const ends = new Set(kept.filter(({ name }) => name !== undefined).map(({ to }) => to));
-  const added = [...unclaimed].filter((definition) => holdsUnmatched(definition) || !ends.has(definition.to));
+  const added = [...unclaimed].filter(
+    (definition) => trustsScanner || unmatched.length > 0 || !ends.has(definition.to),
+  );
   const addedEnds = new Set(added.filter(({ kind }) => kind === "function").map(({ to }) => to));
   return [...kept.filter(({ name, to }) => name !== undefined || !addedEnds.has(to)), ...added];
 }

@@ -29,6 +29,18 @@ const withBody =
   (node) =>
     field(node, "body") && qualifiedAs(kind)(node);
 
+const MACRO = String.raw`\b(?:[A-Z][A-Z\d]*_\w*|[A-Z]{3,}|_\w+|va_arg)\b`;
+/** A directive, a macro anywhere but in the place of a value, or a keyword of C++ that C may use as a name. */
+const GAPS = new RegExp(
+  [
+    String.raw`^\s*#`,
+    String.raw`${MACRO}[ \t]*[\w(*&:{"]`,
+    String.raw`(?:^|[\w)\]"](?<!return|case)[ \t])[ \t]*${MACRO}`,
+    String.raw`\b(?:new|delete|class|template|this|try|namespace)[ \t]*(?:[,;)=.]|->)`,
+  ].join("|"),
+  "m",
+);
+
 export const CPP: Grammar = {
   wasm: "cpp",
   definitions: {
@@ -59,6 +71,5 @@ export const CPP: Grammar = {
   },
   wrappers: ["template_declaration", "linkage_specification", "friend_declaration"],
   patchy: true,
-  // Macros and directives can stand anywhere, and C may use the keywords of C++ as names.
-  gaps: /^\s*#|\b(?:[A-Z][A-Z\d]*_\w*|[A-Z]{3,}|_\w+|va_arg|new|delete|class|template|this|try|namespace)\b/m,
+  gaps: GAPS,
 };

@@ -1,0 +1,15 @@
+import { matchMarks, type Pair } from "../delimiters.js";
+import type { Engine } from "../engine.js";
+import { tagsOf } from "./tags.js";
+import { hideExpressions } from "./templates.js";
+
+/** The complete elements in a text that is not all markup, where a lone tag is no mistake. */
+export function looseElements(source: string): Pair[] {
+  const { marks } = tagsOf(hideExpressions(source, "html").markup, "html");
+  return matchMarks(source, marks).pairs.filter(({ open, close }) => close || open.side === "whole");
+}
+
+export const withLooseTags = (engine: Engine): Engine => ({
+  ...engine,
+  read: async (version) => ({ ...(await engine.read(version)), elements: () => looseElements(version.text.string) }),
+});
