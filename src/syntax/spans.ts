@@ -67,3 +67,6 @@ export function masked<T extends StringSpan>(
 }
 
 export const blank = (text: string): string => text.replace(/[^\n]+/g, (line) => " ".repeat(line.length));
+
+export const widthOf = (indent: string): number =>
+  (indent.includes("\t") ? indent.replaceAll("\t", "    ") : indent).length;

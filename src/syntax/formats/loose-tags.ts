@@ -1,5 +1,6 @@
-import { matchMarks, type Pair } from "../delimiters.js";
+import type { Pair } from "../delimiters.js";
 import type { Engine } from "../engine.js";
+import { matchMarks } from "../matching.js";
 import { tagsOf } from "./tags.js";
 import { hideExpressions } from "./templates.js";
 

@@ -1,6 +1,7 @@
 import { Text } from "../../text/text.js";
-import { faultsOf, type Mark, type Matching, matchMarks } from "../delimiters.js";
+import { faultsOf, type Mark, type Matching } from "../delimiters.js";
 import type { Definition, Engine, Version } from "../engine.js";
+import { matchMarks } from "../matching.js";
 import { outerFirst, shifted } from "../spans.js";
 import { type Flavour, tagsOf } from "./tags.js";
 import { hideExpressions } from "./templates.js";
@@ -23,7 +24,7 @@ async function parse({ path, text, trees }: Version, flavour: Flavour, engineFor
   const expressions = hideExpressions(source, flavour);
   const tags = tagsOf(expressions.markup, flavour);
   const marks = [...tags.marks, ...expressions.marks].sort(outerFirst);
-  const matching = matchMarks(source, marks, [...tags.broken, ...expressions.broken]);
+  const matching = matchMarks(source, marks, { broken: [...tags.broken, ...expressions.broken] });
   const blocks: { from: number; version: Version; engine: Engine }[] = [];
   for (const { open, close } of flavour === "xml" ? [] : matching.pairs) {
     const extension = close && close.from > open.to && extensionOf(open, tags.attributes.get(open) ?? {});

@@ -1,6 +1,7 @@
 import { CST, type Document, isMap, isNode, isScalar, isSeq, Lexer, parseAllDocuments } from "yaml";
-import { bracket, faultsOf, type Mark, matchMarks } from "../delimiters.js";
+import { bracket, faultsOf, type Mark } from "../delimiters.js";
 import { type Definition, type Engine, type Fault, OutOfTime, once } from "../engine.js";
+import { matchMarks } from "../matching.js";
 import { endOfCodeBefore } from "../spans.js";
 import type { StringSpan } from "../types.js";
 import { keyRole } from "./keys.js";
@@ -35,7 +36,7 @@ function tokenize(source: string) {
       if (token.length < 2 || !token.endsWith(quote)) broken.push({ ...bracket(quote, from), side: "open" });
     }
   }
-  return { comments, strings, delimiters: matchMarks(source, marks, broken) };
+  return { comments, strings, delimiters: matchMarks(source, marks, { broken }) };
 }
 
 function keysOf(source: string, documents: readonly Document[], comments: readonly StringSpan[]) {

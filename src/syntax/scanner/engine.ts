@@ -1,8 +1,9 @@
-import { faultsOf, matchMarks } from "../delimiters.js";
+import { faultsOf } from "../delimiters.js";
 import { type Engine, once, type Reading } from "../engine.js";
+import { matchMarks } from "../matching.js";
 import type { Dialect } from "./dialect.js";
 import { type Lexed, lex } from "./lexer.js";
-import { outline } from "./outline.js";
+import { codeOf, outline } from "./outline.js";
 
 export interface Scan extends Reading {
   lexed(): Lexed;
@@ -10,12 +11,13 @@ export interface Scan extends Reading {
 
 export function scan(source: string, dialect: Dialect): Scan {
   const lexed = once(() => lex(source, dialect.lexicon));
-  const delimiters = once(() => matchMarks(source, lexed().marks, lexed().broken));
+  const code = once(() => codeOf(source, lexed()));
+  const delimiters = once(() => matchMarks(source, lexed().marks, { broken: lexed().broken, code }));
   return {
     lexed,
     delimiters,
     strings: () => lexed().strings,
-    definitions: () => ({ definitions: outline(source, lexed(), dialect, delimiters()), comments: lexed().comments }),
+    definitions: () => ({ definitions: outline(source, code, dialect, delimiters()), comments: lexed().comments }),
   };
 }
 

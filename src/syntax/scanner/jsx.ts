@@ -1,6 +1,7 @@
 import type { Mark } from "../delimiters.js";
-import { matchAt } from "../spans.js";
+import { isSpace, matchAt } from "../spans.js";
 import type { Lexer, Rule } from "./lexer.js";
+import { regexLiteral } from "./rules.js";
 
 const NAME = /[\w$.:\-\u0080-\uffff]*/y;
 const TYPE_ARGUMENTS = /<(?:[^<>]|=>|<(?:[^<>]|<[^<>]*>)*>){0,500}?(?<!=)>/y;
@@ -96,6 +97,16 @@ export const jsx: readonly Rule[] = [
         lexer.at = from;
         lexer.islands.pop()?.resume();
       } else lexer.marks.push(tagMark("close", text.slice(2, -1), from, lexer.at));
+    },
+  },
+  {
+    // The end of a tag after a value: an attribute's expression lacks its brace.
+    start: /\/>/,
+    read(lexer, from) {
+      const endsTag = lexer.islands.at(-1)?.inMarkup && (!lexer.expectsValue(from) || isSpace(lexer.source[lexer.at]));
+      lexer.at = endsTag ? from : from + 1;
+      if (endsTag) lexer.islands.pop()?.resume();
+      else regexLiteral.read(lexer, from, "/");
     },
   },
 ];

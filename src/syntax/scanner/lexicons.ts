@@ -124,8 +124,18 @@ export const PHP = [
   inert(/\?>|(?<![\s\S])(?=[\s\S]*<\?)/, /<\?(?:php|=)?/g),
 ];
 
-const CASE_PATTERN =
-  /(?:\s|#.*\n)*(?!esac\b)\(?(?:[^\s()"'\\;#]|(?<=\S)#|[ \t]|\\[\s\S]|"[^"]*"|'[^']*'|\([^()\n]*\))+\)/y;
+const BLANKS = /(?:\s|#.*)*/y;
+const CASE_PATTERN = /\(?(?:[^\n()"'\\;]|\\\r?[\s\S]|"[^"]*"|'[^']*'|\((?:[^()\n]|\([^()\n]*\))*\)){1,2000}\)/y;
+/** The pattern of a `case` arm ends with a bracket that nothing opened. */
+const CASE_ARM: Rule = {
+  start: /\bcase[ \t].{1,200}?\sin(?=\s)|;(?<!\(\([^\n)]{0,80};)(?:;&?|&)/,
+  read(lexer) {
+    const from = lexer.at + (matchAt(BLANKS, lexer.source, lexer.at)?.[0].length ?? 0);
+    const word = matchAt(/(?!esac\b)\S{1,30}/y, lexer.source, from)?.[0];
+    if (word && matchAt(CASE_PATTERN, lexer.source, from)) lexer.at = CASE_PATTERN.lastIndex;
+    else if (word && word !== "}") lexer.addUnclosed(from, word);
+  },
+};
 export const SHELL = [
   lineComment(/(?<![^\s;&(])#/),
   plain(/\\[\s\S]|<<</),
@@ -134,13 +144,7 @@ export const SHELL = [
   quoted(/"/, { multiline: true, escape: /\\[\s\S]|\$\{[^{}"`\n]*\}|`[^`]*`/, interpolation: /\$[({]/ }),
   literal(/\$\{[^{}"'`\n]*\}|(?<==~ {1,4})(?:[^\s"'\\]|\\.)+(?= +(?:\]\]|&&|\|\|))/),
   heredoc(/<<-?[ \t]*(?:"[^"\n]+"|'[^'\n]+'|\\?[A-Za-z_!][\w.-]*(?![\w.-]|[ \t]*\)\)))/),
-  {
-    // The pattern of a `case` arm ends with a bracket that nothing opened.
-    start: /\bcase[ \t].{1,200}?\sin(?=\s)|;;&?(?![ \t]*\))|;&/,
-    read(lexer) {
-      if (matchAt(CASE_PATTERN, lexer.source, lexer.at)) lexer.at = CASE_PATTERN.lastIndex;
-    },
-  } satisfies Rule,
+  CASE_ARM,
 ];
 
 export const CSS = [blockComment("/*", "*/"), EITHER, plain(/\\./), literal(/\burl\([^"'()\n]*\)/)];

@@ -1,6 +1,6 @@
-import { type Matching, widthOf } from "../delimiters.js";
+import type { Matching } from "../delimiters.js";
 import type { Definition } from "../engine.js";
-import { blank, endOfCodeBefore, masked, matchAt, outerFirst } from "../spans.js";
+import { blank, endOfCodeBefore, masked, matchAt, outerFirst, widthOf } from "../spans.js";
 import type { Dialect } from "./dialect.js";
 import type { Head } from "./heads.js";
 import type { Lexed } from "./lexer.js";
@@ -149,5 +149,5 @@ class Outliner {
 }
 
 /** Finds declarations by how their first line looks, and their ends by brackets and indentation. */
-export const outline = (source: string, lexed: Lexed, dialect: Dialect, matching: Matching): Definition[] =>
-  dialect.heads.length === 0 ? [] : new Outliner(source, codeOf(source, lexed), dialect, matching).definitions();
+export const outline = (source: string, code: () => string, dialect: Dialect, matching: Matching): Definition[] =>
+  dialect.heads.length === 0 ? [] : new Outliner(source, code(), dialect, matching).definitions();

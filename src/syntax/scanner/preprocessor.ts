@@ -2,7 +2,7 @@ import type { Mark } from "../delimiters.js";
 import { matchAt } from "../spans.js";
 import type { Lexer, Rule } from "./lexer.js";
 
-const IN_DIRECTIVE = /"(?:[^"\\\n]|\\.)*"|\/\/.*|\\\r?\n|\/\*|\n/g;
+const IN_DIRECTIVE = /"(?:[^"\\\n]|\\.)*"|\/\/.*|\\\r?\n|\/\*|'\\?.'|[()\n]/g;
 const CONDITIONAL = /^[ \t]*#[ \t]*(if|el|endif)/gm;
 
 interface Conditional {
@@ -37,12 +37,18 @@ function endBranch(lexer: Lexer, conditional: Conditional): void {
   conditional.start = lexer.marks.length;
 }
 
-function endOfDirective(source: string, from: number): number {
-  for (let stop = matchAt(IN_DIRECTIVE, source, from); stop; stop = IN_DIRECTIVE.exec(source)) {
-    if (stop[0] === "\n") return stop.index;
-    if (stop[0] === "/*") IN_DIRECTIVE.lastIndex = source.indexOf("*/", stop.index + 2) + 1 || source.length;
+/** Moves past the directive, and gives the parentheses that it leaves open. A macro may well leave a brace open. */
+function readDirective(lexer: Lexer): number[] {
+  const { source } = lexer;
+  const open: number[] = [];
+  let stop = matchAt(IN_DIRECTIVE, source, lexer.at);
+  for (; stop && stop[0] !== "\n"; stop = IN_DIRECTIVE.exec(source)) {
+    if (stop[0] === "(") open.push(stop.index);
+    else if (stop[0] === ")") open.pop();
+    else if (stop[0] === "/*") IN_DIRECTIVE.lastIndex = source.indexOf("*/", stop.index + 2) + 1 || source.length;
   }
-  return source.length;
+  lexer.at = stop?.index ?? source.length;
+  return open;
 }
 
 /** Where the branch under `#if 0` ends. It need not be code at all. */
@@ -64,7 +70,9 @@ export const directive: Rule = {
     const { source } = lexer;
     const name = opener.replace(/\W/g, "");
     const isDead = name === "if" && matchAt(/[ \t]+0\b(?![ \t]*\|)/y, source, lexer.at);
-    lexer.at = isDead ? endOfDeadBranch(source, lexer.at) : endOfDirective(source, lexer.at);
+    const parentheses = readDirective(lexer);
+    if (/^(?:if|elif|define)$/.test(name)) for (const offset of parentheses) lexer.addUnclosed(offset, "(");
+    if (isDead) lexer.at = endOfDeadBranch(source, lexer.at);
     lexer.inert.push({ from, to: lexer.at });
 
     const open = conditionals.get(lexer) ?? [];

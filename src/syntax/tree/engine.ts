@@ -1,13 +1,16 @@
+import type { Node } from "web-tree-sitter";
+import { Text } from "../../text/text.js";
 import { changesOf } from "../changes.js";
 import { faultsOf } from "../delimiters.js";
-import { type Engine, OutOfTime } from "../engine.js";
+import { type Engine, OutOfTime, type Version } from "../engine.js";
 import type { Dialect } from "../scanner/dialect.js";
 import { scan } from "../scanner/engine.js";
 import type { StringSpan, SyntaxEdit } from "../types.js";
 import { definitionsIn } from "./definitions.js";
-import { isGap, recoveries } from "./faults.js";
+import { recoveries } from "./faults.js";
+import { disguised, isExcused } from "./gaps.js";
 import type { Grammar } from "./grammar.js";
-import { reconcile } from "./recovery.js";
+import { recover } from "./recovery.js";
 
 const whole = (source: string): StringSpan => ({ from: 0, to: source.length });
 
@@ -16,47 +19,62 @@ function editedSpan(source: string, edit: SyntaxEdit | undefined): StringSpan {
   return { from: changes[0]?.after.from ?? 0, to: changes.at(-1)?.after.to ?? source.length };
 }
 
+/** Parses a file and rewritten copies of it. A root is valid until the next parse; there is none past the time limit. */
+async function parsersOf({ path, text, trees }: Version, { wasm }: Grammar) {
+  const parse = await trees.parserFor(wasm);
+  const rootOf = (edit?: SyntaxEdit) => parse(path, text, edit)?.rootNode;
+  const rootOfCopy = (copy: string) =>
+    copy === text.string ? rootOf() : parse(`${path}\0copy`, Text.of(copy))?.rootNode;
+  return { rootOf, rootOfCopy };
+}
+
+function inTime(root: Node | undefined): Node {
+  if (!root) throw new OutOfTime();
+  return root;
+}
+
 /** A tree-sitter grammar, with the scanner for brackets and for whatever the grammar cannot parse. */
-export const treeEngine = (grammar: Grammar, dialect: Dialect): Engine => ({
-  async read({ path, text, trees }) {
-    const parse = await trees.parserFor(grammar.wasm);
-    const source = text.string;
-    const scanned = scan(source, dialect);
-    return {
-      ...scanned,
-      definitions() {
-        const root = parse(path, text)?.rootNode;
-        if (!root) return scanned.definitions();
-        const parsed = definitionsIn(root, source, grammar);
-        if (!root.hasError) return parsed;
-        const { definitions, comments } = scanned.definitions();
-        const byIndentation = dialect.blocks !== undefined;
-        return {
-          definitions: reconcile(parsed.definitions, definitions, scanned.delimiters(), byIndentation),
-          comments,
-        };
-      },
-      isWellFormed() {
-        const root = parse(path, text)?.rootNode;
-        return root !== undefined && !root.hasError && !grammar.overlooked?.(root, source, whole(source)).length;
-      },
-    };
-  },
+export function treeEngine(grammar: Grammar, dialect: Dialect): Engine {
+  const { gaps = {}, overlooked } = grammar;
+  return {
+    async read(version) {
+      const { rootOf, rootOfCopy } = await parsersOf(version, grammar);
+      const source = version.text.string;
+      const scanned = scan(source, dialect);
+      return {
+        ...scanned,
+        definitions() {
+          const root = rootOf();
+          if (!root) return scanned.definitions();
+          if (!root.hasError) return definitionsIn(root, source, grammar);
+          return recover(disguised(source, scanned.lexed(), gaps), scanned, { grammar, dialect, parse: rootOfCopy });
+        },
+        isWellFormed() {
+          const root = rootOf();
+          return root !== undefined && !root.hasError && !overlooked?.(root, source, whole(source)).length;
+        },
+      };
+    },
 
-  async faults({ path, text, trees }, edit) {
-    const root = (await trees.parserFor(grammar.wasm))(path, text, edit)?.rootNode;
-    if (!root) throw new OutOfTime();
-    const source = text.string;
-    const overlooked = (span: StringSpan) => grammar.overlooked?.(root, source, span) ?? [];
-    if (!root.hasError && (!grammar.overlooked || overlooked(editedSpan(source, edit)).length === 0)) return [];
+    async faults(version, edit) {
+      const { rootOf, rootOfCopy } = await parsersOf(version, grammar);
+      const source = version.text.string;
+      let root = inTime(rootOf(edit));
+      if (!root.hasError) {
+        const isSuspect = overlooked?.(root, source, editedSpan(source, edit)).length;
+        return isSuspect ? overlooked(root, source, whole(source)) : [];
+      }
 
-    const unmatched = faultsOf(scan(source, dialect).delimiters());
-    const exact = unmatched.length > 0 && root.hasError ? unmatched : overlooked(whole(source));
-    if (!root.hasError || (grammar.patchy && edit && !edit.before)) return exact;
-    return [...exact, ...recoveries(root, source).filter((fault) => !isGap(fault, source, grammar.gaps))];
-  },
+      const scanned = scan(source, dialect);
+      const unmatched = faultsOf(scanned.delimiters());
+      if (gaps.countless && edit && !edit.before) return unmatched;
+      if (unmatched.length === 0) root = inTime(rootOfCopy(disguised(source, scanned.lexed(), gaps)));
+      const exact = unmatched.length > 0 ? unmatched : (overlooked?.(root, source, whole(source)) ?? []);
+      return [...exact, ...recoveries(root, source).filter((fault) => !isExcused(fault, source, gaps))];
+    },
 
-  async warm({ path, text, trees }) {
-    (await trees.parserFor(grammar.wasm))(path, text);
-  },
-});
+    async warm(version) {
+      (await parsersOf(version, grammar)).rootOf();
+    },
+  };
+}

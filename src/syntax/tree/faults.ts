@@ -1,15 +1,13 @@
 import type { Node } from "web-tree-sitter";
 import type { Fault } from "../engine.js";
-import { indexOrEnd } from "../spans.js";
 import { spanOf } from "./definitions.js";
 
 const MOST_FAULTS = 2000;
-const LONGEST_CONTEXT = 400;
 
 /** The places where the parser recovered. Only branches that hold an error are visited. */
 export function recoveries(root: Node, source: string): Fault[] {
   const faults: Fault[] = [];
-  const pending = [root];
+  const pending = root.hasError ? [root] : [];
   for (let node = pending.pop(); node && faults.length < MOST_FAULTS; node = pending.pop()) {
     const span = spanOf(node);
     if (node.isMissing) {
@@ -24,14 +22,4 @@ export function recoveries(root: Node, source: string): Fault[] {
     for (const child of damaged.reverse()) pending.push(child);
   }
   return faults;
-}
-
-/** Whether the lines of a fault hold something that the grammar is known to reject wrongly. */
-export function isGap({ from, to }: Fault, source: string, gaps: RegExp | undefined): boolean {
-  if (!gaps) return false;
-  const before = source.slice(Math.max(0, from - LONGEST_CONTEXT), from);
-  const after = source.slice(to, to + LONGEST_CONTEXT);
-  const lines =
-    before.slice(before.lastIndexOf("\n") + 1) + source.slice(from, to) + after.slice(0, indexOrEnd(after, "\n", 0));
-  return gaps.test(lines);
 }

@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Definition, Fault } from "../engine.js";
 import type { DeclarationKind, StringSpan } from "../types.js";
+import type { Gaps } from "./gaps.js";
 
 /** A definition that spans its own node, unless `node` names another. */
 export interface Found extends Omit<Definition, "from" | "to"> {
@@ -21,10 +22,7 @@ export interface Grammar {
   readonly wrappers?: readonly string[];
   /** Nodes that belong to the definition after them, as Rust's attributes do. */
   readonly prefixes?: readonly string[];
-  /** Matches a line of valid code that the grammar is known to reject. */
-  readonly gaps?: RegExp;
-  /** The grammar rejects so much valid code that only an edit to a file it accepted can be judged by it. */
-  readonly patchy?: boolean;
+  readonly gaps?: Gaps;
   /** Finds errors that the grammar lets through, at least those that touch the span. */
   readonly overlooked?: (root: Node, source: string, span: StringSpan) => Fault[];
 }
@@ -60,3 +58,7 @@ export const qualifiedAs =
     const name = field(node, "name");
     return name && { kind, ...splitName(name.text) };
   };
+
+/** One pattern that matches what any of these does. */
+export const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join("|"), flags);

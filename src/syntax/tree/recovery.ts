@@ -1,16 +1,22 @@
+import type { Node } from "web-tree-sitter";
 import type { Matching } from "../delimiters.js";
-import type { Definition } from "../engine.js";
-import { countWhile } from "../spans.js";
-import type { ParsedDefinition } from "./definitions.js";
+import type { Definition, Definitions } from "../engine.js";
+import type { Dialect } from "../scanner/dialect.js";
+import { type Scan, scan } from "../scanner/engine.js";
+import { countWhile, endOfCodeBefore } from "../spans.js";
+import { definitionsIn, type ParsedDefinition } from "./definitions.js";
+import { recoveries } from "./faults.js";
+import type { Grammar } from "./grammar.js";
+import { type Mended, mendings } from "./mending.js";
 
 /** Statements that a confused parser takes for methods. */
 const STATEMENT = /^(?:if|for|while|switch|catch|return|else)$/;
 
 /**
- * The definitions of a file that did not parse. A parser's recovery can run one function into the next or lose a class,
+ * A parser's recovery can run one function into the next or lose a class,
  * where the scanner, going by indentation, stays local. So the scanner decides wherever there is damage.
  */
-export function reconcile(
+function reconcile(
   parsed: readonly ParsedDefinition[],
   scanned: readonly Definition[],
   { unmatched }: Matching,
@@ -48,4 +54,51 @@ export function reconcile(
   );
   const addedEnds = new Set(added.filter(({ kind }) => kind === "function").map(({ to }) => to));
   return [...kept.filter(({ name, to }) => name !== undefined || !addedEnds.has(to)), ...added];
+}
+
+interface Reader {
+  readonly grammar: Grammar;
+  readonly dialect: Dialect;
+  /** The tree is valid until the next call. */
+  parse(source: string): Node | undefined;
+}
+
+/** The mending that leaves the least text unparsed. */
+function likeliest(guesses: readonly Mended[], { parse }: Reader): Mended | undefined {
+  let best: { guess: Mended; damage: number } | undefined;
+  for (const guess of guesses) {
+    const root = parse(guess.source);
+    if (!root) break;
+    if (!root.hasError) return guess;
+    const damage = recoveries(root, guess.source).reduce((sum, { from, to }) => sum + to - from + 1, 0);
+    if (!best || damage < best.damage) best = { guess, damage };
+  }
+  return best?.guess;
+}
+
+/** The definitions of a source that does not parse, read from a copy with its brackets mended. */
+export function recover(source: string, scanned: Scan, reader: Reader): Definitions {
+  const { grammar, dialect } = reader;
+  const { comments } = scanned.lexed();
+  const mended = likeliest(mendings(source, scanned.delimiters(), comments), reader);
+  const root = reader.parse(mended?.source ?? source);
+  if (!root) return scanned.definitions();
+  const parsed = definitionsIn(root, mended?.source ?? source, grammar).definitions;
+  let definitions: readonly Definition[] = parsed;
+  if (root.hasError) {
+    const second = mended ? scan(mended.source, dialect) : scanned;
+    definitions = reconcile(
+      parsed,
+      second.definitions().definitions,
+      second.delimiters(),
+      dialect.blocks !== undefined,
+    );
+  }
+  const restored = ({ original }: Mended) =>
+    definitions.map((definition) => ({
+      ...definition,
+      from: original(definition.from),
+      to: endOfCodeBefore(source, original(definition.to)),
+    }));
+  return { definitions: mended ? restored(mended) : definitions, comments };
 }

@@ -12,5 +12,5 @@ export const BASH: Grammar = {
         value,
       })),
   },
-  patchy: true,
+  gaps: { lines: /=~|<<.*<<|<>|\bcoproc\b|\$\[|\d#|[@!?*+]\(|\$\{[^}]*[^\w}]/, countless: true },
 };

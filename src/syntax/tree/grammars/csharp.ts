@@ -30,5 +30,10 @@ export const CSHARP: Grammar = {
     field_declaration: fields,
     event_field_declaration: fields,
   },
-  gaps: /^\s*#/m,
+  gaps: {
+    omit: /\?(?=\.[\w.]+ [-+]?= )|\ballows ref /g,
+    rename: /(?<=(?:[=(,>:?]|return) ?)\[\](?=[,;)])|\basync(?= ?[,;)=.])/g,
+    lines: /\bextension[(<]/,
+    conditionals: true,
+  },
 };

@@ -21,5 +21,5 @@ export const CSS: Grammar = {
     scope_statement: rule,
     at_rule: rule,
   },
-  patchy: true,
+  gaps: { lines: /[@&[\\]|^\s*--|url\(|\d%\s*[,{]|U\+/m, countless: true },
 };

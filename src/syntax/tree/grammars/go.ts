@@ -18,6 +18,7 @@ const specs =
 
 export const GO: Grammar = {
   wasm: "go",
+  gaps: { rename: /\bnew(?=\()/g },
   definitions: {
     function_declaration: "function",
     func_literal: "function",

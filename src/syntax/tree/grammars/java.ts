@@ -8,6 +8,7 @@ const fields: Describe = (node) =>
 
 export const JAVA: Grammar = {
   wasm: "java",
+  gaps: { omit: /(?<=import )module |@\w+(?= ?\.\.\.)/g, rename: /(?<=instanceof |case )\w+(?:\.\w+)+(?=\()/g },
   definitions: {
     method_declaration: "function",
     constructor_declaration: "function",

@@ -2,6 +2,7 @@ import type { Node } from "web-tree-sitter";
 import type { Fault } from "../../engine.js";
 import type { StringSpan } from "../../types.js";
 import {
+  anyOf,
   childrenOfType,
   type Describe,
   declarators,
@@ -109,6 +110,25 @@ const common = {
   },
   wrappers: ["export_statement", "ambient_declaration"],
   prefixes: ["decorator"],
+  gaps: {
+    omit: anyOf(
+      "gm",
+      /(?<=["'] )(?:assert|with) ?\{[^{}]{0,200}\}/,
+      /\baccessor(?= [\w#])/,
+      /(?<=import )defer(?= \*)|(?<=export )type(?= \*)/,
+      /(?<=[<,]\s{0,20})(?:in out|in|out)(?= [A-Z])/,
+      /(?<=keyof )readonly\b/,
+      /(?<=^[ \t]{1,40})<[\w ,=]{1,100}>(?=\(.*\):)/,
+    ),
+    rename: anyOf(
+      "gm",
+      /(?<=\bas )(?!const)[a-z]+(?=\s*[,}])/,
+      /\bimport\(["'][^"'\n]*["']\)/,
+      /\babstract(?= ?[?:=])|(?<=\()any(?=\))/,
+      /\bin(?:stanceof)?(?=[_\d]\w*\??:)/,
+    ),
+    renameInMarkup: /&|\b[a-z]+\b/g,
+  },
 } satisfies Partial<Grammar>;
 
 export const JAVASCRIPT: Grammar = { ...common, wasm: "javascript", overlooked: mismatchedTags };

@@ -8,6 +8,7 @@ const members: Describe = (node) =>
 
 export const PHP: Grammar = {
   wasm: "php",
+  gaps: { omit: /\b(?:private|protected|public)\(set\)/g, lines: /\|>/ },
   definitions: {
     function_definition: "function",
     method_declaration: "function",

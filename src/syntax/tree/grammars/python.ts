@@ -29,5 +29,6 @@ export const PYTHON: Grammar = {
     },
   },
   wrappers: ["decorated_definition"],
+  gaps: { omit: / ?= ?(?<=(?:def|class|type) \w+\[[^\]\n]{1,200})[\w.]+|(?<=\{\w{1,40}):=[<>^+][^{}\n]*(?=\})/g },
   overlooked: misindented,
 };

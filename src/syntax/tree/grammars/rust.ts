@@ -31,4 +31,9 @@ export const RUST: Grammar = {
     },
   },
   prefixes: ["attribute_item"],
+  gaps: {
+    omit: /\bsafe(?= fn| static)|(?<=[{,]\s{0,40})#\[cfg\(.*?\)\](?=\s*\w+\s*[,:}])/g,
+    rename: /\btry(?=!)/g,
+    lines: /[~$]/,
+  },
 };
