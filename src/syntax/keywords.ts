@@ -74,3 +74,6 @@ export const SHELL: Words = {
   specialAfter: /[-@]$/,
   terminators: /<<-?\s*["'\\]?(\w+)/g,
 };
+
+/** Only values are plain: a key may repeat another, and an alias needs its anchor. */
+export const YAML: Words = { keywords: "", specialAfter: /(?:^|[\n{,])[^:\n]*$|[&*!|>][^\s]*$/ };

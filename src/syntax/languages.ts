@@ -70,7 +70,7 @@ const LANGUAGES: readonly Language[] = [
   { files: "vue", format: markup("vue") },
   { files: "svelte", format: markup("svelte") },
   { files: "json jsonc ipynb geojson webmanifest code-workspace babelrc swcrc", format: async () => (await import("./formats/json.js")).engine, anySize: true },
-  { files: "yaml yml", lexicon: "HASH_COMMENTED", format: async () => (await import("./formats/yaml.js")).engine },
+  { files: "yaml yml", lexicon: "HASH_COMMENTED", words: words.YAML, format: async () => (await import("./formats/yaml.js")).engine },
   { files: "md markdown mdx", format: async () => (await import("./formats/markdown.js")).engine, anySize: true, unchecked: true, prose: true },
 
   { files: "kt kts", lexicon: "KOTLIN", style: "keyword" },
@@ -78,7 +78,7 @@ const LANGUAGES: readonly Language[] = [
   { files: "scala sc sbt", lexicon: "SCALA", style: "keyword" },
   { files: "mbt", lexicon: "MOONBIT", style: "keyword" },
   { files: "zig zon", lexicon: "ZIG", style: "keyword" },
-  { files: "dart", lexicon: "DART", style: "typed" },
+  { files: "dart", lexicon: "DART", style: "dart" },
   { files: "groovy gradle jenkinsfile", lexicon: "GROOVY", style: "mixed", unchecked: true },
   { files: "m mm glsl hlsl metal vert frag", lexicon: "C", style: "typed", unchecked: true },
   { files: "sol proto wgsl gleam hx json5 jsonl prisma", lexicon: "C_LIKE", style: "mixed" },

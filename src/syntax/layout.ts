@@ -20,19 +20,21 @@ export class Layout {
   }
 
   declare(definition: Definition, name: string, depth: number): Declaration {
-    const { kind, from, to, member, partial } = definition;
+    const { kind, from, to, member } = definition;
     const range = this.#lines.of(definition);
-    const leads = this.#startsLine(from);
-    const alone = leads && !partial && this.#endsLine(to);
     return {
       kind,
       name,
       depth,
       ...range,
-      docStart: leads ? this.#docStart(range.start) : range.start,
-      ...(!alone && { inline: { from, to } }),
+      docStart: this.#startsLine(from) ? this.#docStart(range.start) : range.start,
+      ...(this.isInline(definition) && { inline: { from, to } }),
       ...(member && { member }),
     };
+  }
+
+  isInline({ from, to, partial }: Definition): boolean {
+    return partial || !this.#startsLine(from) || !this.#endsLine(to);
   }
 
   #startsLine(offset: number): boolean {

@@ -1,5 +1,5 @@
 import type { Definition } from "./engine.js";
-import { outerFirst } from "./spans.js";
+import { countWhile, outerFirst } from "./spans.js";
 
 /** One part of a qualified name, linked to the parts before it. */
 export interface Name {
@@ -49,7 +49,7 @@ export const qualified = (before: Name | undefined, last: string): Name => ({
 /** Qualifies each definition by those around it, joins overloads and drops plain local variables. */
 export function nest(definitions: readonly Definition[]): Nesting {
   const sorted = definitions.toSorted(outerFirst);
-  const starts = sorted.filter(({ kind }) => kind === "function").map(({ from }) => from);
+  const starts = sorted.filter(({ kind, role }) => kind === "function" && role !== "prototype").map(({ from }) => from);
   const entries: Entry[] = [];
   const functions: Nesting["functions"][number][] = [];
   const scopes: Scope[] = [];
@@ -64,10 +64,14 @@ export function nest(definitions: readonly Definition[]): Nesting {
       scopes.push({ ...scope, to, prefix: scope.declaredPrefix, isLocal: true });
       continue;
     }
-    const owner = (definition.owners ?? []).reduce(qualified, scope.prefix);
+    // Inside a function, C++'s `Type name(argument);` makes an object.
+    if (definition.role === "prototype" && scope.isLocal) continue;
+    const { owners = [] } = definition;
+    const repeatsClass = scope.entry?.definition.kind === "class" && owners[0] === scope.prefix?.last;
+    const owner = owners.slice(repeatsClass ? 1 : 0).reduce(qualified, scope.prefix);
     const name = qualified(owner, definition.name);
     const isHolder = definition.role === "holder" || (kind === "variable" && scope.isLocal);
-    if (isHolder && (starts[functions.length] ?? Infinity) >= to) continue;
+    if (isHolder && (starts[countWhile(starts, (start) => start < from)] ?? Infinity) >= to) continue;
     if (isHolder) definition = { ...definition, role: "holder" };
     if (kind === "function") functions.push({ definition, name: name.whole });
 

@@ -52,10 +52,13 @@ export function structureOf(source: string, reading: Reading): Structure {
     functionAt(line) {
       const functions = holding(line, nesting().functions, ({ definition }) => definition);
       // A callback within the line is part of that line, not something that holds it.
-      const inner =
-        functions.findLast((candidate) => candidate.name !== undefined || isLong(candidate)) ?? functions[0];
-      if (inner)
-        return { kind: "function", start: inner.start, end: inner.end, ...(inner.name && { name: inner.name }) };
+      const fillsLine = ({ name, definition }: (typeof functions)[number]) => name && !layout().isInline(definition);
+      const inner = functions.findLast((candidate) => isLong(candidate) || fillsLine(candidate)) ?? functions[0];
+      if (inner) {
+        const { start, end } = inner;
+        const name = inner.name ?? functions.find((outer) => outer.start === start && outer.end === end)?.name;
+        return { kind: "function", start, end, ...(name && { name }) };
+      }
       const braces = delimiters().pairs.filter(({ open }) => open.key === "{");
       const blocks = holding(line, braces, spanOf);
       const block = blocks.findLast(isLong) ?? blocks[0];

@@ -17,6 +17,13 @@ test.each([
   ["a.py", lines("f(", "    g(1,", "    2", ")"), "unclosed ( 2:6"],
   ["a.rs", lines("fn f<'a>(a: &'a str {", "}"), "unclosed ( 1:9"],
   ["a.sh", lines("f() {", "  case a in", "    b) c ;;", "  esac"), "unclosed { 1:5"],
+  ["a.sh", lines("case a in", "  b c ;;", "esac"), "unclosed b 2:3"],
+  ["a.c", lines("#if defined(A", "#endif"), "unclosed ( 1:12"],
+  [
+    "a.java",
+    lines("class A {", "  void f() {", "    if (a) {", "      b();", "    else {", "    }", "  }", "}"),
+    "unclosed { 3:12",
+  ],
   ["a.html", lines("<div>", "  <div>", "    <p>a", "</div>"), "unclosed <div> 2:3"],
   ["a.html", lines("<div>", "</span>", "</div>"), "unexpected </span> 2:1"],
   ["a.html", lines("<script>", "f(;", "</script>"), "unclosed ( 2:2"],
@@ -69,6 +76,7 @@ test.each([
   ["a.js", "`${", "}`"],
   ["a.jsx", "<a>{", "}</a>"],
   ["a.json", '{"a":', "}"],
+  ["a.yml", "[", "]"],
   ["a.html", "<div>", "</div>"],
   ["a.kt", "fun f() {\n", "}\n"],
 ])("%s survives deep nesting of %j", async (path, open, close) => {

@@ -12,6 +12,7 @@ test.each([
   ["a.js", "let a = 1;\n", "1", "", "unexpected = 1"],
   ["a.js", lines("g(1;", "", "h(2);"), "2)", "2", "unclosed ( 3"],
   ["a.js", "let a = b;\n", "a", "if else", expect.any(String)],
+  ["a.tsx", lines("<a>R&D</a>;", "f(1);"), "1", "1 2", "unexpected 2 2"],
   ["a.jsx", lines("<a>", "</a>"), "<a>", "<b>", "unexpected </a> 2"],
   ["a.py", lines("if a:", "    b()"), "    b()", "b()", "indentation 2"],
   ["a.py", lines("a()", "b()"), "b()", "  b()", "indentation 2"],
@@ -19,6 +20,14 @@ test.each([
   ["a.py", lines("if a:", "    b()", "    c()"), "    c()", "\tc()", "indentation 3"],
   ["a.py", lines("def f():", "    b()", "", "c()"), "    b()\n", "", "indentation 3"],
   ["a.py", lines("def f():", "    b()"), "():", "()", expect.any(String)],
+  ["a.py", lines("try:", "    a()", "except E:", "    b()", "c()"), "except E:\n    b()\n", "", "missing except 1"],
+  [
+    "a.py",
+    lines("class A:", "    a = 1", "    if a:", "        b = 2", "    c = 3", "    d = 4"),
+    "        b",
+    "    b",
+    "indentation 4",
+  ],
   ["a.java", "class A { int a = 1; }", "1;", "1", "missing ; 1"],
   ["a.c", lines("int f() {", "  g(MAX_SIZE);", "  return 0;", "}"), ");", ")", "missing ; 2"],
   ["a.rb", lines("def f", "  1", "end"), "end\n", "", expect.any(String)],
@@ -42,6 +51,10 @@ test.each([
   ["a.py", lines("a()", "  b()", "c()"), "c()", "c(1)"],
   ["a.py", lines("a = 1"), "1", "{\n  1:\n2} + \\\n      '''\n x:\n'''  # y:"],
   ["a.c", lines("int a;"), "int a;", "API_EXPORT int WINAPI f(void) NOTHROW;"],
+  ["a.ts", "let a;\n", "let a;", "export type * from 'a'; interface A<in out T> {}"],
+  ["a.jsx", "<a />", "<a />", "<a class='b' href='?c&d'>R&D</a>"],
+  ["a.cs", "class A { int[] a; }", "a;", "a = [];"],
+  ["a.css", "a { b: c }", "a {", "@container x (width > 1px) { & a {} } a {"],
   ["tsconfig.json", '{"a": 1}', "1", "1, // note\n"],
   ["a.json", '{"a": 1, // note\n}', "1", '2, /* more */ "b": 3'],
   ["a.md", "text\n", "text", "(text"],
@@ -72,6 +85,13 @@ describe("limits", () => {
       1,
     );
     hurried.close();
+  });
+
+  test("a grammar that traps skips that file only", async () => {
+    const word = "A".repeat(300);
+    const after = Text.of(lines(`a = <<${word}`, "text", word));
+    expect((await syntax.check("a.rb", { before: undefined, after, splices: [] })).errors).toEqual([]);
+    expect(await added("a.rb", "f(1)", "1)", "1")).toEqual(["unclosed ( 1"]);
   });
 
   test("a structure outlives its tree", async () => {
@@ -132,6 +152,8 @@ test.each([
   ["a.rs", "let a = 'b';", "b", "bb", false],
   ["a.c", "#ifdef A\n#endif", "endif", "other", false],
   ["a.sh", "cat <<END\nEND\n", "\nEND", "\nFIN", false],
+  ["a.yml", "a: one\nb: two\n", "two", "three", true],
+  ["a.yml", "a: one\nb: two\n", "b", "a", false],
   ["a.rb", "class Box; end", "Box", "box", false],
 ])("%s: in %j, %j to %j needs no parse: %s", (path, source, old, next, expected) => {
   const { before, splices } = replacing(Text.of(source), old, next);

@@ -42,6 +42,26 @@ test("a local variable that holds a function is found", async () => {
   expect(await find("a.js", source, "save")).toEqual(["App.save 2-3"]);
 });
 
+test("items inside a Rust macro call are found", async () => {
+  expect(await find("a.rs", lines("cfg_net! {", "    pub fn bind() {", "    }", "}"), "bind")).toEqual(["bind 2-3"]);
+});
+
+test("macros and labels stay out of a C++ declaration", async () => {
+  const source = lines(
+    "BEGIN_DECLS",
+    "",
+    "class API_EXPORT A {",
+    "  Q_OBJECT",
+    " public:",
+    "  A()",
+    "      : b_(1) {",
+    "    Lock lock(mutex);",
+    "  }",
+    "};",
+  );
+  expect((await read("a.h", source)).outline().map(brief)).toEqual(["A 3-10", "A.A 6-9"]);
+});
+
 describe("the lines of a declaration", () => {
   const only = async (path, source, name) => (await read(path, source)).find(name)[0];
 

@@ -290,7 +290,7 @@ export const SAMPLES = {
   "a.dart": {
     source: lines(
       "class A extends B {",
-      "  A.named({this.x});",
+      "  const A.named({this.x}) : super();",
       "  int get size => 1;",
       "  @override",
       "  Future<List<int>> load(int a) async {",
@@ -302,12 +302,12 @@ export const SAMPLES = {
       "void main() => run(() {",
       "});",
     ),
-    outline: "A 1-10, A.size 3-3, A.load 4-9, main 11-12",
+    outline: "A 1-10, A.named 2-2, A.size 3-3, A.load 4-9, main 11-12",
   },
   "a.zig": {
     source: lines(
       "pub const P = struct {",
-      "    pub fn init(a: u8) !P {",
+      "    pub fn init(a: u8) error{Full}!P {",
       "        return \\\\}",
       "        ;",
       "    }",

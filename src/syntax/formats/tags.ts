@@ -1,7 +1,6 @@
 import { Tokenizer } from "htmlparser2";
 import { bracket, type Mark } from "../delimiters.js";
 import { tagMark } from "../scanner/jsx.js";
-import { indexOrEnd } from "../spans.js";
 import type { StringSpan } from "../types.js";
 
 export type Flavour = "html" | "xml" | "vue" | "svelte";
@@ -78,7 +77,7 @@ export function tagsOf(source: string, flavour: Flavour): Tags {
           "close",
           source.slice(from, to),
           source.lastIndexOf("<", from),
-          indexOrEnd(source, ">", to) + 1,
+          source.indexOf(">", to) + 1 || source.length,
         );
         if (mark.side === "close") marks.push(mark);
       },

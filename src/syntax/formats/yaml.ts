@@ -1,4 +1,4 @@
-import { CST, type Document, isMap, isNode, isScalar, isSeq, Lexer, parseAllDocuments } from "yaml";
+import { Composer, CST, type Document, isMap, isNode, isScalar, isSeq, Lexer, Parser } from "yaml";
 import { bracket, faultsOf, type Mark } from "../delimiters.js";
 import { type Definition, type Engine, type Fault, OutOfTime, once } from "../engine.js";
 import { matchMarks } from "../matching.js";
@@ -11,8 +11,20 @@ const LARGEST_CHECKED = 512 * 1024;
 /** A Helm or Jinja template is not YAML until it is rendered. */
 const TEMPLATE = /^[ \t]*(?:- )?(?:[\w.-]+: +)?\{[{%]/m;
 
-/** The library's own check for repeated keys is quadratic. */
-const parse = (source: string): Document[] => parseAllDocuments(source, { uniqueKeys: false, prettyErrors: false });
+/** The library recurses, and running out of stack inside a regex ends the process. */
+const DEEPEST = 200;
+
+/** Gives nothing for a source nested too deep. */
+function parse(source: string): Document[] | undefined {
+  const parser = new Parser();
+  const tokens: CST.Token[] = [];
+  for (const lexeme of new Lexer().lex(source)) {
+    tokens.push(...parser.next(lexeme));
+    if (parser.stack.length > DEEPEST) return undefined;
+  }
+  // The library's own check for repeated keys is quadratic.
+  return [...new Composer({ uniqueKeys: false }).compose([...tokens, ...parser.end()], true, source.length)];
+}
 
 /** Brackets count only in flow collections, and quotes only at the start of a scalar. */
 function tokenize(source: string) {
@@ -80,7 +92,7 @@ function dashBefore(source: string, offset: number, comments: readonly StringSpa
 export const engine: Engine = {
   async read({ text: { string: source } }) {
     const tokens = once(() => tokenize(source));
-    const documents = once(() => parse(source));
+    const documents = once(() => parse(source) ?? []);
     return {
       definitions: () => ({ ...keysOf(source, documents(), tokens().comments), comments: tokens().comments }),
       delimiters: () => tokens().delimiters,
@@ -93,6 +105,7 @@ export const engine: Engine = {
     const source = text.string;
     if (TEMPLATE.test(source)) return [];
     const documents = parse(source);
+    if (!documents) throw new OutOfTime();
     const errors = documents.flatMap((document) => document.errors);
     if (errors.length === 0) return keysOf(source, documents, []).repeated;
     return [

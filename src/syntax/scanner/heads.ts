@@ -15,11 +15,11 @@ export interface Head {
   readonly fixed?: Pick<Definition, "name" | "scope" | "role">;
 }
 
-const NAME = String.raw`[A-Za-z_$\u0080-\uffff][\w$\u0080-\uffff]*`;
-const GENERICS = String.raw`(?:<(?:[^<>\n]|<(?:[^<>\n]|<[^<>\n]*>)*>){0,200}>)`;
+const NAME = String.raw`[A-Za-z_$\u0080-\uffff][\w$\u0080-\uffff]{0,200}(?![\w$\u0080-\uffff])`;
+export const GENERICS = String.raw`(?:<(?:[^<>\n]|<(?:[^<>\n]|<[^<>\n]*>)*>){0,200}>)`;
 const MODIFIERS = String.raw`(?:(?:${"public private protected internal fileprivate open final abstract sealed static override export default declare async suspend inline noinline extern unsafe const pub priv data value inner annotation enum companion case implicit lazy operator infix tailrec external actual expect lateinit mutating nonmutating nonisolated convenience required indirect dynamic weak unowned class partial readonly virtual local global base mixin transparent typedef comptime threadlocal".replaceAll(" ", "|")})(?:\([\w :]*\)|\[\w+\])?[ \t]+(?:"+[ \t]+)?){0,8}`;
 const STATEMENTS =
-  "if|else|for|foreach|while|do|switch|match|when|catch|try|return|throw|new|await|yield|case|with|using|lock|synchronized|function|sizeof|typeof|assert|super|defined";
+  "if|else|for|foreach|while|do|switch|match|when|catch|try|return|throw|new|await|yield|case|with|using|lock|synchronized|function|sizeof|typeof|assert|super|defined|requires";
 
 const head = (kind: DeclarationKind, source: string, more?: Partial<Head>): Head => ({
   kind,
@@ -31,9 +31,9 @@ const head = (kind: DeclarationKind, source: string, more?: Partial<Head>): Head
 const keywordFunction = (keywords: string): Head =>
   head(
     "function",
-    String.raw`${MODIFIERS}(?:${keywords})(?:[ \t*]+|(?=[<[]))(?:(?:${GENERICS}|\[[^\]\n]*\])[ \t]*)?` +
+    String.raw`${MODIFIERS}(?:${keywords})(?! interface\b)(?:[ \t*]+|(?=[<[]))(?:(?:${GENERICS}|\[[^\]\n]+\])[ \t]*)?` +
       String.raw`(?:\(\w*[ *]*?(?<receiver>\w+)(?:\[[^\]\n]*\])?\)[ \t]*(?=\w+[([]))?` +
-      String.raw`(?:(?<owner>${NAME}(?:\.${NAME}){0,8})${GENERICS}?\??(?:\.|::?)(?=[\w\`]))?` +
+      String.raw`(?:(?<owner>${NAME}(?:\.${NAME}){0,8})${GENERICS}?\??(?:\.|::?)(?=[\w\`[]))?` +
       String.raw`(?<name>${NAME}(?:[?!]|=(?=\()|(?:-\w+)*)|\`[^\`\n]+\`|[-+*/%<>=!&|^~:[\]]+)`,
   );
 
@@ -70,9 +70,9 @@ const TESTS = head("function", String.raw`test[ \t]+(?<name>"+)`, { needsBody: t
 /** `Type name(...) {`, as C, Java, Dart and JavaScript methods are written. */
 const TYPED_FUNCTION = head(
   "function",
-  String.raw`(?!(?:${STATEMENTS})\b)(?:(?:[\w$:.?[\]]+${GENERICS}?\??|${GENERICS})(?:[ \t*&]+|[ \t*&]*\r?\n[ \t]*)){0,8}?\*?` +
+  String.raw`(?!(?:${STATEMENTS})\b)(?:(?:(?:::)?[\w$@][\w$:.?[\]]{0,200}(?<!:)${GENERICS}?\??|${GENERICS})(?:[ \t*&]+|[ \t*&]*\r?\n[ \t]*)){0,8}?\*?` +
     String.raw`(?:(?<owner>${NAME}(?:::${NAME}){0,8})${GENERICS}?(?:::|\.))?(?!(?:${STATEMENTS})\b)` +
-    String.raw`(?<name>[~#]?${NAME})(?=[ \t]*${GENERICS}?\(|(?<=\bget \w+)[ \t]*(?:async[ \t]*)?(?:\{|=>))`,
+    String.raw`(?<name>operator(?: ?[-+*/%<>=!&|^~]+| ?\[\]| ?\(\)| [\w:]+)|[~#]?${NAME}|"+)(?=[ \t]*${GENERICS}?\(|(?<=\bget \w+)[ \t]*(?:async[ \t]*)?(?:\{|=>))`,
   { needsBody: true },
 );
 
@@ -86,6 +86,24 @@ const BOUND_FUNCTION = head(
 const DEFAULT_FUNCTION = head("function", String.raw`export (?<name>default)(?= (?:async )?(?:function\b|\())`);
 const OBJECT_MEMBER = head("variable", String.raw`(?<name>${NAME})(?=: \{)`, { fixed: { role: "holder" } });
 
+/** MoonBit's `impl Trait for Type with method`. */
+const TRAIT_METHOD = head(
+  "function",
+  String.raw`${MODIFIERS}impl(?:\[[^\]\n]*\])? [@\w./]+(?: for (?<owner>\w+)(?:\[[^\]\n]*\])?)? with (?<name>${NAME})`,
+);
+
+const DART_TYPE = String.raw`(?:[\w.]{1,200}${GENERICS}?|\([^()\n]{1,200}\))\??`;
+const DART_HEADS = [
+  head("type", String.raw`typedef (?<name>${NAME})(?=${GENERICS}? =)`),
+  head("variable", String.raw`(?:static |late ){0,2}(?:const|final|var) (?:${DART_TYPE} )?(?<name>${NAME})(?= ?[=;])`),
+  // Abstract methods and constructors have no body, but unlike a call they have a word before the name.
+  head(
+    "function",
+    String.raw`(?!(?:${STATEMENTS})\b)(?:${DART_TYPE} ){1,3}(?:(?<owner>${NAME})\.)?(?<name>${NAME})(?=${GENERICS}?\()`,
+    { fixed: { role: "prototype" } },
+  ),
+];
+
 const SHELL_FUNCTION = head("function", String.raw`(?<name>[\w:.-]+)(?=[ \t]*\([ \t]*\))`);
 const STYLE_RULE = head("rule", String.raw`(?<name>[^\s{};][^{};]{0,1000}?)(?=\s*\{)`);
 const LABELLED_BLOCK = head("rule", String.raw`(?<name>\w+(?:[ \t]+"+)*)(?=[ \t]*\{)`);
@@ -94,8 +112,9 @@ const FUNCTIONS = keywordFunction("function|func|fun|fn|def|sub|proc|modifier");
 
 /** The ways in which languages write their declarations. */
 export const STYLES = {
-  keyword: { heads: [FUNCTIONS, INITIALISERS, TESTS, ...TYPES, VARIABLES] },
+  keyword: { heads: [FUNCTIONS, TRAIT_METHOD, INITIALISERS, TESTS, ...TYPES, VARIABLES] },
   typed: { heads: [...TYPES, TYPED_FUNCTION] },
+  dart: { heads: [...TYPES, TYPED_FUNCTION, ...DART_HEADS] },
   mixed: { heads: [FUNCTIONS, ...TYPES, TYPED_FUNCTION, BOUND_FUNCTION] },
   script: {
     heads: [

@@ -37,12 +37,13 @@ function endOfStatement(source: string, from: number): number {
 
 /**
  * Python's indentation errors: a missing or unexpected indent, a dedent to no outer level, tabs against spaces.
+ * `margin` is the indentation that the first statement should have.
  * It runs on every edit, so it reads only what ends a line, and builds none of what the general lexer does.
  */
-export function indentationFaults(source: string): Fault[] {
+export function indentationFaults(source: string, margin: string): Fault[] {
   const faults: Fault[] = [];
   const report = (at: number) => faults.push({ from: at, to: at, problem: "indentation" });
-  const levels = [""];
+  const levels = [margin];
   let colon: number | undefined;
   for (let at = 0; at < source.length; ) {
     const indent = matchAt(NEXT_CODE, source, at)?.[1] ?? "";

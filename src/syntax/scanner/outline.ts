@@ -2,7 +2,7 @@ import type { Matching } from "../delimiters.js";
 import type { Definition } from "../engine.js";
 import { blank, endOfCodeBefore, masked, matchAt, outerFirst, widthOf } from "../spans.js";
 import type { Dialect } from "./dialect.js";
-import type { Head } from "./heads.js";
+import { GENERICS, type Head } from "./heads.js";
 import type { Lexed } from "./lexer.js";
 
 /** The source with comments blanked and each string, line breaks and all, turned into a run of quotes. */
@@ -19,13 +19,16 @@ const STOP = /[()[\]{};,\n]|=>?/g;
 const NEXT_LINE = /(?:[ \t\r]*\n)+([ \t]*)(?=\S)/y;
 const CONTINUATION = /[{:=.]|->|(?:where|throws|extends|implements|with)\b/y;
 const AFTER_BODY = /[ \t]*(?:(?:\w+[ \t]*)?;|derive\(.*\))/y;
+const TYPE_PARAMETERS = new RegExp(GENERICS, "y");
+const OPERATOR = /\s*(?:<<|[.?+])/y;
 const CLAUSE = /(?:rescue|ensure|else|catch|after)\b/y;
 /** Bounds the work on a statement that never ends, which many heads may share. */
 const MOST_STEPS = 20_000;
 
 interface Extent {
   readonly to: number;
-  readonly hasBody: boolean;
+  /** Where its braces or its expression start, if it has either. */
+  readonly body: number | undefined;
 }
 
 class Outliner {
@@ -57,10 +60,13 @@ class Outliner {
       at = Math.max(start, statement.index + 1);
       for (const head of this.#dialect.heads) {
         const match = matchAt(head.pattern, code, start);
-        const definition = match && this.#define(head, match, from, indent);
-        if (!definition) continue;
-        definitions.push(definition);
-        at = start + match[0].length;
+        if (!match) continue;
+        const end = start + match[0].length;
+        const extent = this.#extent(head, end, indent);
+        if (head.needsBody && extent.body === undefined) continue;
+        definitions.push(this.#define(head, match, from, extent));
+        // Parameters and member initialisers look like declarations.
+        at = head.kind === "function" && !this.#dialect.blocks ? (extent.body ?? extent.to) : end;
         break;
       }
     }
@@ -83,15 +89,15 @@ class Outliner {
     return at;
   }
 
-  #define(head: Head, match: RegExpExecArray, from: number, indent: number): Definition | undefined {
+  #define(head: Head, match: RegExpExecArray, from: number, { to, body }: Extent): Definition {
     const end = match.index + match[0].length;
-    const { to, hasBody } = this.#extent(head, end, indent);
-    if (head.needsBody && !hasBody) return undefined;
+    const hasBody = body !== undefined;
     const { owner, receiver = owner } = match.groups ?? {};
     const name = this.#source
       .slice(...(match.indices?.groups?.name ?? [end, end]))
       .replace(head.kind === "rule" ? /"/g : /^["`]|["`]$/g, "")
-      .replace(/\s+/g, " ");
+      .replace(/\s+/g, " ")
+      .replace(/^operator (?!\w)/, "operator");
     const owners = receiver?.split(/\.|::/).filter((part) => part !== "self" && part !== "this");
     if (head.extends)
       return { kind: head.kind, name: `${head.extends} ${name}`, scope: name, aliases: [name], from, to };
@@ -105,10 +111,11 @@ class Outliner {
   #extent(head: Head, start: number, indent: number): Extent {
     const code = this.#code;
     const { blocks } = this.#dialect;
-    let hasBody = false;
+    let body: number | undefined;
     let isExpression = false;
-    const until = (offset: number): Extent => ({ to: Math.max(start, endOfCodeBefore(code, offset)), hasBody });
-    for (let at = start, steps = 0; blocks || steps < MOST_STEPS; steps++) {
+    const until = (offset: number): Extent => ({ to: Math.max(start, endOfCodeBefore(code, offset)), body });
+    const signature = start + (matchAt(TYPE_PARAMETERS, code, start)?.[0].length ?? 0);
+    for (let at = signature, steps = 0; blocks || steps < MOST_STEPS; steps++) {
       const stop = matchAt(STOP, code, at);
       if (!stop) break;
       const [token] = stop;
@@ -124,15 +131,16 @@ class Outliner {
       } else if ("([{".includes(token)) {
         at = this.#ends.get(stop.index) ?? at;
         if (blocks) continue;
+        if (head.needsBody && body === undefined && token === "(" && matchAt(OPERATOR, code, at)) return until(at);
         // An unclosed parameter list has swallowed the body.
-        if (token === "(" && this.#unmatched.has(stop.index)) hasBody ||= code[at - 1] === "}";
+        if (token === "(" && this.#unmatched.has(stop.index) && code[at - 1] === "}") body ??= stop.index;
         if (token !== "{" || isExpression || this.#isType(stop.index, at)) continue;
-        hasBody = true;
+        body = stop.index;
         return until(at + (matchAt(AFTER_BODY, code, at)?.[0].length ?? 0));
       } else if (blocks) continue;
       else if (token === ";") return until(at);
       else if (token === "=>" || token === "=") {
-        hasBody ||= token === "=>" && !isExpression;
+        if (!isExpression && (token === "=>" || !head.needsBody)) body = at;
         isExpression = true;
       } else if (token === ",") {
         if (isExpression && head.kind === "function" && matchAt(/[ \t\r]*\n/y, code, at)) return until(stop.index);
@@ -144,7 +152,9 @@ class Outliner {
   /** Whether these braces belong to the signature: an object type, `interface{}`, a member initialiser. */
   #isType(from: number, to: number): boolean {
     const code = this.#code;
-    return /[:<|&,]/.test(code[endOfCodeBefore(code, from) - 1] ?? "") || matchAt(/[ \t]*\{|>/y, code, to) !== null;
+    const before = code.slice(endOfCodeBefore(code, from) - 1, from);
+    if (/^[:<|]|^,[ \t]*$/.test(before)) return true;
+    return matchAt(/\w/.test(code[from - 1] ?? "") ? /\s*[{,>!]/y : /[ \t]*\{|>/y, code, to) !== null;
   }
 }
 

@@ -10,6 +10,7 @@ import { definitionsIn } from "./definitions.js";
 import { recoveries } from "./faults.js";
 import { disguised, isExcused } from "./gaps.js";
 import type { Grammar } from "./grammar.js";
+import { withOpaque } from "./opaque.js";
 import { recover } from "./recovery.js";
 
 const whole = (source: string): StringSpan => ({ from: 0, to: source.length });
@@ -46,7 +47,7 @@ export function treeEngine(grammar: Grammar, dialect: Dialect): Engine {
         definitions() {
           const root = rootOf();
           if (!root) return scanned.definitions();
-          if (!root.hasError) return definitionsIn(root, source, grammar);
+          if (!root.hasError) return withOpaque(definitionsIn(root, source, grammar), root, grammar, scanned);
           return recover(disguised(source, scanned.lexed(), gaps), scanned, { grammar, dialect, parse: rootOfCopy });
         },
         isWellFormed() {

@@ -2,6 +2,7 @@ import type { Node } from "web-tree-sitter";
 import type { Definition, Fault } from "../engine.js";
 import type { DeclarationKind, StringSpan } from "../types.js";
 import type { Gaps } from "./gaps.js";
+import { pointAfter } from "./trees.js";
 
 /** A definition that spans its own node, unless `node` names another. */
 export interface Found extends Omit<Definition, "from" | "to"> {
@@ -22,6 +23,8 @@ export interface Grammar {
   readonly wrappers?: readonly string[];
   /** Nodes that belong to the definition after them, as Rust's attributes do. */
   readonly prefixes?: readonly string[];
+  /** Nodes that the grammar leaves as bare tokens. The scanner looks for declarations in them. */
+  readonly opaque?: string;
   readonly gaps?: Gaps;
   /** Finds errors that the grammar lets through, at least those that touch the span. */
   readonly overlooked?: (root: Node, source: string, span: StringSpan) => Fault[];
@@ -62,3 +65,9 @@ export const qualifiedAs =
 /** One pattern that matches what any of these does. */
 export const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join("|"), flags);
+
+/** The nodes of one type that overlap the span. */
+export function nodesTouching(root: Node, type: string, source: string, span: StringSpan): Node[] {
+  const start = pointAfter(source, { from: 0, to: span.from });
+  return root.descendantsOfType(type, start, pointAfter(source, span, start));
+}

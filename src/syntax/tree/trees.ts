@@ -48,11 +48,11 @@ export function pointAfter(source: string, { from, to }: StringSpan, start: Poin
 interface Cached {
   readonly text: Text;
   readonly language: Language;
-  /** Absent if the parse ran out of time. */
+  /** Absent if the parse ran out of time or failed. */
   readonly tree: Tree | undefined;
 }
 
-/** Gives nothing if it runs out of time. The tree is valid until the next parse. */
+/** Gives nothing if it runs out of time or fails. The tree is valid until the next parse. */
 export type Parse = (path: string, text: Text, edit?: SyntaxEdit) => Tree | undefined;
 
 /** The latest tree of each file, with the least recently used deleted past a bound. */
@@ -108,11 +108,17 @@ export class Trees {
     const parser = this.#parser;
     if (parser.language !== language) parser.setLanguage(language);
     const deadline = performance.now() + this.#limits.parseMilliseconds;
-    const tree = parser.parse((index) => chunkAt(source, index), old, {
-      progressCallback: () => performance.now() > deadline,
-    });
-    if (!tree) parser.reset();
-    return tree ?? undefined;
+    try {
+      const tree = parser.parse((index) => chunkAt(source, index), old, {
+        progressCallback: () => performance.now() > deadline,
+      });
+      if (!tree) parser.reset();
+      return tree ?? undefined;
+    } catch {
+      // A grammar's own scanner can trap, as Ruby's does on a very long heredoc terminator. That parser is beyond reuse.
+      this.#parser = undefined;
+      return undefined;
+    }
   }
 
   #take(path: string): Cached | undefined {

@@ -13,7 +13,9 @@ function declared(declarator: Node | undefined): Found | undefined {
       field(node, "declarator") ?? node.namedChildren.find(({ type }) => /declarator$|identifier$|_name$/.test(type));
   }
   if (!node?.text) return undefined;
-  return { kind, ...splitName(node.text.replace(/(?<!operator\s*)\(.*/s, "")) };
+  const written = node.text.replace(/(?<!operator\s*)\(.*/s, "");
+  // A macro before the type makes the parser take the type for part of the name.
+  return { kind, ...splitName(node.hasError ? written.replace(/^.*[\s*&]/s, "") : written) };
 }
 
 const declaration: Describe = (node) =>
@@ -41,6 +43,16 @@ const GAPS = new RegExp(
   "m",
 );
 
+/** Macros that would otherwise join the next declaration or hide one: on a line apart, after `class`, after a prototype. */
+const LONE_MACROS = new RegExp(
+  [
+    String.raw`^[ \t]*${MACRO}(?:\([^()\n]*\))?(?=[ \t\r]*\n(?:[ \t\r]*\n|[ \t]*(?:public|private|protected):))`,
+    String.raw`(?<=\b(?:class|struct) )${MACRO}(?= \w+\s*(?:[:{]|final))`,
+    String.raw`(?<=\)\s{1,20})(?:__\w+(?: ?\(\([^()]*\)\))?\s*(?!\B\w)){1,6}(?=;)`,
+  ].join("|"),
+  "gm",
+);
+
 export const CPP: Grammar = {
   wasm: "cpp",
   definitions: {
@@ -55,9 +67,12 @@ export const CPP: Grammar = {
     field_declaration: declaration,
     type_definition(node) {
       const value = field(node, "type");
-      const tag = value && field(value, "body") && field(value, "name")?.text;
+      const isForward = value?.type.endsWith("_specifier") && !field(value, "body");
+      const tag = field(value, "body") && field(value, "name")?.text;
       const [first] = node.childrenForFieldName("declarator").map(declared);
-      return first && { ...first, kind: "type", value, aliases: tag ? [tag] : [] };
+      return (
+        first && { ...first, kind: "type", value, role: isForward ? "prototype" : undefined, aliases: tag ? [tag] : [] }
+      );
     },
     class_specifier: withBody("class"),
     struct_specifier: withBody("class"),
@@ -70,5 +85,5 @@ export const CPP: Grammar = {
     preproc_function_def: "function",
   },
   wrappers: ["template_declaration", "linkage_specification", "friend_declaration"],
-  gaps: { lines: GAPS, conditionals: true, countless: true },
+  gaps: { omit: LONE_MACROS, lines: GAPS, conditionals: true, countless: true },
 };

@@ -9,10 +9,10 @@ import {
   type Found,
   field,
   type Grammar,
+  nodesTouching,
   qualifiedAs,
   splitName,
 } from "../grammar.js";
-import { pointAfter } from "../trees.js";
 
 const FUNCTIONS = ["arrow_function", "function_expression", "generator_function"];
 const TRANSPARENT = ["parenthesized_expression", "as_expression", "satisfies_expression"];
@@ -70,10 +70,9 @@ const defaultExport: Describe = (node) => {
 };
 
 /** The grammar accepts any end tag for any start tag. */
-function mismatchedTags(root: Node, source: string, { from, to }: StringSpan): Fault[] {
+function mismatchedTags(root: Node, source: string, span: StringSpan): Fault[] {
   if (!source.includes("</")) return [];
-  const start = pointAfter(source, { from: 0, to: from });
-  return root.descendantsOfType("jsx_element", start, pointAfter(source, { from, to }, start)).flatMap((element) => {
+  return nodesTouching(root, "jsx_element", source, span).flatMap((element) => {
     const close = field(element, "close_tag");
     if (!close || field(close, "name")?.text === field(field(element, "open_tag"), "name")?.text) return [];
     return { from: close.startIndex, to: close.endIndex, problem: "unexpected", token: close.text };

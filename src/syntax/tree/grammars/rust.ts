@@ -31,6 +31,7 @@ export const RUST: Grammar = {
     },
   },
   prefixes: ["attribute_item"],
+  opaque: "macro_invocation",
   gaps: {
     omit: /\bsafe(?= fn| static)|(?<=[{,]\s{0,40})#\[cfg\(.*?\)\](?=\s*\w+\s*[,:}])/g,
     rename: /\btry(?=!)/g,
