@@ -64,7 +64,7 @@ export function addedIssues(
     const isNearEdit = toucher(changes.map(({ after }) => withNeighbours(after, 1)));
     // In a file that was already wrong, recovery can surface anywhere.
     added = faults.after
-      .filter((fault) => fault.vague && (old.length === 0 || (!wasWrong(fault) && isNearEdit(fault))))
+      .filter((fault) => fault.vague && !fault.excused && (old.length === 0 || (!wasWrong(fault) && isNearEdit(fault))))
       .slice(0, MOST_ISSUES)
       .map((fault) => {
         const { start, end } = lines.of(fault);

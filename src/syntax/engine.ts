@@ -45,6 +45,8 @@ export interface Reading {
 export interface Fault extends StringSpan, Pick<SyntaxIssue, "problem" | "token"> {
   /** Comes from a parser's error recovery, so an unrelated edit can move it. */
   readonly vague?: boolean;
+  /** Probably a gap in the grammar: never reported, but a sign that the file did not parse. */
+  readonly excused?: boolean;
 }
 
 export interface Version {

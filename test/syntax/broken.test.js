@@ -27,6 +27,8 @@ test.each([
   ["a.html", lines("<div>", "  <div>", "    <p>a", "</div>"), "unclosed <div> 2:3"],
   ["a.html", lines("<div>", "</span>", "</div>"), "unexpected </span> 2:1"],
   ["a.html", lines("<script>", "f(;", "</script>"), "unclosed ( 2:2"],
+  ["a.rb", lines("a = <<~END", "  it's #{b", "END"), "unclosed { 2:9"],
+  ["a.svelte", lines("<script module>", "a();", "<script>", "</script>"), "unclosed <script> 1:1"],
   ["a.svelte", lines("{#if a}", "<b />"), "unclosed {#if} 1:1"],
   ["a.json", '{"a": [1}', "unclosed [ 1:7"],
   ["a.yml", lines("a: it's (", "b: [1, 2"), "unclosed [ 2:4"],

@@ -55,6 +55,7 @@ test.each([
   ["a.jsx", "<a />", "<a />", "<a class='b' href='?c&d'>R&D</a>"],
   ["a.cs", "class A { int[] a; }", "a;", "a = [];"],
   ["a.css", "a { b: c }", "a {", "@container x (width > 1px) { & a {} } a {"],
+  ["a.h", lines("#import <A.h>", "int a;"), "int a;", "- (void)run:(int)count;"],
   ["tsconfig.json", '{"a": 1}', "1", "1, // note\n"],
   ["a.json", '{"a": 1, // note\n}', "1", '2, /* more */ "b": 3'],
   ["a.md", "text\n", "text", "(text"],

@@ -24,19 +24,27 @@ async function parse({ path, text, trees }: Version, flavour: Flavour, engineFor
   const expressions = hideExpressions(source, flavour);
   const tags = tagsOf(expressions.markup, flavour);
   const marks = [...tags.marks, ...expressions.marks].sort(outerFirst);
-  const matching = matchMarks(source, marks, { broken: [...tags.broken, ...expressions.broken] });
+  const { pairs, unmatched } = matchMarks(source, marks, { broken: [...tags.broken, ...expressions.broken] });
+  const overrun: Mark[] = [];
   const blocks: { from: number; version: Version; engine: Engine }[] = [];
-  for (const { open, close } of flavour === "xml" ? [] : matching.pairs) {
-    const extension = close && close.from > open.to && extensionOf(open, tags.attributes.get(open) ?? {});
+  for (const { open, close } of flavour === "xml" ? [] : pairs) {
+    const extension = open.side === "open" && extensionOf(open, tags.attributes.get(open) ?? {});
     const engine = extension && (await engineFor(extension));
     if (!engine) continue;
-    const version = {
-      path: `${path}#${blocks.length}.${extension}`,
-      text: Text.of(source.slice(open.to, close.from)),
-      trees,
-    };
-    blocks.push({ from: open.to, version, engine });
+    let code = source.slice(open.to, close?.from);
+    // Without its end tag, a block runs into whatever follows it.
+    const end = code.search(close ? /^<script[\s>]/m : /^<\w/m);
+    if (end >= 0 && (!close || flavour !== "html")) {
+      code = code.slice(0, end);
+      if (close) overrun.push(open);
+    }
+    blocks.push({
+      from: open.to,
+      engine,
+      version: { path: `${path}#${blocks.length}.${extension}`, text: Text.of(code), trees },
+    });
   }
+  const matching = { pairs, unmatched: [...unmatched, ...overrun] };
   return { tags, matching, blocks };
 }
 

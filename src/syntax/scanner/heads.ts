@@ -94,8 +94,8 @@ const TRAIT_METHOD = head(
 
 const DART_TYPE = String.raw`(?:[\w.]{1,200}${GENERICS}?|\([^()\n]{1,200}\))\??`;
 const DART_HEADS = [
-  head("type", String.raw`typedef (?<name>${NAME})(?=${GENERICS}? =)`),
-  head("variable", String.raw`(?:static |late ){0,2}(?:const|final|var) (?:${DART_TYPE} )?(?<name>${NAME})(?= ?[=;])`),
+  head("type", `typedef (?<name>${NAME})(?=${GENERICS}? =)`),
+  head("variable", `(?:static |late ){0,2}(?:const|final|var) (?:${DART_TYPE} )?(?<name>${NAME})(?= ?[=;])`),
   // Abstract methods and constructors have no body, but unlike a call they have a word before the name.
   head(
     "function",

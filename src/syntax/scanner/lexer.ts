@@ -49,16 +49,16 @@ export class Lexer implements Lexed {
   readonly comments: StringSpan[] = [];
   readonly inert: StringSpan[] = [];
   readonly islands: Island[] = [];
-  /** Heredoc bodies, by the line feed that comes before them. */
-  readonly bodies: StringSpan[] = [];
+  /** Heredoc bodies still ahead. Each starts at the line feed before it, and `read` moves past it. */
+  readonly bodies: (StringSpan & { read(): void })[] = [];
   /** Interpolations that an earlier pass found unclosed. */
-  readonly unclosedIslands: ReadonlySet<number>;
+  readonly #unclosedIslands: ReadonlySet<number>;
   readonly #rules: readonly Rule[];
 
   constructor(source: string, rules: readonly Rule[], unclosedIslands: ReadonlySet<number> = new Set()) {
     this.source = source;
     this.#rules = rules;
-    this.unclosedIslands = unclosedIslands;
+    this.#unclosedIslands = unclosedIslands;
   }
 
   /** Reads to the end, or until `isDone`. */
@@ -66,13 +66,14 @@ export class Lexer implements Lexed {
     const pattern = patternOf(this.#rules);
     while (!isDone?.()) {
       const match = matchAt(pattern, this.source, this.at);
-      if (!match) break;
       const body = this.bodies[0];
-      if (body && match.index >= body.from) {
-        this.at = Math.max(this.at, body.to);
+      if (body && (match?.index ?? Infinity) >= body.from) {
         this.bodies.shift();
+        this.at = Math.max(this.at, body.from);
+        body.read();
         continue;
       }
+      if (!match) break;
       const [text] = match;
       this.at = match.index + text.length;
       const group = match.indexOf(text, 1);
@@ -88,6 +89,14 @@ export class Lexer implements Lexed {
     this.marks.push(open);
     this.islands.push({ open, resume, inMarkup, depth: 0 });
     this.at = offset + 1;
+  }
+
+  /** Starts an interpolation at this bracket, unless it is known never to close. */
+  interpolate(offset: number, resume: () => void): boolean {
+    const closes = !this.#unclosedIslands.has(offset);
+    if (closes) this.enterCode(offset, resume);
+    else this.addUnclosed(offset, this.source[offset] as string);
+    return closes;
   }
 
   addString(from: number, to: number): void {

@@ -104,7 +104,7 @@ export const RUBY = [
   asValue(quoted(/\//, INTERPOLATED), startsArgument),
   asValue(quoted(/%[qQwWiIrsx]?[^\w\s=]/, PERCENT), startsArgument),
   plain(/\$["'`/]|(?:\bdef |(?<![\w:"']):|\.)[`/%]|(?<![\w)\]?])\?\\?[^\w\s](?![\w"'])/),
-  heredoc(/<<[-~]?(?:"[^"\n]+"|'[^'\n]+'|`\w+`)|<<[-~]\w+|(?<!\w)<<[A-Z_]+\b/),
+  heredoc(/<<[-~]?(?:"[^"\n]+"|'[^'\n]+'|`\w+`)|<<[-~]\w+|(?<!\w)<<[A-Z_]+\b/, { interpolation: /(?<!\\)#\{/g }),
   inert(/^=begin\b/, /^=end.*/gm),
   inert(/^__END__\r?$/, /(?![\s\S])/g),
 ];
@@ -120,7 +120,7 @@ export const PHP = [
   } satisfies Rule,
   quoted(/'/, { multiline: true }),
   quoted(/["`]/, { multiline: true, interpolation: /\{(?=\$)/ }),
-  heredoc(/<<<[ \t]*["']?\w+["']?/, "\\b"),
+  heredoc(/<<<[ \t]*["']?\w+["']?/, { afterTerminator: "\\b" }),
   inert(/\?>|(?<![\s\S])(?=[\s\S]*<\?)/, /<\?(?:php|=)?/g),
 ];
 
@@ -128,7 +128,7 @@ const BLANKS = /(?:\s|#.*)*/y;
 const CASE_PATTERN = /\(?(?:[^\n()"'\\;]|\\\r?[\s\S]|"[^"]*"|'[^']*'|\((?:[^()\n]|\([^()\n]*\))*\)){1,2000}\)/y;
 /** The pattern of a `case` arm ends with a bracket that nothing opened. */
 const CASE_ARM: Rule = {
-  start: /\bcase[ \t].{1,200}?\sin(?=\s)|;(?<!\(\([^\n)]{0,80};)(?:;&?|&)/,
+  start: /\bin(?=\s)(?<=\bcase[ \t](?:(?!\sin\s).){1,200}\sin)|;(?<!\(\([^\n)]{0,80};)(?:;&?|&)/,
   read(lexer) {
     const from = lexer.at + (matchAt(BLANKS, lexer.source, lexer.at)?.[0].length ?? 0);
     const word = matchAt(/(?!esac\b)\S{1,30}/y, lexer.source, from)?.[0];

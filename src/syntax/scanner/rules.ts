@@ -96,11 +96,8 @@ export function quoted(start: RegExp, quoting: Quoting = {}): Rule {
           }
           const end = stops.lastIndex;
           if (stop[4]) depth++;
-          else if (stop[3] && lexer.unclosedIslands.has(end - 1)) lexer.addUnclosed(end - 1, stop[3].slice(-1));
-          else if (stop[3]) {
-            lexer.enterCode(end - 1, resume);
-            return;
-          } else if (stop[2] && depth-- === 0) {
+          else if (stop[3] && lexer.interpolate(end - 1, resume)) return;
+          else if (stop[2] && depth-- === 0) {
             lexer.addString(from, end);
             return;
           }
@@ -133,17 +130,32 @@ export const regexLiteral: Rule = asValue(
   ({ source }, from) => matchAt(/(?<=\) )\/[^\s=].{0,200}?\/[a-z]*\.(?:test|exec)\(/y, source, from) !== null,
 );
 
+interface Heredoc {
+  /** What must follow the terminator; the end of the line unless given. */
+  readonly afterTerminator?: string;
+  /** Global. Ends with the bracket that opens code inside a body whose terminator is not in single quotes. */
+  readonly interpolation?: RegExp;
+}
+
 /** `start` ends with the terminator, perhaps quoted. The body begins on the next line. */
-export const heredoc = (start: RegExp, afterTerminator = "\\r?$"): Rule => ({
+export const heredoc = (start: RegExp, { afterTerminator = "\\r?$", interpolation }: Heredoc = {}): Rule => ({
   start,
-  read(lexer, from, opener) {
+  read(lexer, openerFrom, opener) {
     const word = opener.replace(/^<+[-~]?\s*|["'`\\]/g, "");
-    const body = indexOrEnd(lexer.source, "\n", lexer.bodies.at(-1)?.to ?? lexer.at);
+    const from = indexOrEnd(lexer.source, "\n", lexer.bodies.at(-1)?.to ?? lexer.at);
     const terminator = new RegExp(`^[ \\t]*${escapeRegExp(word)}(?=${afterTerminator})`, "gm");
-    const isClosed = matchAt(terminator, lexer.source, body) !== null;
-    if (!isClosed) lexer.addUnclosed(from, opener);
-    const span = { from: body, to: isClosed ? terminator.lastIndex : lexer.source.length };
-    lexer.bodies.push(span);
-    lexer.strings.push(span);
+    const isClosed = matchAt(terminator, lexer.source, from) !== null;
+    if (!isClosed) lexer.addUnclosed(openerFrom, opener);
+    const to = isClosed ? terminator.lastIndex : lexer.source.length;
+    const upToEnd = lexer.source.slice(0, to);
+    const read = (): void => {
+      while (interpolation && !opener.endsWith("'") && matchAt(interpolation, upToEnd, lexer.at)) {
+        lexer.at = interpolation.lastIndex;
+        if (lexer.interpolate(lexer.at - 1, read)) return;
+      }
+      lexer.at = Math.max(lexer.at, to);
+    };
+    lexer.bodies.push({ from, to, read });
+    lexer.strings.push({ from, to });
   },
 });

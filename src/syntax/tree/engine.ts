@@ -68,10 +68,13 @@ export function treeEngine(grammar: Grammar, dialect: Dialect): Engine {
 
       const scanned = scan(source, dialect);
       const unmatched = faultsOf(scanned.delimiters());
-      if (gaps.countless && edit && !edit.before) return unmatched;
+      if ((gaps.countless && edit && !edit.before) || gaps.files?.test(source)) return unmatched;
       if (unmatched.length === 0) root = inTime(rootOfCopy(disguised(source, scanned.lexed(), gaps)));
       const exact = unmatched.length > 0 ? unmatched : (overlooked?.(root, source, whole(source)) ?? []);
-      return [...exact, ...recoveries(root, source).filter((fault) => !isExcused(fault, source, gaps))];
+      return [
+        ...exact,
+        ...recoveries(root, source).map((fault) => ({ ...fault, excused: isExcused(fault, source, gaps) })),
+      ];
     },
 
     async warm(version) {

@@ -12,6 +12,8 @@ export interface Gaps {
   readonly renameInMarkup?: RegExp;
   /** Where no rewriting helps: errors on a line that matches are not reported. */
   readonly lines?: RegExp;
+  /** A file that matches is in a related language, and is judged by its brackets alone. */
+  readonly files?: RegExp;
   /** Errors near `#if` are not reported, since a grammar expects it only between whole statements. */
   readonly conditionals?: boolean;
   /** Too many to list, so a new file is judged by its brackets alone. */

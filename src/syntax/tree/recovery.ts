@@ -8,6 +8,7 @@ import { definitionsIn, type ParsedDefinition } from "./definitions.js";
 import { recoveries } from "./faults.js";
 import type { Grammar } from "./grammar.js";
 import { type Mended, mendings } from "./mending.js";
+import { withOpaque } from "./opaque.js";
 
 /** Statements that a confused parser takes for methods. */
 const STATEMENT = /^(?:if|for|while|switch|catch|return|else)$/;
@@ -83,17 +84,11 @@ export function recover(source: string, scanned: Scan, reader: Reader): Definiti
   const mended = likeliest(mendings(source, scanned.delimiters(), comments), reader);
   const root = reader.parse(mended?.source ?? source);
   if (!root) return scanned.definitions();
-  const parsed = definitionsIn(root, mended?.source ?? source, grammar).definitions;
-  let definitions: readonly Definition[] = parsed;
-  if (root.hasError) {
-    const second = mended ? scan(mended.source, dialect) : scanned;
-    definitions = reconcile(
-      parsed,
-      second.definitions().definitions,
-      second.delimiters(),
-      dialect.blocks !== undefined,
-    );
-  }
+  const parsed = definitionsIn(root, mended?.source ?? source, grammar);
+  const second = mended ? scan(mended.source, dialect) : scanned;
+  const definitions = root.hasError
+    ? reconcile(parsed.definitions, second.definitions().definitions, second.delimiters(), dialect.blocks !== undefined)
+    : withOpaque(parsed, root, grammar, second).definitions;
   const restored = ({ original }: Mended) =>
     definitions.map((definition) => ({
       ...definition,

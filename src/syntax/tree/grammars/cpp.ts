@@ -35,7 +35,7 @@ const MACRO = String.raw`\b(?:[A-Z][A-Z\d]*_\w*|[A-Z]{3,}|_\w+|va_arg)\b`;
 /** A directive, rare syntax, a macro anywhere but in the place of a value, or a keyword of C++ that C may use as a name. */
 const GAPS = new RegExp(
   [
-    String.raw`^\s*[#@]|= \{\}[,)]|\.\.\.|goto \*|: \d+ =|\b(?:template (?:class|struct)|consteval|typeof|using enum)\b`,
+    String.raw`^\s*[#@]|= \{\}[,)]|\}\]\(|->\*|\.\.\.|goto \*|: \d+ =|\b(?:template (?:class|struct)|consteval|typeof|using enum)\b`,
     String.raw`${MACRO}[ \t]*[\w(*&:{"]`,
     String.raw`(?:^|[\w)\]"](?<!return|case)[ \t])[ \t]*${MACRO}`,
     String.raw`\b(?:new|delete|class|template|this|try|namespace)[ \t]*(?:[,;)=.]|->)`,
@@ -52,6 +52,8 @@ const LONE_MACROS = new RegExp(
   ].join("|"),
   "gm",
 );
+
+const OBJECTIVE_C = /^(?:#import|@interface|@protocol)\b/m;
 
 export const CPP: Grammar = {
   wasm: "cpp",
@@ -85,5 +87,5 @@ export const CPP: Grammar = {
     preproc_function_def: "function",
   },
   wrappers: ["template_declaration", "linkage_specification", "friend_declaration"],
-  gaps: { omit: LONE_MACROS, lines: GAPS, conditionals: true, countless: true },
+  gaps: { omit: LONE_MACROS, lines: GAPS, files: OBJECTIVE_C, conditionals: true, countless: true },
 };
