@@ -100,19 +100,28 @@ export function composeSplices(first: readonly Splice[], second: readonly Splice
 
 const BLOCK = 4096;
 
-/** How many bytes two buffers share at their start, and then how many of the rest at their end. */
-export function commonEnds(a: Buffer, b: Buffer): { head: number; tail: number } {
+export function sharedHead(a: Buffer, b: Buffer): number {
   const most = Math.min(a.length, b.length);
   let head = 0;
   while (head + BLOCK <= most && a.compare(b, head, head + BLOCK, head, head + BLOCK) === 0) head += BLOCK;
   while (head < most && a[head] === b[head]) head++;
+  return head;
+}
+
+export function sharedTail(a: Buffer, b: Buffer, most = Math.min(a.length, b.length)): number {
   let tail = 0;
-  for (; head + tail + BLOCK <= most; tail += BLOCK) {
+  for (; tail + BLOCK <= most; tail += BLOCK) {
     const [endA, endB] = [a.length - tail, b.length - tail];
     if (a.compare(b, endB - BLOCK, endB, endA - BLOCK, endA) !== 0) break;
   }
-  while (head + tail < most && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
-  return { head, tail };
+  while (tail < most && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
+  return tail;
+}
+
+/** How many bytes two buffers share at their start, and then how many of the rest at their end. */
+export function commonEnds(a: Buffer, b: Buffer): { head: number; tail: number } {
+  const head = sharedHead(a, b);
+  return { head, tail: sharedTail(a, b, Math.min(a.length, b.length) - head) };
 }
 
 const continuesCharacter = (byte: number | undefined) => byte !== undefined && (byte & 0xc0) === 0x80;

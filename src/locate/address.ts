@@ -1,0 +1,88 @@
+import { refuse } from "../problem.js";
+
+export type Part =
+  | { readonly kind: "lines"; readonly start: number; readonly end: number | "last" | "auto" }
+  | { readonly kind: "symbol" | "function" | "tag" | "marker"; readonly name: string };
+
+export interface Address {
+  /** Empty for "the same file as the entry before". */
+  readonly path: string;
+  readonly part?: Part;
+  /** The place after the part, or after the whole file. */
+  readonly gap?: boolean;
+}
+
+export interface Target {
+  kind: "line" | "function" | "marker" | "tag";
+  value: string;
+}
+
+/** The other ways to spell a part of a file. */
+export interface Spelling {
+  start?: number;
+  /** `"auto"` runs to the end of the enclosing function. */
+  end?: number | "auto";
+  /** The gap after this line; 0 is the top. */
+  after_line?: number;
+  target?: Target;
+}
+
+const LINES = /^:L?(\d+)(?:([-~])L?(\d+|auto)?)?(\+)?$/;
+
+function parseSuffix(suffix: string): Omit<Address, "path"> | undefined {
+  if (/^(:ALL)?\+?$/i.test(suffix)) return { gap: suffix.endsWith("+") };
+  const lines = LINES.exec(suffix);
+  if (lines) {
+    const [, first, dash, last, plus] = lines;
+    const end = !dash ? Number(first) : last === undefined ? "last" : last === "auto" ? "auto" : Number(last);
+    return { part: { kind: "lines", start: Number(first), end }, gap: plus !== undefined };
+  }
+  const symbol = /^#(.+?)(\+)?$/s.exec(suffix);
+  return symbol ? { part: { kind: "symbol", name: symbol[1] as string }, gap: symbol[2] !== undefined } : undefined;
+}
+
+/**
+ * Splits an address so that the longest path that exists wins. If none does, a file about to be
+ * created (`whole`) takes the text as its name, and otherwise the syntax decides.
+ */
+export function parseAddress(text: string, exists: (path: string) => boolean, whole = false): Address {
+  if (!/[:#+]/.test(text) || exists(text)) return { path: text };
+  let fallback: Address = { path: text };
+  for (const { index } of [...text.matchAll(/[:#]|\+$/g)].reverse()) {
+    const rest = parseSuffix(text.slice(index));
+    if (!rest) continue;
+    const path = text.slice(0, index);
+    if (path === "" ? !whole || text[0] === ":" : exists(path)) return { path, ...rest };
+    if (!whole && (text[index] !== "#" || !/[\\/]/.test(text.slice(index)))) fallback = { path, ...rest };
+  }
+  return fallback;
+}
+
+function targetPart({ kind, value }: Target): Part {
+  if (kind !== "line") return { kind, name: value };
+  return (
+    parseSuffix(`:${value.trim()}`)?.part ?? refuse({ code: "wrong_type", key: "target.value", expected: "7 | 7-9" })
+  );
+}
+
+/** Folds `start`, `end`, `after_line` and `target` into an address. A read with no end runs to the last line. */
+export function withSpelling(address: Address, spelling: Spelling, reading: boolean): Address {
+  const { start, after_line, target } = spelling;
+  const end = reading && typeof spelling.end === "number" && spelling.end < 1 ? "last" : spelling.end;
+  const parts: [key: string, part: Part][] = address.part ? [["file_path", address.part]] : [];
+  if (target) parts.push(["target", targetPart(target)]);
+  if (after_line !== undefined) parts.push(["after_line", { kind: "lines", start: after_line, end: after_line }]);
+  if (start !== undefined) parts.push(["start", { kind: "lines", start, end: end ?? (reading ? "last" : start) }]);
+  if (new Set(parts.map(([, part]) => JSON.stringify(part))).size > 1) {
+    refuse({ code: "conflicting_arguments", keys: parts.map(([key]) => key) });
+  }
+  let part = parts[0]?.[1];
+  if (end !== undefined && start === undefined) {
+    if (!part && reading) part = { kind: "lines", start: 1, end };
+    else if (part?.kind === "lines" && (part.start === part.end || part.end === end)) part = { ...part, end };
+    else if (!part || end !== "auto") refuse({ code: "missing_argument", key: "start" });
+  }
+  return { path: address.path, part, gap: address.gap || after_line !== undefined };
+}
+
+export const isGlob = (path: string): boolean => /[*?]|\{.*,.*\}/.test(path);

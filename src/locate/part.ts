@@ -1,0 +1,90 @@
+import { refuse } from "../problem.js";
+import type { Declaration, Structure } from "../syntax/types.js";
+import { excerptAt } from "../text/excerpt.js";
+import type { LineRange, Text } from "../text/text.js";
+import type { Part } from "./address.js";
+import { Finder } from "./finder.js";
+import { nearestNames } from "./nearest.js";
+
+export interface Located extends LineRange {
+  readonly declaration?: Declaration;
+}
+
+export interface Subject {
+  /** The file's name, for the candidates of an ambiguous address. */
+  readonly name: string;
+  readonly text: Text;
+  structure(): Promise<Structure>;
+  /** Turns the caller's line numbers into today's, or refuses. */
+  renumber(range: LineRange): LineRange;
+}
+
+const MOST_CANDIDATES = 20;
+
+export const linesAddress = (name: string, { start, end }: LineRange): string =>
+  start === end ? `${name}:${start}` : `${name}:${start}-${end}`;
+
+function only(
+  found: readonly Located[],
+  count: number,
+  { name, text }: Subject,
+  named?: (one: Located) => boolean,
+): Located {
+  if (count === 1) return found[0] as Located;
+  const candidates = found.slice(0, MOST_CANDIDATES).map((one) => ({
+    address: named?.(one) ? `${name}#${one.declaration?.name}` : linesAddress(name, one),
+    text: excerptAt(text, text.lineStart(one.start)).text.trim(),
+  }));
+  return refuse({ code: "ambiguous", count, candidates });
+}
+
+function findMarker(marker: string, subject: Subject): Located {
+  const found: Located[] = [];
+  let [count, lastLine] = [0, 0];
+  new Finder({ text: marker }).each(subject.text, (match) => {
+    const lines = subject.text.linesOf(match);
+    if (lines.start > lastLine && count++ < MOST_CANDIDATES) found.push(lines);
+    lastLine = lines.start;
+  });
+  return count === 0 ? refuse({ code: "no_marker", marker }) : only(found, count, subject);
+}
+
+async function findDeclaration(kind: Part["kind"], name: string, subject: Subject): Promise<Located> {
+  const structure = await subject.structure();
+  let found = kind === "tag" ? structure.findTags(name) : structure.find(name);
+  if (kind === "function" && found.some((one) => one.kind === kind)) found = found.filter((one) => one.kind === kind);
+  if (found.length === 0) {
+    const names = structure.outline().map((one) => one.name);
+    const lastPart = (qualified: string) => qualified.slice(qualified.lastIndexOf(".") + 1);
+    const close = nearestNames(lastPart(name), names.map(lastPart));
+    const near = close.flatMap((part) => names.filter((one) => lastPart(one) === part));
+    refuse({ code: "no_symbol", name, near: [...new Set(near)].slice(0, 5) });
+  }
+  const located = found.map((declaration) => ({ start: declaration.start, end: declaration.end, declaration }));
+  const hasOwnName = ({ declaration }: Located) =>
+    kind !== "tag" && structure.find(declaration?.name ?? "").length === 1;
+  return only(located, located.length, subject, hasOwnName);
+}
+
+/** The lines that a part stands for. A read may reach past the last line; an edit may not. A gap may follow line 0. */
+export async function locatePart(part: Part, subject: Subject, use: "read" | "edit" | "gap"): Promise<Located> {
+  if (part.kind === "marker") return findMarker(part.name, subject);
+  if (part.kind !== "lines") return findDeclaration(part.kind, part.name, subject);
+  const { text } = subject;
+  if (use === "gap" && part.start === 0 && part.end === 0) return { start: 0, end: 0 };
+  const first = use === "read" ? Math.max(1, part.start) : part.start;
+  const last = part.end === "last" ? Infinity : part.end === "auto" ? first : part.end;
+  const outOfRange = (start: number, end: number) =>
+    refuse({ code: "bad_lines", start, end: end === Infinity ? start : end, total: text.lineCount });
+  if (first < 1 || last < first) outOfRange(first, last);
+  const { start, end } = subject.renumber({ start: first, end: last });
+  if (use === "read" && start === 1 && text.length === 0) return { start: 1, end: 0 };
+  if (!text.hasLine(start)) outOfRange(start, end);
+  if (part.end === "auto") {
+    const enclosing = (await subject.structure()).functionAt(start);
+    if (enclosing) return { start, end: enclosing.end };
+    return use === "read" ? { start, end: text.lineCount } : refuse({ code: "no_function", line: start });
+  }
+  if (use === "read" || end === Infinity) return { start, end: Math.min(end, text.lineCount) };
+  return text.hasLine(end) ? { start, end } : outOfRange(start, end);
+}

@@ -1,0 +1,141 @@
+import { MAX_FILE_MEGABYTES, MEGABYTE } from "../limits.js";
+import type { Tolerance } from "../locate/tolerant.js";
+import { refuse } from "../problem.js";
+import type { Document, Edited } from "../text/document.js";
+import { composeSplices, growth, mapOffset, NO_BYTES, type Span, type Splice, trimSplices } from "../text/splice.js";
+import { LF, type LineRange, Text } from "../text/text.js";
+
+/** Something about an edit that its caller could not know. */
+export type Note =
+  | { readonly kind: "tolerance"; readonly tolerances: readonly Tolerance[] }
+  | { readonly kind: "first_match" | "replaced"; readonly count: number }
+  | { readonly kind: "unescaped" | "cut_off_chip" };
+
+export interface Revision extends Edited {
+  /** Splices of the text, each trimmed to what it changes. */
+  readonly splices: readonly Splice[];
+}
+
+const overlaps = (a: Span, b: Span) => a.from < b.to && b.from < a.to;
+
+/** Where a span belongs in a sorted list: after what ends at or before its start. */
+function placeIn(spans: readonly Span[], { from }: Span): number {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((spans[middle] as Span).to <= from) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** One file while a batch is planned. Lines are addressed in the original; matches run on the text so far. */
+export class Draft {
+  readonly original: Document;
+  readonly notes: Note[] = [];
+  /** The byte order mark to write. */
+  mark: Buffer;
+  /** The whole file was replaced. */
+  overwritten = false;
+  /** The original text, with a final line ending lent to it once an operation reaches an unterminated last line. */
+  #base: Text;
+  #edits: Splice[] = [];
+  #text: Text | undefined;
+  #growth = 0;
+  #claims: (Span & { index: number })[] = [];
+
+  constructor(original: Document) {
+    this.original = original;
+    this.mark = original.format.mark;
+    this.#base = original.text;
+  }
+
+  get isEdited(): boolean {
+    return this.#edits.length > 0;
+  }
+
+  /** The text as the operations so far have left it. */
+  get text(): Text {
+    this.#text ??= this.#base.apply(this.#edits);
+    return this.#text;
+  }
+
+  /** Reserves original lines, or a gap, for one operation, and returns their span. */
+  claim(range: LineRange, index: number): Span {
+    if (this.original.text.lineStart(range.end + 1) === this.original.text.length) this.#lendEnding();
+    const span = this.#base.span(range);
+    const place = placeIn(this.#claims, span);
+    const other = this.#claims[place];
+    if (other && overlaps(other, span)) refuse({ code: "overlap", other: other.index });
+    if (this.overwritten) refuse({ code: "overlap", other: undefined });
+    this.#claims.splice(place, 0, { ...span, index });
+    return span;
+  }
+
+  /** Replaces a span of the original, which no earlier operation may have touched. */
+  replace(span: Span, insert: Buffer): void {
+    const place = placeIn(this.#edits, span);
+    const [previous, next] = [this.#edits[place - 1], this.#edits[place]];
+    const joined =
+      previous?.to === span.from &&
+      this.#base.startsLine(span.from) &&
+      !(previous.insert.length > 0 ? previous.insert.at(-1) === LF : this.#base.startsLine(previous.from));
+    if (joined || (next && overlaps(next, span))) refuse({ code: "overlap", other: undefined });
+    const splice = { from: span.from, to: span.to, insert };
+    this.#grow([splice]);
+    this.#edits.splice(place, 0, splice);
+    this.#text = undefined;
+  }
+
+  /** Where a span of the original is in the text so far, if no edit crosses its ends. */
+  find({ from, to }: Span): Span | undefined {
+    const start = mapOffset(from, this.#edits, "after");
+    const end = from === to ? start : mapOffset(to, this.#edits, "before");
+    return start === undefined || end === undefined ? undefined : { from: start, to: end };
+  }
+
+  follow(span: Span): Span {
+    return this.find(span) ?? refuse({ code: "overlap", other: undefined });
+  }
+
+  /** Applies splices of the text so far. */
+  apply(splices: readonly Splice[]): void {
+    this.#grow(splices);
+    this.#text = this.text.apply(splices);
+    this.#edits = composeSplices(this.#edits, splices);
+  }
+
+  finish(): Revision {
+    const { text: before } = this.original;
+    let { text } = this;
+    let edits = this.#edits;
+    if (this.#base !== before) {
+      const lent = this.#base.bytes.subarray(before.length);
+      const end = text.length > 0 && text.startsLine(text.length) ? text.endOfLine(text.length - 1) : text.length;
+      edits = composeSplices([{ from: before.length, to: before.length, insert: lent }], edits);
+      if (end < text.length) edits = composeSplices(edits, [{ from: end, to: text.length, insert: NO_BYTES }]);
+      text = new Text(text.bytes.subarray(0, end));
+    }
+    const unchanged = text.length === before.length && text.bytes.equals(before.bytes);
+    const splices = unchanged ? [] : trimSplices(before.bytes, edits);
+    return { splices, ...this.original.edit(splices, text, this.mark) };
+  }
+
+  #lendEnding(): void {
+    const base = this.#base;
+    if (base.startsLine(base.length) || (this.#edits.at(-1)?.to === base.length && this.text.bytes.at(-1) === LF))
+      return;
+    this.#base = base.apply([{ from: base.length, to: base.length, insert: Buffer.from(base.endingAt(base.length)) }]);
+    this.#text = undefined;
+  }
+
+  #grow(splices: readonly Splice[]): void {
+    const total = splices.reduce((sum, splice) => sum + growth(splice), this.#growth);
+    checkSize(this.#base.length + total);
+    this.#growth = total;
+  }
+}
+
+export function checkSize(size: number): void {
+  if (size > MAX_FILE_MEGABYTES * MEGABYTE) refuse({ code: "too_large", size, megabytes: MAX_FILE_MEGABYTES });
+}

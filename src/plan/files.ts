@@ -1,0 +1,37 @@
+import type { Finder } from "../locate/finder.js";
+import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";
+import type { Document } from "../text/document.js";
+import type { LineRange, Text } from "../text/text.js";
+
+export interface FileRef {
+  /** Absolute, with links resolved: two ways to one file give one path. */
+  readonly path: string;
+  /** How answers name it. */
+  readonly name: string;
+}
+
+export interface Selection {
+  /** The files on disk that hold a match. */
+  readonly found: readonly FileRef[];
+  /** Whether the glob takes in this path, for files that the batch itself has changed. */
+  covers(path: string): boolean;
+}
+
+/** The world as one call sees it. It never changes during the call, and each method refuses rather than fails. */
+export interface Files {
+  /** `entry` means the directory entry itself: a symbolic link, not its target. */
+  locate(path: string, entry?: boolean): FileRef;
+  kind(path: string): "file" | "folder" | undefined;
+  /** Undefined if there is no such file. */
+  open(file: FileRef, encoding?: string): Document | undefined;
+  nearNames(file: FileRef): string[];
+  checkWritable(file: FileRef): void;
+  /** Refuses if someone else changed the file since the caller saw it. */
+  checkSeen(file: FileRef, document: Document, version: string | undefined): void;
+  /** Today's numbers for lines of a version, or of the last read if none is named. */
+  renumber(file: FileRef, document: Document, range: LineRange, version: string | undefined): LineRange;
+  /** Without a finder, every file of the glob. */
+  select(glob: string, exclude: readonly string[], finder?: Finder): Promise<Selection>;
+  structure(file: FileRef, text: Text): Promise<Structure>;
+  checkSyntax(file: FileRef, edit: SyntaxEdit): Promise<SyntaxCheck>;
+}

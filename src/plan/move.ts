@@ -1,0 +1,78 @@
+import { indentOf, indentUnitNear, isBlank } from "../text/indent.js";
+import { NO_BYTES, type Splice } from "../text/splice.js";
+import { type Text, withEnding } from "../text/text.js";
+import type { Block } from "./wrap.js";
+
+const OPENS_BLOCK = /(?:[{([:]|=>|\b(?:do|then|else)|^\s*<[a-z][^/]*>)\s*$/i;
+const CLOSES_BLOCK = /^\s*(?:[})\]]|<\/|(?:end|fi|done|esac)\b)/;
+
+/** The run of blank lines on one side of an offset, and the line beyond it. */
+function lookAround(text: Text, offset: number, step: -1 | 1): { blanks: number; edge: number; line?: string } {
+  const first = text.lineAt(offset) + Math.min(step, 0);
+  let line = first;
+  while (text.hasLine(line) && isBlank(text.line(line))) line += step;
+  const edge = text.lineStart(step < 0 ? line + 1 : line);
+  return { blanks: Math.abs(line - first), edge, line: text.hasLine(line) ? text.line(line) : undefined };
+}
+
+/** Removes a block, and the blank lines that would be left doubled or at the edge of a file or body. */
+export function cutBlock({ text, span, indent }: Block): Splice[] {
+  const [above, below] = [lookAround(text, span.from, -1), lookAround(text, span.to, 1)];
+  const cut = (from: number, to: number) => (to > from ? [{ from, to, insert: NO_BYTES }] : []);
+  const wasFirst = above.line === undefined || (OPENS_BLOCK.test(above.line) && indentOf(above.line) < indent);
+  const wasLast = below.line === undefined || indentOf(below.line) < indent;
+  const dropsAbove = wasLast
+    ? below.line === undefined || below.blanks > 0 || CLOSES_BLOCK.test(below.line)
+    : !wasFirst && above.blanks < below.blanks;
+  const dropsBelow = !wasLast && (wasFirst || above.blanks >= below.blanks);
+  return [
+    ...(dropsAbove ? cut(above.edge, span.from) : []),
+    ...cut(span.from, span.to),
+    ...(dropsBelow ? cut(span.to, below.edge) : []),
+  ];
+}
+
+export interface Landing {
+  readonly text: Text;
+  readonly offset: number;
+  /** Known when the gap is named by a declaration or is the file's end. */
+  readonly indent: string | undefined;
+  /** False in prose, where indentation is content. */
+  readonly reindents: boolean;
+  /** How many blank lines set the block apart at the top level; 0 for loose lines. */
+  readonly spacing: number;
+}
+
+function indentAt({ text, offset, spacing }: Landing, block: Block, unit: string): string {
+  const [above, below] = [lookAround(text, offset, -1), lookAround(text, offset, 1)];
+  const [previous, next] = [indentOf(above.line ?? ""), indentOf(below.line ?? "")];
+  if (next.length > previous.length && above.line !== undefined) return next;
+  if (OPENS_BLOCK.test(above.line ?? "")) return previous + unit;
+  if (CLOSES_BLOCK.test(below.line ?? "")) return previous;
+  // Where a body ends without a closing line, the block may belong to either level.
+  return above.blanks > 0 || spacing > 0 || block.indent === next ? next : previous;
+}
+
+/** The block's text, indented and spaced for its new place. */
+export function pasteBlock(block: Block, landing: Landing): Splice {
+  const { text, offset } = landing;
+  const oldUnit = indentUnitNear(block.text, block.span.from);
+  const unit = indentUnitNear(text, offset) ?? oldUnit ?? "    ";
+  const indent = landing.reindents ? (landing.indent ?? indentAt(landing, block, unit)) : block.indent;
+  const lines = block.lines.map(({ text: line, fixed }) => {
+    if (fixed || !landing.reindents) return line;
+    const own = indentOf(line);
+    return indent + own.slice(block.indent.length).replaceAll(oldUnit ?? unit, unit) + line.slice(own.length);
+  });
+  const spacing = indent === "" ? landing.spacing : Math.min(landing.spacing, 1);
+  const [above, below] = [lookAround(text, offset, -1), lookAround(text, offset, 1)];
+  const ownBlanks = lines.length - 1 - lines.findLastIndex((line) => !isBlank(line));
+  const padding = (side: typeof above, edge: RegExp, present: number) =>
+    side.line === undefined || (landing.reindents && edge.test(side.line))
+      ? ""
+      : "\n".repeat(Math.max(0, spacing - present));
+  const padded =
+    padding(above, OPENS_BLOCK, above.blanks) + lines.join("") + padding(below, CLOSES_BLOCK, below.blanks + ownBlanks);
+  const ending = text.length > 0 ? text.endingAt(Math.max(0, offset - 1)) : block.text.endingAt(block.span.from);
+  return { from: offset, to: offset, insert: Buffer.from(withEnding(padded, ending)) };
+}

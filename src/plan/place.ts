@@ -1,0 +1,75 @@
+import { type Address, parseAddress, withSpelling } from "../locate/address.js";
+import { type Located, locatePart } from "../locate/part.js";
+import { refuse } from "../problem.js";
+import type { Draft } from "./draft.js";
+import type { FileRef, Files } from "./files.js";
+import type { Step } from "./operation.js";
+import type { Tree } from "./tree.js";
+
+/** An address, with the view that it was taken from. */
+export interface Place extends Address {
+  readonly version: string | undefined;
+  readonly encoding: string | undefined;
+}
+
+export interface Planning {
+  readonly files: Files;
+  readonly tree: Tree;
+}
+
+export function placeOf(step: Step, previous: Place | undefined, reading: boolean, { files, tree }: Planning): Place {
+  const exists = (path: string) => {
+    try {
+      return (
+        files.kind(path) === "file" ||
+        tree.created(files.locate(path)) ||
+        (path === step.file_path && !!files.kind(path))
+      );
+    } catch {
+      return false;
+    }
+  };
+  const parsed = parseAddress(step.file_path, exists, step.content !== undefined);
+  const address = withSpelling(parsed, step, reading);
+  const inherited = address.path === "" ? (previous ?? refuse({ code: "no_previous_file" })) : undefined;
+  return {
+    path: inherited?.path ?? address.path,
+    part: address.part,
+    gap: address.gap || (step.as === "gap" && address.part !== undefined),
+    version: step.viewed_code_id ?? inherited?.version,
+    encoding: step.encoding ?? inherited?.encoding,
+  };
+}
+
+export interface Lookup {
+  readonly use: "read" | "edit";
+  /** The caller proves the lines another way, so numbers without a version are taken as they are. */
+  readonly trusted?: boolean;
+}
+
+/** The original lines that a place names. A gap has no lines, and keeps the declaration that it follows. */
+export async function locate(
+  place: Place,
+  file: FileRef,
+  draft: Draft,
+  lookup: Lookup,
+  planning: Planning,
+): Promise<Located> {
+  const { files, tree } = planning;
+  const { original } = draft;
+  const { text } = original;
+  const { part, gap, version } = place;
+  if (!part) return gap ? { start: text.lineCount + 1, end: text.lineCount } : { start: 1, end: text.lineCount };
+  const origin = tree.find(file)?.origin;
+  const checked = origin && (version !== undefined || (lookup.use === "edit" && !lookup.trusted));
+  const subject = {
+    name: file.name,
+    text,
+    structure: () => files.structure(file, text),
+    renumber: (range: Located) => (checked ? files.renumber(origin, original, range, version) : range),
+  };
+  const located = await locatePart(part, subject, gap ? "gap" : lookup.use);
+  if (!gap) return located;
+  if (located.declaration?.inline) refuse({ code: "shares_line", line: located.end });
+  return { start: located.end + 1, end: located.end, declaration: located.declaration };
+}

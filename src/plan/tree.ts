@@ -1,0 +1,142 @@
+import { problemsOf, Refusal, refuse } from "../problem.js";
+import { Document } from "../text/document.js";
+import { NO_BYTES } from "../text/splice.js";
+import { Draft, type Note, type Revision } from "./draft.js";
+import type { FileRef, Files } from "./files.js";
+
+/** A file's content on its way through a batch, under whatever name it has by now. */
+export interface Entry {
+  draft: Draft;
+  /** Where the content was before the call; undefined if the batch created it. */
+  readonly origin: FileRef | undefined;
+}
+
+/** What a batch does to one path. */
+export interface PlannedFile {
+  readonly file: FileRef;
+  /** What is at the path now. */
+  readonly before: Document | undefined;
+  /** Undefined if the path ends up empty. */
+  readonly result?: Revision & {
+    /** The document that the splices apply to. */
+    readonly base: Document;
+    readonly origin: FileRef | undefined;
+    readonly notes: readonly Note[];
+    readonly overwritten: boolean;
+  };
+}
+
+interface Slot {
+  readonly file: FileRef;
+  readonly before: Document | undefined;
+  entry: Entry | undefined;
+  targeted: boolean;
+}
+
+/** The files as the operations so far have left them. */
+export class Tree {
+  readonly #files: Files;
+  readonly #slots = new Map<string, Slot>();
+
+  constructor(files: Files) {
+    this.#files = files;
+  }
+
+  /** The files that an operation has set out to change, and that still exist. */
+  get targeted(): FileRef[] {
+    return [...this.#slots.values()].filter((slot) => slot.targeted && slot.entry).map((slot) => slot.file);
+  }
+
+  /** Whether the batch has made this file, which the disk doesn't show yet. */
+  created(file: FileRef): boolean {
+    const slot = this.#slots.get(file.path);
+    return slot?.entry !== undefined && slot.before === undefined;
+  }
+
+  find(file: FileRef, encoding?: string): Entry | undefined {
+    const { entry } = this.#slot(file, encoding);
+    if (!entry || encoding === undefined || encoding === entry.draft.original.format.named) return entry;
+    if (entry.draft.isEdited) refuse({ code: "conflicting_arguments", keys: ["encoding"] });
+    entry.draft = new Draft(entry.draft.original.as(encoding));
+    return entry;
+  }
+
+  /** An existing file's draft, for reading as text. */
+  read(file: FileRef, encoding?: string): Draft {
+    const { draft } = this.find(file, encoding) ?? this.#missing(file);
+    const { format, raw } = draft.original;
+    return format.binary ? refuse({ code: "binary", size: raw.length }) : draft;
+  }
+
+  edit(file: FileRef, encoding?: string): Draft {
+    const draft = this.read(file, encoding);
+    this.#target(file);
+    return draft;
+  }
+
+  /** Adds a file. Its first text becomes the original that later line numbers refer to. */
+  create(file: FileRef, encoding: string | undefined, fill: (draft: Draft) => void): Draft {
+    const blank = new Draft(Document.decode(NO_BYTES, encoding));
+    fill(blank);
+    const draft = new Draft(blank.finish().document);
+    this.#target(file).entry = { draft, origin: undefined };
+    return draft;
+  }
+
+  remove(file: FileRef): void {
+    if (!this.find(file)) this.#missing(file);
+    this.#target(file).entry = undefined;
+  }
+
+  rename(from: FileRef, to: FileRef): void {
+    const entry = this.find(from) ?? this.#missing(from);
+    if (this.#slots.has(to.path) ? this.find(to) : this.#files.kind(to.path)) refuse({ code: "exists", path: to.name });
+    const [source, destination] = [this.#target(from), this.#target(to)];
+    source.entry = undefined;
+    destination.entry = entry;
+  }
+
+  /** Refuses with the problems of every file whose new text can't be encoded. */
+  finish(): PlannedFile[] {
+    const planned: PlannedFile[] = [];
+    const problems = [];
+    for (const { file, before, entry, targeted } of this.#slots.values()) {
+      if (!targeted || (!before && !entry)) continue;
+      try {
+        const result = entry && {
+          ...entry.draft.finish(),
+          base: entry.draft.original,
+          origin: entry.origin,
+          notes: entry.draft.notes,
+          overwritten: entry.draft.overwritten,
+        };
+        planned.push({ file, before, result });
+      } catch (error) {
+        problems.push(...problemsOf(error, { file: file.name }));
+      }
+    }
+    if (problems.length > 0) throw new Refusal(problems);
+    return planned;
+  }
+
+  #slot(file: FileRef, encoding?: string): Slot {
+    let slot = this.#slots.get(file.path);
+    if (!slot) {
+      const before = this.#files.open(file, encoding);
+      slot = { file, before, entry: before && { draft: new Draft(before), origin: file }, targeted: false };
+      this.#slots.set(file.path, slot);
+    }
+    return slot;
+  }
+
+  #target(file: FileRef): Slot {
+    const slot = this.#slot(file);
+    if (!slot.targeted) this.#files.checkWritable(file);
+    slot.targeted = true;
+    return slot;
+  }
+
+  #missing(file: FileRef): never {
+    return refuse({ code: "not_found", near: this.#files.nearNames(file) });
+  }
+}

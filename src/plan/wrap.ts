@@ -1,0 +1,49 @@
+import { indentOf, indentUnit, indentUnitNear, isBlank } from "../text/indent.js";
+import type { Span, Splice } from "../text/splice.js";
+import { splitLines, type Text, withEnding } from "../text/text.js";
+import { terminated } from "./replace-lines.js";
+
+/** Whole lines of a draft's text so far. */
+export interface Block {
+  readonly text: Text;
+  readonly span: Span;
+  /** Each line with its ending. A `fixed` one is blank or begins inside a string, so its indentation must stay. */
+  readonly lines: readonly { readonly text: string; readonly fixed: boolean }[];
+  /** The least indentation among the other lines. */
+  readonly indent: string;
+}
+
+export function blockAt(text: Text, span: Span, insideStrings: ReadonlySet<number>): Block {
+  const first = text.lineAt(span.from);
+  const lines = splitLines(text.slice(span.from, span.to)).map((line, index) => ({
+    text: line,
+    fixed: isBlank(line) || insideStrings.has(first + index),
+  }));
+  const indents = lines.filter(({ fixed }) => !fixed).map((line) => indentOf(line.text));
+  const indent = indents.reduce((least, one) => (one.length < least.length ? one : least), indents[0] ?? "");
+  return { text, span, lines, indent };
+}
+
+/** The insertions that put `head` and `tail` around a block and indent it one level. */
+export function wrapBlock({ text, span, lines, indent }: Block, head: string, tail: string): Splice[] {
+  const unit = indentUnitNear(text, span.from) ?? (indent.includes("\t") ? "\t" : indent || "    ");
+  const insertion = (at: number, insert: string): Splice => ({ from: at, to: at, insert: Buffer.from(insert) });
+  // The caller may have indented both to their place already.
+  const margin = indentOf(head);
+  const frame = (sent: string) => {
+    const rows = splitLines(terminated(sent)).map((row) => (row.startsWith(margin) ? row.slice(margin.length) : row));
+    const sentUnit = indentUnit(rows) ?? unit;
+    const restyle = (row: string) => indentOf(row).replaceAll(sentUnit, unit) + row.slice(indentOf(row).length);
+    return withEnding(
+      rows.map((row) => (isBlank(row) ? row : indent + restyle(row))).join(""),
+      text.endingAt(span.from),
+    );
+  };
+  const splices = [insertion(span.from, frame(head))];
+  let offset = span.from;
+  for (const line of lines) {
+    if (!line.fixed) splices.push(insertion(offset + indent.length, unit));
+    offset += Buffer.byteLength(line.text);
+  }
+  return [...splices, insertion(span.to, frame(tail))];
+}

@@ -1,0 +1,135 @@
+import type { SyntaxIssue } from "./syntax/types.js";
+
+export interface NumberedLine {
+  readonly line: number;
+  readonly text: string;
+}
+
+/** Some lines of one version of a file. */
+export interface Reading {
+  readonly viewed_code_id: string;
+  readonly lines: readonly NumberedLine[];
+}
+
+/** What each kind of failure carries. Its wording is in `render/messages/problems.ts`. */
+export interface ProblemDetails {
+  unknown_tool: { name: string; nearest: string | undefined };
+  unknown_key: { key: string; nearest: string | undefined };
+  missing_argument: { key: string };
+  wrong_type: { key: string; expected: string };
+  conflicting_arguments: { keys: readonly string[] };
+  broken_json: { key: string; at: number };
+  cut_off_json: { key: string };
+  too_many_operations: { count: number; limit: number };
+  request_too_large: { megabytes: number };
+  read_only: object;
+  cancelled: object;
+
+  bad_path: object;
+  outside_roots: { roots: readonly string[] };
+  unsafe_root: { root: string };
+  git_internals: object;
+  own_state: object;
+  not_found: { near: readonly string[] };
+  not_a_file: { isFolder: boolean };
+  too_large: { size: number; megabytes: number };
+  binary: { size: number };
+  not_writable: object;
+  exists: { path: string };
+  io: { cause: string };
+
+  no_previous_file: object;
+  needs_address: object;
+  needs_gap: { address: string };
+  needs_lines: object;
+  bad_lines: { start: number; end: number; total: number };
+  no_symbol: { name: string; near: readonly string[] };
+  no_marker: { marker: string };
+  ambiguous: { count: number; candidates: readonly { address: string; text: string }[] };
+  no_function: { line: number };
+  no_tag: { line: number };
+  shares_line: { line: number };
+  overlap: { other: number | undefined };
+
+  empty_old_string: object;
+  empty_insert: object;
+  no_match: {
+    closest: readonly NumberedLine[];
+    difference: { line: number; column: number; found: string; sent: string } | undefined;
+    /** The line where the new text already is. */
+    alreadyAt: number | undefined;
+  };
+  many_matches: { count: number; lines: readonly NumberedLine[] };
+  wrong_count: { expected: number | undefined; found: number; files: readonly { file: string; count: number }[] };
+  too_many_matches: { limit: number };
+  old_differs: Reading;
+  bad_regex: { cause: string };
+  regex_timeout: { seconds: number };
+
+  lines_changed: Reading;
+  lines_moved: { earlier: Reading; now: Reading };
+  unknown_version: Reading;
+  changed_since_read: object;
+  changed_meanwhile: object;
+
+  omission: { comment: string };
+  line_prefixes: object;
+  clip_marker: object;
+  nul: object;
+  bad_fence: { count: number };
+  syntax: { errors: readonly SyntaxIssue[]; tolerant: boolean };
+
+  unknown_encoding: { encoding: string };
+  unencodable: { encoding: string; character: string };
+  wrong_encoding: { encoding: string };
+  guessed_encoding: { encoding: string };
+
+  nothing_to_undo: { available: number };
+  nothing_to_redo: object;
+  unknown_entry: { id: string };
+  undo_conflict: { id: string; line: number | undefined };
+  unknown_chip: { id: string };
+  not_retryable: { id: string };
+  bad_index: { count: number };
+
+  store_damaged: { path: string; cause: string };
+  store_newer: { path: string; version: number };
+  store_unavailable: { path: string; cause: string };
+  busy: { seconds: number };
+  recovery_failed: { cause: string };
+  internal: { cause: string };
+}
+
+export interface Origin {
+  /** The operation's place in its batch. */
+  readonly index?: number;
+  readonly file?: string;
+}
+
+export type Problem = {
+  [Code in keyof ProblemDetails]: { readonly code: Code } & Readonly<ProblemDetails[Code]> & Origin;
+}[keyof ProblemDetails];
+
+/** Carries problems up to the place that collects them. The pure functions of the library throw it. */
+export class Refusal extends Error {
+  readonly problems: readonly Problem[];
+
+  constructor(problems: readonly Problem[]) {
+    super(problems.map(({ code }) => code).join(", "));
+    this.name = "Refusal";
+    this.problems = problems;
+  }
+}
+
+export function refuse(problem: Problem): never {
+  throw new Refusal([problem]);
+}
+
+export const causeOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The problems behind any error: a refusal's own, a system call's failure, or a fault of ours. */
+export function problemsOf(error: unknown, origin: Origin = {}): Problem[] {
+  if (error instanceof Refusal) return error.problems.map((problem) => ({ ...origin, ...problem }));
+  const code = error instanceof Error && "syscall" in error ? "io" : "internal";
+  return [{ ...origin, code, cause: causeOf(error) }];
+}

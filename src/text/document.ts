@@ -1,0 +1,143 @@
+import { isUtf8 } from "node:buffer";
+import { refuse } from "../problem.js";
+import {
+  type Codec,
+  findByteOrderMark,
+  guessCodec,
+  namedCodec,
+  STRAY_BYTE,
+  UTF8,
+  withCarriageReturns,
+} from "./encodings.js";
+import { hashOf, idOf } from "./hash.js";
+import { applySplices, NO_BYTES, type Splice } from "./splice.js";
+import { CR, LF, Text } from "./text.js";
+
+interface Format {
+  readonly codec: Codec;
+  readonly mark: Buffer;
+  readonly guessed?: boolean;
+  readonly binary?: boolean;
+  /** The encoding that the caller asked for. */
+  readonly named: string | undefined;
+}
+
+const NON_ASCII = /\P{ASCII}/gu;
+
+/** One version of a file: its bytes, and their meaning as text. */
+export class Document {
+  readonly raw: Buffer;
+  readonly text: Text;
+  readonly format: Format;
+  #hash: string | undefined;
+  #id: string | undefined;
+
+  private constructor(raw: Buffer, text: Text, format: Format) {
+    this.raw = raw;
+    this.text = text;
+    this.format = format;
+  }
+
+  /** A byte order mark outranks a named encoding. */
+  static decode(raw: Buffer, named?: string): Document {
+    const { mark = NO_BYTES, encoding = named } = findByteOrderMark(raw) ?? {};
+    const body = raw.subarray(mark.length);
+    if (!encoding && body.includes(0)) return Document.opaque(raw);
+    const guessed = !encoding && !isUtf8(body);
+    let codec = encoding ? namedCodec(encoding, body) : guessed ? guessCodec(body) : UTF8;
+    let utf8 = codec.toUtf8(body);
+    if (!utf8.includes(LF) && utf8.includes(CR)) {
+      codec = withCarriageReturns(codec);
+      utf8 = codec.toUtf8(body);
+    }
+    return new Document(raw, new Text(utf8), { codec, mark, guessed, named });
+  }
+
+  /** Bytes that can be moved or deleted, but not read or edited. */
+  static opaque(raw: Buffer): Document {
+    return new Document(raw, new Text(NO_BYTES), { codec: UTF8, mark: NO_BYTES, binary: true, named: undefined });
+  }
+
+  get hash(): string {
+    this.#hash ??= hashOf(this.raw);
+    return this.#hash;
+  }
+
+  get id(): string {
+    this.#id ??= idOf(this.hash);
+    return this.#id;
+  }
+
+  /** The same bytes, read in another encoding if one is named. */
+  as(named: string | undefined): Document {
+    return named === this.format.named ? this : Document.decode(this.raw, named);
+  }
+
+  /** The bytes that put a byte order mark on this document. */
+  get possibleMark(): Buffer {
+    const { codec } = this.format;
+    return codec.name.startsWith("utf-") ? codec.fromUtf8(Buffer.from("\ufeff")) : NO_BYTES;
+  }
+
+  /**
+   * Applies splices of the text, and returns the result with the splices of the file's bytes that make it.
+   * `text` spares a copy when the caller has applied them already.
+   */
+  edit(splices: readonly Splice[], text = this.text.apply(splices), mark = this.format.mark): Edited {
+    const old = this.format.mark;
+    const remark = mark.equals(old) ? [] : [{ from: 0, to: old.length, insert: mark }];
+    if (splices.length === 0 && remark.length === 0) return { document: this, rawSplices: [] };
+    if (this.format.codec === UTF8) {
+      const shifted = splices.map(({ from, to, insert }) => ({ from: from + old.length, to: to + old.length, insert }));
+      const raw = mark.length === 0 ? text.bytes : Buffer.concat([mark, text.bytes]);
+      return { document: new Document(raw, text, { ...this.format, mark }), rawSplices: [...remark, ...shifted] };
+    }
+    const rawSplices = [...remark, ...this.#encode(splices)];
+    const raw = applySplices(this.raw, rawSplices);
+    const { codec, named } = this.format;
+    if (!codec.toUtf8(raw.subarray(mark.length)).equals(text.bytes)) {
+      refuse({ code: "wrong_encoding", encoding: codec.name });
+    }
+    return { document: Document.decode(raw, named), rawSplices };
+  }
+
+  /** Untouched text is encoded only to learn its length, so bytes that don't decode cleanly survive. */
+  #encode(splices: readonly Splice[]): Splice[] {
+    const { codec, mark } = this.format;
+    this.#checkEncodable(splices);
+    let read = 0;
+    let offset = mark.length;
+    const advance = (to: number) => {
+      offset += codec.fromUtf8(this.text.bytes.subarray(read, to)).length;
+      read = to;
+      return offset;
+    };
+    return splices.map(({ from, to, insert }) => ({
+      from: advance(from),
+      to: advance(to),
+      insert: codec.fromUtf8(insert),
+    }));
+  }
+
+  #checkEncodable(splices: readonly Splice[]): void {
+    const { codec, guessed } = this.format;
+    const inserted = Buffer.concat(splices.map(({ insert }) => insert)).toString();
+    const removed = splices.map(({ from, to }) => this.text.slice(from, to)).join("");
+    // Writing back a stand-in would replace the undecodable bytes that it stands for.
+    for (const standIn of [STRAY_BYTE, "\ufffd"]) {
+      if (inserted.includes(standIn) && removed.includes(standIn))
+        refuse({ code: "wrong_encoding", encoding: codec.name });
+    }
+    for (const character of new Set(inserted.match(NON_ASCII))) {
+      if (guessed && !removed.includes(character)) refuse({ code: "guessed_encoding", encoding: codec.name });
+      const utf8 = Buffer.from(character);
+      if (!codec.toUtf8(codec.fromUtf8(utf8)).equals(utf8))
+        refuse({ code: "unencodable", encoding: codec.name, character });
+    }
+  }
+}
+
+export interface Edited {
+  readonly document: Document;
+  readonly rawSplices: readonly Splice[];
+}

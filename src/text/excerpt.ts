@@ -1,0 +1,40 @@
+import { MAX_LINE_CHARS } from "../limits.js";
+import type { NumberedLine } from "../problem.js";
+import type { LineRange, Text } from "./text.js";
+
+const clipMarker = (bytes: number) => `…[clipped ${bytes} bytes]`;
+
+export const CLIP_MARKER = /…\[clipped \d+ bytes\]/;
+
+/** The text between two offsets of one line, cut to `width` characters. `focus` is an offset that must stay in sight. */
+export function clipLine(text: Text, from: number, to: number, width = MAX_LINE_CHARS, focus = from): string {
+  if (to - from <= width) return text.slice(from, to);
+  const sample = (start: number) => text.slice(start, Math.min(to, start + width * 4));
+  let start = from;
+  if (text.slice(from, Math.min(focus, from + width * 4)).length > width * 0.9 && sample(from).length > width) {
+    start = focus - (width >> 2);
+    while (((text.bytes[start] ?? 0) & 0xc0) === 0x80) start++;
+  }
+  const kept = sample(start)
+    .slice(0, width)
+    .replace(/[\ud800-\udbff]$/, "");
+  const rest = to - start - Buffer.byteLength(kept);
+  return (start > from ? clipMarker(start - from) : "") + kept + (rest > 0 ? clipMarker(rest) : "");
+}
+
+const EXCERPT_WIDTH = 240;
+
+/** The line that holds an offset, short enough for a message. */
+export function excerptAt(text: Text, offset: number): NumberedLine {
+  const shown = clipLine(text, text.startOfLine(offset), text.endOfLine(offset), EXCERPT_WIDTH, offset);
+  return { line: text.lineAt(offset), text: shown };
+}
+
+/** The first `most` lines of a range that exist. */
+export function excerpt(text: Text, { start, end }: LineRange, most = 8): NumberedLine[] {
+  const lines: NumberedLine[] = [];
+  for (let line = Math.max(1, start); line <= end && lines.length < most && text.hasLine(line); line++) {
+    lines.push(excerptAt(text, text.lineStart(line)));
+  }
+  return lines;
+}
