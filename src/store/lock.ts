@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { refuse } from "../problem.js";
+import { Database } from "./database.js";
+
+const PATIENCE_SECONDS = 60;
+
+/** Lets one of the user's processes write at a time. The system releases it when its holder dies. */
+export class Lock {
+  readonly #database: Database;
+  #prepared = false;
+
+  constructor(folder: string) {
+    this.#database = new Database(folder, "lock.db", 0);
+  }
+
+  async hold<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    const deadline = Date.now() + PATIENCE_SECONDS * 1000;
+    while (!this.#take()) {
+      if (signal?.aborted) refuse({ code: "cancelled" });
+      if (Date.now() > deadline) refuse({ code: "busy", seconds: PATIENCE_SECONDS });
+      await sleep(1 + Math.random() * 3);
+    }
+    try {
+      return await work();
+    } finally {
+      this.#database.exec("ROLLBACK");
+    }
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #take(): boolean {
+    // Nothing is ever written, so a journal file would only cost time.
+    this.#prepared ||= this.#database.tryExec("PRAGMA journal_mode = MEMORY");
+    return this.#prepared && this.#database.tryExec("BEGIN EXCLUSIVE");
+  }
+}

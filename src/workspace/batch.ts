@@ -1,0 +1,205 @@
+import type { Step } from "../plan/operation.js";
+import { planBatch } from "../plan/planner.js";
+import { type Read, windowOf } from "../plan/reads.js";
+import type { PlannedFile } from "../plan/tree.js";
+import { type Problem, Refusal } from "../problem.js";
+import { CallFiles } from "./call-files.js";
+import type { Change } from "./change.js";
+import type { Context } from "./context.js";
+import { Outcome, rememberAll, reportAll, summarize } from "./outcome.js";
+import { paginate } from "./paging.js";
+import { type BatchResult, entryName, type FileReport } from "./results.js";
+import type { Control } from "./scan.js";
+import { ownerMark, workspaceKey } from "./scope.js";
+
+export interface BatchOptions {
+  /** Reports the diff and writes nothing. */
+  preview?: boolean;
+  /** Reads give their headers alone; edits give only what needs attention. */
+  brief?: boolean;
+  format?: "plain" | "diff";
+  /** Refuses edits that add a syntax error. */
+  strict?: boolean;
+  include_content?: boolean;
+  include_original?: boolean;
+}
+
+export interface Batch extends BatchOptions {
+  readonly tool: string;
+  readonly steps: readonly Step[];
+  readonly writes: boolean;
+  /** The lines of an edited file that `include_content` shows. */
+  readonly window?: Pick<Step, "offset" | "limit">;
+  /** Told, for a failed batch, in which version each operation's line numbers were good. */
+  onRefused?(checkedIn: ReadonlyMap<number, string>): void;
+}
+
+const SYNTAX_MILLISECONDS = 5000;
+const REPORT_CHARS = 70;
+
+function toChange({ file, result }: PlannedFile, files: CallFiles): Change[] {
+  const before = files.load(file);
+  if (!result) return [{ file, before, after: undefined }];
+  const { document, origin, rawSplices } = result;
+  const source = origin ? files.load(origin) : undefined;
+  const after = { document, mode: source?.stats.mode, owner: source?.stats };
+  if (origin?.path === file.path) return rawSplices.length > 0 ? [{ file, before, after, splices: rawSplices }] : [];
+  return [{ file, before, after, movedFrom: origin && source && { ...source, file: origin } }];
+}
+
+function toOutcomes(planned: readonly PlannedFile[]): Outcome[] {
+  const movedAway = new Set(
+    planned.flatMap(({ file, result }) =>
+      result?.origin && result.origin.path !== file.path ? result.origin.path : [],
+    ),
+  );
+  return planned.flatMap(({ file, before, result }) => {
+    if (!result) return movedAway.has(file.path) ? [] : new Outcome({ file, before, after: undefined });
+    const { document: after, base, origin, splices, notes, overwritten } = result;
+    if (!origin)
+      return new Outcome({ file, before: movedAway.has(file.path) ? undefined : before, after, notes, whole: true });
+    return new Outcome({
+      file,
+      before: base,
+      after,
+      from: origin.path === file.path ? undefined : origin,
+      splices,
+      notes,
+      whole: overwritten,
+    });
+  });
+}
+
+const neededTolerance = ({ facts }: Outcome) => facts.notes?.some(({ kind }) => kind === "tolerance") ?? false;
+
+async function checkSyntax(outcomes: readonly Outcome[], files: CallFiles, deadline: number): Promise<void> {
+  for (const outcome of outcomes) {
+    const { file, before, after, splices } = outcome.facts;
+    if (!after || after.format.binary || splices?.length === 0) continue;
+    const edit = { before: splices && before?.text, after: after.text, splices: splices ?? [] };
+    const check =
+      performance.now() > deadline ? ({ errors: [], skipped: "time" } as const) : await files.checkSyntax(file, edit);
+    if (check.errors.length > 0 || check.skipped) outcome.syntax = check;
+  }
+}
+
+function syntaxProblems(outcomes: readonly Outcome[], strict: boolean): Problem[] {
+  return outcomes.flatMap(({ facts, syntax }) =>
+    syntax?.errors.length
+      ? [{ code: "syntax", file: facts.file.name, errors: syntax.errors, tolerant: !strict } as const]
+      : [],
+  );
+}
+
+function contentReads(outcomes: readonly Outcome[], { include_content, include_original, window }: Batch): Read[] {
+  if (!include_content && !include_original) return [];
+  return outcomes.flatMap(({ facts: { file, before, after }, hunks }) => {
+    const [first, last] = [hunks[0], hunks.at(-1)];
+    const reads: Read[] = [];
+    if (include_original && before && !before.format.binary) {
+      reads.push({
+        file,
+        document: before,
+        range: undefined,
+        original: true,
+        focus: first && last && { start: first.start, end: last.start + last.removed - 1 },
+      });
+    }
+    if (include_content && after && !after.format.binary) {
+      const range = window && windowOf(undefined, window, after.text.lineCount);
+      reads.push({
+        file,
+        document: after,
+        range,
+        focus: first && last && { start: first.newStart, end: last.newStart + last.added - 1 },
+      });
+    }
+    return reads;
+  });
+}
+
+const charsOf = (reports: readonly FileReport[]) =>
+  reports.reduce((sum, { file, diff = "" }) => sum + file.length + diff.length + REPORT_CHARS, 0);
+
+/** Plans a batch, commits it unless it is a preview, and reports. The caller holds the lock if it writes. */
+export async function runBatch(batch: Batch, context: Context, control: Control): Promise<BatchResult> {
+  const { settings, versions } = context;
+  const { steps, writes, preview = false, strict = settings.strict } = batch;
+  const files = new CallFiles(context, control);
+  const plan = await planBatch(steps, files, (done) => control.onProgress?.("plan", done, steps.length));
+  const outcomes = toOutcomes(plan.files);
+  const mustBeValid = (outcome: Outcome) => strict || neededTolerance(outcome);
+  let { problems } = plan;
+  if (writes && problems.length === 0) {
+    await checkSyntax(outcomes.filter(mustBeValid), files, Infinity);
+    problems = syntaxProblems(outcomes, strict);
+  }
+  if (problems.length > 0 && (writes || plan.reads.length === 0)) {
+    batch.onRefused?.(plan.checkedIn);
+    throw new Refusal(problems);
+  }
+
+  const changes = plan.files.flatMap((planned) => toChange(planned, files));
+  const checkTheRest = () =>
+    checkSyntax(
+      outcomes.filter((outcome) => !mustBeValid(outcome)),
+      files,
+      performance.now() + SYNTAX_MILLISECONDS,
+    );
+  const { maxChars } = settings;
+  const reads = [...plan.reads, ...contentReads(outcomes, batch)];
+  let reports: FileReport[] = [];
+  let paged = { views: [], unread: [] } as Awaited<ReturnType<typeof paginate>>;
+  // The whole answer is ready before the first rename, so nothing can fail once the files have changed.
+  const prepareAnswer = async () => {
+    await checkTheRest();
+    reports = reportAll(outcomes, !preview, preview || batch.format === "diff" ? maxChars : undefined);
+    const reserved = Math.min(maxChars / 2, charsOf(reports) + problems.length * 400);
+    paged = await paginate(reads, maxChars === Infinity ? maxChars : maxChars - reserved, {
+      files,
+      brief: Boolean(batch.brief) && !writes,
+    });
+  };
+  let transaction: string | undefined;
+  if (preview || changes.length === 0) await prepareAnswer();
+  else {
+    const { commit } = await import("./commit.js");
+    const id = await commit(context.store, {
+      changes,
+      entry: () => ({
+        kind: "edit",
+        workspace: workspaceKey(context),
+        owner: ownerMark(context),
+        tool: batch.tool,
+        subjects: [],
+        summary: summarize(outcomes),
+      }),
+      keep: settings.history,
+      meanwhile: prepareAnswer,
+      onProgress: (done) => control.onProgress?.("write", done, changes.length),
+      signal: control.signal,
+    });
+    transaction = entryName(id);
+  }
+
+  const results = new Set(outcomes.flatMap(({ facts, status }) => (status === "unchanged" ? [] : (facts.after ?? []))));
+  const noteShown = (afterEdit: boolean) => {
+    for (const [index, view] of paged.views.entries()) {
+      const read = reads[index] as Read;
+      if (view.kind !== "text" || "folder" in read || read.original || results.has(read.document) !== afterEdit)
+        continue;
+      versions.shown(
+        read.file.path,
+        read.document,
+        view.outline ? (read.range ?? { start: 1, end: view.total }) : view,
+      );
+      if (!writes) context.warmLater(read.file.path, read.document.text);
+    }
+  };
+  noteShown(false);
+  if (transaction) {
+    rememberAll(outcomes, context);
+    noteShown(true);
+  }
+  return { ok: true, kind: "batch", transaction, preview: preview && writes, files: reports, ...paged, problems };
+}

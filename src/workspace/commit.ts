@@ -1,0 +1,150 @@
+import { unlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { problemsOf, Refusal, refuse } from "../problem.js";
+import type { NewEntry } from "../store/history.js";
+import type { Store } from "../store/store.js";
+import { type Change, toStored } from "./change.js";
+import { entryStats, holds } from "./disk.js";
+import { Intent } from "./intent.js";
+import { commonFolder } from "./paths.js";
+import { recover } from "./recovery.js";
+import {
+  AT_ONCE,
+  allFinished,
+  flushFile,
+  flushFolder,
+  flushFoldersOf,
+  isDenied,
+  makeFolders,
+  missingFolders,
+  removeEmptyFolders,
+  removeIfPresent,
+  replaceWith,
+  stage,
+  stageAsAllowed,
+  tryLink,
+  writeInPlace,
+} from "./staging.js";
+
+export interface Transaction {
+  readonly changes: readonly Change[];
+  /** Called once the writes have started, so that its work overlaps theirs. */
+  entry(): Omit<NewEntry, "folder">;
+  /** How many entries the workspace keeps. */
+  readonly keep: number;
+  /** Folders to remove afterwards if they are empty. */
+  readonly vacated?: readonly string[];
+  /** Runs while the disk is busy. If it refuses, nothing is written. */
+  meanwhile?(): Promise<void>;
+  onProgress?(staged: number): void;
+  readonly signal?: AbortSignal;
+}
+
+interface Staged {
+  readonly change: Change;
+  readonly temp: string;
+  inPlace: boolean;
+}
+
+const blaming = (change: Change) => (error: unknown) => {
+  throw new Refusal(problemsOf(error, { file: change.file.name }));
+};
+
+/** Starts writing a change's temp file, unless the file has to keep its inode. */
+async function prepare(staged: Staged): Promise<void> {
+  const { change, temp } = staged;
+  const { before, after, movedFrom } = change;
+  if (!after) return;
+  const isEdit = change.splices !== undefined && before?.stats.isFile() === true;
+  staged.inPlace = isEdit && before.stats.nlink > 1;
+  if (staged.inPlace) return;
+  if (
+    movedFrom?.stats.isFile() &&
+    movedFrom.document.raw.equals(after.document.raw) &&
+    tryLink(movedFrom.file.path, temp)
+  )
+    return;
+  try {
+    return (isEdit ? stage : stageAsAllowed)(temp, after.document.raw, after.mode, after.owner);
+  } catch (error) {
+    // The folder is closed to us, or the owner can't be kept.
+    if (!isEdit || !isDenied(error)) throw error;
+    removeIfPresent(temp);
+    staged.inPlace = true;
+  }
+}
+
+function checkUntouched({ file, before }: Change): void {
+  const stats = entryStats(file.path);
+  const untouched = before ? stats?.mode === before.stats.mode && holds(file.path, stats, before.document.raw) : !stats;
+  if (!untouched) refuse({ code: "changed_meanwhile", file: file.name });
+}
+
+async function apply({ change, temp, inPlace }: Staged): Promise<void> {
+  const { file, after } = change;
+  checkUntouched(change);
+  if (!after) unlinkSync(file.path);
+  else await (inPlace ? writeInPlace(file.path, after.document.raw) : replaceWith(temp, file.path));
+}
+
+/**
+ * Makes every change or none, and returns the entry's id. The caller holds the lock and has recovered.
+ * No target is touched until its new bytes and the record of the old ones are both on disk.
+ */
+export async function commit(store: Store, transaction: Transaction): Promise<number> {
+  const { history } = store;
+  const intent = new Intent(store.folder);
+  const tag = Math.random().toString(36).slice(2, 10);
+  // Removals come last, so that a renamed file's content is never without a name.
+  const staged: Staged[] = transaction.changes
+    .toSorted((a, b) => Number(!a.after) - Number(!b.after))
+    .map((change, index) => ({
+      change,
+      temp: join(dirname(change.file.path), `.deftedit-${tag}-${index}.tmp`),
+      inPlace: false,
+    }));
+  const paths = staged.map(({ change }) => change.file.path);
+  const folders = missingFolders(staged.filter(({ change }) => !change.before).map(({ change }) => change.file.path));
+  let flushes: Promise<void>[] = [];
+  const start = (flush: Promise<void>) => {
+    flush.catch(() => {});
+    flushes.push(flush);
+  };
+  let entry: ReturnType<typeof history.begin>;
+  try {
+    intent.declare({ temps: staged.map(({ temp }) => temp), folders });
+    makeFolders(folders);
+    for (const [index, one] of staged.entries()) {
+      start(prepare(one).catch(blaming(one.change)));
+      if (flushes.length === AT_ONCE) {
+        await allFinished(flushes);
+        flushes = [];
+      }
+      transaction.onProgress?.(index + 1);
+    }
+    const changes = staged.map(({ change, temp, inPlace }) => toStored(change, temp, inPlace));
+    entry = history.begin({ ...transaction.entry(), folder: commonFolder(paths) }, { changes, folders });
+    start(flushFile(history.logPath));
+    // One rename is whole by itself. Anything more needs readers to find the intent after a power cut.
+    if (staged.length > 1 || staged[0]?.inPlace) start(flushFolder(store.folder));
+    await transaction.meanwhile?.();
+    await allFinished(flushes);
+    if (transaction.signal?.aborted) refuse({ code: "cancelled" });
+    for (const one of staged) await apply(one).catch(blaming(one.change));
+    await flushFoldersOf([...paths, ...folders]);
+  } catch (error) {
+    await Promise.allSettled(flushes);
+    await recover(store, true).catch((failure) => {
+      throw new Refusal([...problemsOf(error), ...problemsOf(failure)]);
+    });
+    throw error;
+  }
+  removeEmptyFolders(transaction.vacated ?? []);
+  try {
+    history.finish(entry, transaction.keep);
+    intent.withdraw();
+  } catch {
+    // Every file is new and durable, so the call has succeeded. The next one finishes the record.
+  }
+  return entry.id;
+}

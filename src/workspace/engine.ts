@@ -1,0 +1,149 @@
+import { DEFAULT_HISTORY, DEFAULT_MAX_CHARS } from "../limits.js";
+import { problemsOf, refuse } from "../problem.js";
+import { defaultStateFolder, Store } from "../store/store.js";
+import type { Syntax } from "../syntax/syntax.js";
+import type { Text } from "../text/text.js";
+import type { Context, Settings } from "./context.js";
+import { Documents } from "./documents.js";
+import { Intent } from "./intent.js";
+import { Ledger } from "./ledger.js";
+import { recallVersion } from "./recall.js";
+import type { Recovery } from "./recovery.js";
+import { failure, type Result } from "./results.js";
+import { Roots } from "./roots.js";
+import { Versions } from "./versions.js";
+
+export interface EngineOptions extends Partial<Settings> {
+  readonly roots: readonly string[];
+  readonly confined: boolean;
+  /** The roots were not chosen by the user. */
+  readonly implicit?: boolean;
+  readonly stateFolder?: string;
+}
+
+const IDLE_MILLISECONDS = 10;
+const MOST_WARMED = 24;
+
+/** Owns a workspace's caches and store, and gives calls their turn. */
+export class Engine implements Context {
+  readonly settings: Settings;
+  readonly store: Store;
+  readonly ledger: Ledger;
+  readonly versions: Versions = new Versions((path, id, current) => recallVersion(this, path, id, current));
+  readonly documents = new Documents((path, before, after) => this.versions.changedByOthers(path, before, after));
+  readonly #intent: Intent;
+  readonly #toWarm = new Map<string, Text>();
+  #options: EngineOptions;
+  #roots: Roots | undefined;
+  #syntax: Promise<Syntax> | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  #idle: NodeJS.Timeout | undefined;
+  #recovered: Recovery | undefined;
+
+  constructor(options: EngineOptions) {
+    const {
+      maxChars = DEFAULT_MAX_CHARS,
+      history = DEFAULT_HISTORY,
+      readOnly = false,
+      strict = false,
+      isServer = false,
+    } = options;
+    this.#options = options;
+    this.settings = { maxChars, history, readOnly, strict, isServer };
+    this.store = new Store(options.stateFolder ?? defaultStateFolder());
+    this.ledger = new Ledger(this.store);
+    this.#intent = new Intent(this.store.folder);
+  }
+
+  get roots(): Roots {
+    this.#roots ??= new Roots({ implicit: false, ...this.#options, stateFolder: this.store.folder });
+    return this.#roots;
+  }
+
+  /** Takes effect after the calls already waiting. */
+  setRoots(roots: readonly string[]): void {
+    this.#enqueue(() => {
+      this.#options = { ...this.#options, roots };
+      this.#roots = undefined;
+    });
+  }
+
+  syntax(): Promise<Syntax> {
+    this.#syntax ??= import("../syntax/syntax.js").then(({ Syntax }) => new Syntax());
+    return this.#syntax;
+  }
+
+  warmLater(path: string, text: Text): void {
+    if (this.settings.isServer && !this.settings.readOnly && this.#toWarm.size < MOST_WARMED)
+      this.#toWarm.set(path, text);
+  }
+
+  /** Runs one call after those before it, and turns whatever goes wrong into a failure. */
+  turn(work: () => Promise<Result> | Result, signal?: AbortSignal): Promise<Result> {
+    return this.#enqueue(async () => {
+      let result: Result;
+      try {
+        if (signal?.aborted) refuse({ code: "cancelled" });
+        this.roots.checkUsable();
+        if (this.#intent.exists) await this.#locked(async () => {}, signal);
+        result = await work();
+      } catch (error) {
+        result = failure(problemsOf(error));
+      }
+      const recovered = this.#recovered;
+      this.#recovered = undefined;
+      this.#scheduleWarming();
+      if (!recovered) return result;
+      const untouched = recovered.untouched
+        .filter((path) => this.roots.contains(path))
+        .map((path) => this.roots.refer(path).name);
+      return { ...result, recovered: { ...recovered, untouched } };
+    });
+  }
+
+  /** Within a turn: runs work that writes, as the user's only writer. */
+  writing<Value>(work: () => Promise<Value>, signal?: AbortSignal): Promise<Value> {
+    if (this.settings.readOnly) refuse({ code: "read_only" });
+    return this.#locked(work, signal);
+  }
+
+  close(): Promise<void> {
+    return this.#enqueue(async () => {
+      clearTimeout(this.#idle);
+      this.#toWarm.clear();
+      this.ledger.flush();
+      this.store.close();
+      this.documents.clear();
+      (await this.#syntax)?.close();
+      this.#syntax = this.#idle = undefined;
+    });
+  }
+
+  #locked<Value>(work: () => Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
+    return this.store.exclusively(async () => {
+      const { recover } = await import("./recovery.js");
+      this.#recovered = (await recover(this.store)) ?? this.#recovered;
+      return work();
+    }, signal);
+  }
+
+  #enqueue<Value>(work: () => Promise<Value> | Value): Promise<Value> {
+    const done = this.#queue.then(work);
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  /** Parses files that were read while the client is thinking, one at a time, so their first edit is quick. */
+  #scheduleWarming(): void {
+    if (this.#toWarm.size === 0) return;
+    const warmNext = async () => {
+      const [next] = this.#toWarm;
+      if (!next) return;
+      this.#toWarm.delete(next[0]);
+      await (await this.syntax()).warm(...next);
+      this.#scheduleWarming();
+    };
+    this.#idle ??= setTimeout(() => this.#enqueue(warmNext), IDLE_MILLISECONDS).unref();
+    this.#idle.refresh();
+  }
+}

@@ -1,0 +1,45 @@
+import nodePath, { type PlatformPath } from "node:path";
+import { unescape as decodePercent } from "node:querystring";
+
+/** The absolute path that a caller means by a relative path, `~/…` or a file URL. Links are not resolved. */
+export function toAbsolute(input: string, base: string, home: string, platform: PlatformPath = nodePath): string {
+  let path = input;
+  if (path.startsWith("file://")) {
+    path = decodePercent(path.slice("file://".length).replace(/^localhost\//, "/"));
+    if (platform.sep === "\\") path = path.replace(/^\/(?=[a-z]:)/i, "");
+  }
+  if (path === "~" || path.startsWith("~/") || path.startsWith(`~${platform.sep}`)) path = home + path.slice(1);
+  return platform.resolve(base, path);
+}
+
+/** The rest of an absolute, normal path below a folder: "" for the folder itself, undefined outside it. */
+export function pathBelow(folder: string, path: string, { sep }: PlatformPath = nodePath): string | undefined {
+  const prefix = folder.endsWith(sep) ? folder : folder + sep;
+  const head = (path + sep).slice(0, prefix.length);
+  const inside = head === prefix || (sep === "\\" && head.toLowerCase() === prefix.toLowerCase());
+  return inside ? path.slice(prefix.length) : undefined;
+}
+
+export const isInside = (folder: string, path: string, platform?: PlatformPath): boolean =>
+  pathBelow(folder, path, platform) !== undefined;
+
+export const withSlashes = (path: string, { sep }: PlatformPath = nodePath): string =>
+  sep === "/" ? path : path.replaceAll(sep, "/");
+
+/** Windows and macOS take `.GIT` for `.git`, and Windows also `.git.` and the short name `GIT~1`. */
+export const isGitInternal = (path: string, platform?: PlatformPath): boolean =>
+  /(^|\/)(\.git[. ]*(:[^/]*)?|git~1)(\/|$)/i.test(withSlashes(path, platform));
+
+export function commonFolder(paths: readonly string[]): string {
+  let folder = nodePath.dirname(paths[0] ?? "");
+  for (const path of paths) {
+    while (!isInside(folder, path) && folder !== nodePath.dirname(folder)) folder = nodePath.dirname(folder);
+  }
+  return folder;
+}
+
+/** A folder and those above it, innermost first. */
+export function ancestry(folder: string): string[] {
+  const parent = nodePath.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestry(parent)];
+}

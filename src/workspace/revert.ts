@@ -1,0 +1,53 @@
+import type { StoredChange } from "../store/payload.js";
+import { carryLines, guessDrift } from "../text/drift.js";
+import type { Splice } from "../text/splice.js";
+import { Text } from "../text/text.js";
+
+/** The splices to make now, or the line at which a later change is in the way. */
+export type Carried = { readonly splices: Splice[] } | { readonly conflict: number | undefined };
+
+/** Moves splices of `old` to where their lines are in `current`. Both are raw bytes, split at line feeds. */
+export function carrySplices(splices: readonly Splice[], old: Buffer, current: Buffer): Carried {
+  const [before, after] = [new Text(old), new Text(current)];
+  const drift = guessDrift(before, after);
+  const carried: Splice[] = [];
+  for (const { from, to, insert } of splices) {
+    const lines = before.linesOf({ from, to });
+    // Text that goes back between two lines holds on to either of them.
+    const isBetweenLines = from === to && before.startsLine(from) && (insert.at(-1) === 0x0a || from === old.length);
+    const holds = isBetweenLines
+      ? [lines.start - 1, lines.start]
+          .filter((line) => before.hasLine(line))
+          .map((line) => ({ start: line, end: line }))
+      : [lines];
+    const shifts = holds.flatMap((range) => {
+      const moved = carryLines(range, drift);
+      return moved ? after.lineStart(moved.start) - before.lineStart(range.start) : [];
+    });
+    const shift = shifts.find((one) => {
+      const intact = current.subarray(from + one, to + one).equals(old.subarray(from, to));
+      return intact && to + one <= current.length && (!isBetweenLines || after.startsLine(from + one));
+    });
+    if (shift === undefined || from + shift < (carried.at(-1)?.to ?? 0)) return { conflict: lines.start };
+    carried.push({ from: from + shift, to: to + shift, insert });
+  }
+  return { splices: carried };
+}
+
+/** Finds each undo splice of a large file by the bytes around it, which must stand exactly once. */
+function findBySurroundings({ undo, surroundings }: StoredChange, current: Buffer): Carried {
+  const splices: Splice[] = [];
+  for (const [index, { from, to, insert }] of undo.entries()) {
+    const around = surroundings?.[index];
+    const at = around ? current.indexOf(around.bytes) : -1;
+    if (!around || at < 0 || current.includes(around.bytes, at + 1)) return { conflict: undefined };
+    const start = at + around.lead;
+    if (start < (splices.at(-1)?.to ?? 0)) return { conflict: undefined };
+    splices.push({ from: start, to: start + (to - from), insert });
+  }
+  return { splices };
+}
+
+/** The splices that take a change out of a file that has changed again since. */
+export const carryUndo = (change: StoredChange, current: Buffer): Carried =>
+  change.snapshot ? carrySplices(change.undo, change.snapshot, current) : findBySurroundings(change, current);

@@ -1,0 +1,164 @@
+import { isGlob } from "../locate/address.js";
+import { Finder } from "../locate/finder.js";
+import type { FileRef } from "../plan/files.js";
+import { locate, placeOf } from "../plan/place.js";
+import { Tree } from "../plan/tree.js";
+import type { Declaration } from "../syntax/types.js";
+import { clipLine } from "../text/excerpt.js";
+import type { Span } from "../text/splice.js";
+import type { Text } from "../text/text.js";
+import { CallFiles } from "./call-files.js";
+import type { Context } from "./context.js";
+import type { SearchFile, SearchLine, SearchResult } from "./results.js";
+import { type Control, scan } from "./scan.js";
+
+export interface SearchQuery {
+  /** Without one, the files are listed. */
+  pattern?: string;
+  /** A folder, a glob, or an address; every root if absent. */
+  path?: string;
+  exclude?: string[];
+  use_regex?: boolean;
+  word?: boolean;
+  ignore_case?: boolean;
+  /** Lines to show around each hit. */
+  context?: number;
+  /** The most hits, or files, to show. The counts are always full. */
+  limit?: number;
+}
+
+const DEFAULT_HITS = 100;
+const HIT_WIDTH = 300;
+const SUMMARY_CHARS = 400;
+const HEADER_CHARS = 30;
+const LINE_CHARS = 10;
+/** Naming the symbol around a hit takes a parse, which only so much source gets in one search. */
+const PARSED_BYTES = 512 * 1024;
+
+/** The hit lines of a file with their context, and at most `limit` hits. */
+function collectLines(
+  text: Text,
+  finder: Finder,
+  scope: { name: string; within?: Span },
+  limit: number,
+  context: number,
+) {
+  const hits = new Map<number, Span>();
+  let matches = 0;
+  let complete = true;
+  const keep = (match: Span) => {
+    matches++;
+    if (!complete) return;
+    const line = Math.min(text.lineAt(match.from), text.lineCount);
+    if (hits.has(line)) return;
+    if (hits.size < limit) hits.set(line, match);
+    else complete = false;
+  };
+  finder.each(text, keep, scope);
+  const lines: SearchLine[] = [];
+  for (const [first, match] of hits) {
+    const last = Math.min(text.linesOf(match).end + context, text.lineCount);
+    for (
+      let line = Math.max(first - context, (lines.at(-1)?.line ?? 0) + 1);
+      line <= last && lines.length < 10_000;
+      line++
+    ) {
+      const from = text.lineStart(line);
+      lines.push({
+        line,
+        text: clipLine(text, from, text.endOfLine(from), HIT_WIDTH, hits.get(line)?.from),
+        hit: hits.has(line),
+      });
+    }
+  }
+  return { lines, matches, complete };
+}
+
+function withSymbols(lines: readonly SearchLine[], outline: readonly Declaration[]): SearchLine[] {
+  const spanning = outline.filter(({ start, end }) => end > start);
+  return lines.map((one) => {
+    const around = one.hit ? spanning.findLast(({ start, end }) => start <= one.line && one.line <= end) : undefined;
+    return around ? { ...one, symbol: { name: around.name, start: around.start, end: around.end } } : one;
+  });
+}
+
+/** The files to search, and the span to keep to if the path is an address with a part. */
+async function findFiles(query: SearchQuery, files: CallFiles, { roots }: Context) {
+  const planning = { files, tree: new Tree(files) };
+  const place = query.path ? placeOf({ file_path: query.path }, undefined, true, planning) : undefined;
+  const walks = [];
+  for (const path of place ? [place.path] : roots.roots) walks.push(await files.walk(path, query.exclude ?? []));
+  let within: Span | undefined;
+  if (place && !isGlob(place.path) && files.kind(place.path) === "file") {
+    const file = files.locate(place.path);
+    const draft = planning.tree.read(file);
+    within = place.part && draft.text.span(await locate(place, file, draft, { use: "read" }, planning));
+  }
+  return {
+    paths: [...new Set(walks.flatMap(({ paths }) => paths))],
+    unreadable: walks.flatMap(({ unreadable }) => unreadable),
+    within,
+  };
+}
+
+export async function search(query: SearchQuery, context: Context, control: Control): Promise<SearchResult> {
+  const { roots, settings, versions } = context;
+  const { pattern, use_regex, word, ignore_case } = query;
+  const files = new CallFiles(context, control);
+  const finder = pattern ? new Finder({ text: pattern, use_regex, word, ignore_case }) : undefined;
+  const { paths, unreadable, within } = await findFiles(query, files, context);
+  const { counts, skipped } = finder
+    ? await scan(paths, finder, control)
+    : { counts: new Map(paths.map((path) => [path, 0])), skipped: [] };
+
+  let hitsLeft = query.limit ?? (settings.maxChars === Infinity || !finder ? Infinity : DEFAULT_HITS);
+  let charsLeft = settings.maxChars - SUMMARY_CHARS;
+  let bytesLeft = PARSED_BYTES;
+  let truncated = false;
+  const showHits = async (file: FileRef, using: Finder): Promise<SearchFile | undefined> => {
+    const document = files.open(file);
+    if (!document) return undefined;
+    const { text } = document;
+    const found = collectLines(text, using, { name: file.name, within }, hitsLeft, Math.max(0, query.context ?? 0));
+    if (found.matches === 0) return undefined;
+    let { lines } = found;
+    if (text.length <= bytesLeft) {
+      bytesLeft -= text.length;
+      lines = withSymbols(lines, (await files.structure(file, text)).outline());
+    }
+    lines = lines.filter((one) => {
+      charsLeft -= one.text.length + LINE_CHARS + (one.symbol ? one.symbol.name.length + 2 * LINE_CHARS : 0);
+      return charsLeft >= 0;
+    });
+    truncated ||= !found.complete || lines.length < found.lines.length;
+    hitsLeft -= lines.filter(({ hit }) => hit).length;
+    versions.shown(file.path, document, ...lines.map(({ line }) => ({ start: line, end: line })));
+    return { file: file.name, matches: found.matches, viewed_code_id: document.id, lines };
+  };
+
+  const shown: SearchFile[] = [];
+  let listedOnly = 0;
+  for (const [path, matches] of counts) {
+    const file = roots.refer(path);
+    const showsHits = finder && hitsLeft > 0;
+    charsLeft -= file.name.length + (showsHits ? HEADER_CHARS : finder ? LINE_CHARS : 1);
+    truncated ||= charsLeft < 0 || hitsLeft <= 0;
+    if (charsLeft < 0 || (hitsLeft <= 0 && (!finder || listedOnly++ >= DEFAULT_HITS))) break;
+    const entry = showsHits ? await showHits(file, finder) : { file: file.name, matches, lines: [] };
+    if (!finder) hitsLeft--;
+    if (entry) shown.push(entry);
+    if (entry) counts.set(path, entry.matches);
+    else counts.delete(path);
+  }
+  return {
+    ok: true,
+    kind: "search",
+    pattern: pattern || undefined,
+    matches: [...counts.values()].reduce((sum, count) => sum + count, 0),
+    fileCount: counts.size,
+    files: shown,
+    truncated,
+    skipped: [...unreadable, ...skipped].map((path) => roots.refer(path).name),
+    anchoredToFile: Boolean(use_regex && pattern && /(?<![\\[])[$^]/.test(pattern) && !/^\(\?[is]*m/.test(pattern)),
+  };
+}

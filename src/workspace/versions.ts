@@ -1,0 +1,187 @@
+import { type Reading, refuse } from "../problem.js";
+import type { Document } from "../text/document.js";
+import { carryLines, type Drift, guessDrift, UNKNOWN_DRIFT } from "../text/drift.js";
+import { excerpt } from "../text/excerpt.js";
+import type { LineRange } from "../text/text.js";
+
+/** One change of a file: from this version to that of the next step, or to the head. */
+interface Step {
+  readonly from: string;
+  readonly drift: readonly Drift[];
+  readonly own: boolean;
+}
+
+/** Lines whose numbers the caller was shown. */
+interface Sighting {
+  readonly id: string;
+  /** The index of the first step since; negative once a step that mattered has been forgotten. */
+  step: number;
+  ranges: LineRange[];
+}
+
+interface Trail {
+  head: string;
+  steps: Step[];
+  /** Newest first. */
+  sightings: Sighting[];
+  /** The version that the caller last read or wrote whole, if it ever read the file. */
+  seen?: string;
+  changedByOthers: boolean;
+}
+
+const MAX_TRAILS = 5000;
+const MAX_STEPS = 200;
+const MAX_SIGHTINGS = 50;
+const MAX_RANGES = 500;
+const MAX_DRIFT = 20_000;
+
+const covers = (outer: LineRange, inner: LineRange) => outer.start <= inner.start && inner.end <= outer.end;
+
+const reading = (document: Document, range: LineRange | undefined, id = document.id): Reading => ({
+  viewed_code_id: id,
+  lines: range ? excerpt(document.text, range) : [],
+});
+
+function carryThrough(range: LineRange, steps: readonly Step[], rewritable: boolean): LineRange | undefined {
+  let carried: LineRange | undefined = range;
+  for (const { drift, own } of steps) carried &&= carryLines(carried, drift, rewritable && own);
+  return carried;
+}
+
+/** What one connection has been shown, and how each file's lines have moved since. */
+export class Versions {
+  readonly #trails = new Map<string, Trail>();
+  readonly #recall: (path: string, id: string, current: Document) => Document | undefined;
+
+  /** `recall` rebuilds a version that this connection has no trail to. */
+  constructor(recall: (path: string, id: string, current: Document) => Document | undefined) {
+    this.#recall = recall;
+  }
+
+  shown(path: string, document: Document, ...ranges: LineRange[]): void {
+    const trail = this.#trail(path, document);
+    trail.seen = document.id;
+    trail.changedByOthers = false;
+    if (trail.sightings[0]?.step !== trail.steps.length)
+      trail.sightings.unshift({ id: document.id, step: trail.steps.length, ranges: [] });
+    const latest = ranges.slice(-MAX_RANGES).map(({ start, end }) => ({ start, end }));
+    for (const sighting of trail.sightings)
+      sighting.ranges = sighting.ranges.filter((old) => !latest.some((range) => covers(range, old)));
+    const [newest, ...older] = trail.sightings as [Sighting, ...Sighting[]];
+    newest.ranges = [...newest.ranges, ...latest].slice(-MAX_RANGES);
+    trail.sightings = [newest, ...older.filter((sighting) => sighting.ranges.length > 0)].slice(0, MAX_SIGHTINGS);
+  }
+
+  changedByUs(path: string, before: Document, after: Document, drift: readonly Drift[]): void {
+    this.#advance(this.#trail(path, before), after, drift, true);
+  }
+
+  /** The caller supplied the whole file, so it knows every line. */
+  writtenWhole(path: string, document: Document): void {
+    const trail = this.#trail(path, document);
+    trail.sightings = [];
+    trail.changedByOthers = false;
+    if (trail.seen !== undefined) this.shown(path, document);
+  }
+
+  changedByOthers(path: string, before: Document, after: Document): void {
+    const trail = this.#trails.get(path);
+    if (trail && trail.head === before.id) this.#advance(trail, after, guessDrift(before.text, after.text), false);
+  }
+
+  /** What was seen under the old name holds under the new. */
+  renamed(moves: readonly (readonly [from: string, to: string])[]): void {
+    const trails = moves.map(([from]) => this.#trails.get(from));
+    for (const path of moves.flat()) this.#trails.delete(path);
+    for (const [index, [, to]] of moves.entries()) if (trails[index]) this.#trails.set(to, trails[index]);
+  }
+
+  checkSeen(path: string, document: Document, id: string | undefined): void {
+    if (id === document.id || (id === undefined && !this.#trails.has(path))) return;
+    const { steps, seen, changedByOthers } = this.#trail(path, document);
+    const since = steps.findLastIndex((step) => step.from === id);
+    const stale =
+      id === undefined
+        ? changedByOthers && seen !== undefined && seen !== document.id
+        : since < 0 || steps.slice(since).some((step) => !step.own);
+    if (stale) refuse({ code: "changed_since_read" });
+  }
+
+  renumber(path: string, document: Document, range: LineRange, id: string | undefined): LineRange {
+    const trail = this.#trail(path, document);
+    if (id === undefined) return this.#checkSightings(trail, document, range);
+    if (id === document.id) return range;
+    const since = trail.steps.findLastIndex((step) => step.from === id);
+    let steps = trail.steps.slice(since);
+    if (since < 0 || steps.some((step) => step.drift === UNKNOWN_DRIFT)) {
+      const old = this.#recall(path, id, document) ?? refuse({ code: "unknown_version", ...reading(document, range) });
+      steps = [{ from: id, drift: guessDrift(old.text, document.text), own: false }];
+    }
+    const carried = carryThrough(range, steps, false);
+    return carried ?? refuse({ code: "lines_changed", ...reading(document, roughly(range, steps)) });
+  }
+
+  /** Each line is judged by the last sighting that showed it; a line never shown, by the last sighting of all. */
+  #checkSightings({ sightings, steps }: Trail, document: Document, range: LineRange): LineRange {
+    const check = ({ id, step }: Sighting, lines: LineRange) => {
+      if (id === document.id) return;
+      if (step >= 0 && carryThrough(lines, steps.slice(step), true)?.start === lines.start) return;
+      const carried = step < 0 ? undefined : carryThrough(range, steps.slice(step), true);
+      refuse({ code: "lines_moved", earlier: reading(document, carried, id), now: reading(document, range) });
+    };
+    let unjudged = [range];
+    for (const sighting of sightings) {
+      for (const shown of sighting.ranges) {
+        unjudged = unjudged.flatMap((lines) => {
+          const [start, end] = [Math.max(lines.start, shown.start), Math.min(lines.end, shown.end)];
+          if (start > end) return [lines];
+          check(sighting, { start, end });
+          return [
+            { start: lines.start, end: start - 1 },
+            { start: end + 1, end: lines.end },
+          ].filter((rest) => rest.start <= rest.end);
+        });
+      }
+    }
+    const [newest] = sightings;
+    if (newest) for (const lines of unjudged) check(newest, lines);
+    return range;
+  }
+
+  /** The trail, brought up to this version. */
+  #trail(path: string, document: Document): Trail {
+    const trail = this.#trails.get(path) ?? { head: document.id, steps: [], sightings: [], changedByOthers: false };
+    this.#trails.delete(path);
+    this.#trails.set(path, trail);
+    if (this.#trails.size > MAX_TRAILS) this.#trails.delete(this.#trails.keys().next().value as string);
+    this.#advance(trail, document, UNKNOWN_DRIFT, false);
+    return trail;
+  }
+
+  #advance(trail: Trail, to: Document, drift: readonly Drift[], own: boolean): void {
+    if (trail.head === to.id) return;
+    trail.steps.push({ from: trail.head, drift, own });
+    trail.head = to.id;
+    trail.changedByOthers ||= !own;
+    let size = trail.steps.reduce((sum, step) => sum + step.drift.length, 0);
+    while (trail.steps.length > MAX_STEPS || (size > MAX_DRIFT && trail.steps.length > 1)) {
+      const oldest = trail.steps.shift() as Step;
+      size -= oldest.drift.length;
+      const harmless = oldest.own && oldest.drift.every(({ added, removed }) => added === removed);
+      for (const sighting of trail.sightings) if (sighting.step !== 0 || !harmless) sighting.step--;
+    }
+  }
+}
+
+/** About where changed lines are now, for showing them. */
+function roughly(range: LineRange, steps: readonly Step[]): LineRange {
+  let { start } = range;
+  for (const { drift } of steps) {
+    const hunk = drift.findLast((one) => one.start <= start);
+    if (hunk)
+      start =
+        hunk.newStart +
+        Math.max(start - hunk.start + hunk.added - hunk.removed, Math.min(start - hunk.start, hunk.added));
+  }
+  return { start, end: start + (range.end - range.start) };
+}
