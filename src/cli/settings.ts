@@ -1,0 +1,99 @@
+import { statSync } from "node:fs";
+import { homedir } from "node:os";
+import { type Command, InvalidArgumentError } from "commander";
+import type { CliMessages } from "../render/messages/cli.js";
+import { LANGUAGES, type Language } from "../render/messages/define.js";
+import type { ToolName } from "../render/messages/tools.js";
+import type { SessionOptions } from "../tools/session.js";
+import { findTool, TOOL_NAMES, TOOLS } from "../tools/table.js";
+import { toAbsolute } from "../workspace/paths.js";
+
+/** The flags that may stand before or after any command. */
+export interface Settings {
+  lang?: Language;
+  root?: string[];
+  maxChars?: number;
+  history?: number;
+  readOnly?: boolean;
+  strict?: boolean;
+  output?: string;
+  tools?: ToolName[];
+  prefix?: boolean;
+}
+
+const LEAST_CHARS = 200;
+
+const languageIn = (tag: string | undefined) =>
+  LANGUAGES.find((language) => tag?.toLowerCase().split(/[-_.]/)[0] === language);
+
+/** Needed before the flags are parsed, since the parser's own help and errors are in it. */
+export function chooseLanguage(args: readonly string[]): Language {
+  const at = args.findLastIndex((arg) => arg === "--lang" || arg.startsWith("--lang="));
+  const { LC_ALL, LC_MESSAGES, LANG } = process.env;
+  const tags = at >= 0 ? [args[at]?.split("=")[1] ?? args[at + 1]] : [LC_ALL, LC_MESSAGES, LANG];
+  return tags.map(languageIn).find(Boolean) ?? "en";
+}
+
+function invalid(message: string): never {
+  throw new InvalidArgumentError(message);
+}
+
+export const wholeNumber = (least: number, words: CliMessages) => (text: string) =>
+  /^\d{1,15}$/.test(text) && Number(text) >= least ? Number(text) : invalid(words.notANumber(least));
+
+export const oneOf = (choices: readonly string[], words: CliMessages) => (text: string) =>
+  choices.includes(text) ? text : invalid(words.notOneOf(choices.join(", ")));
+
+export function addSettings(command: Command, words: CliMessages): Command {
+  const { options } = words;
+  const addRoot = (path: string, roots: string[] = []) => {
+    const folder = toAbsolute(path, ".", homedir());
+    return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? [...roots, folder] : invalid(words.notAFolder);
+  };
+  return command
+    .option("--root <folder>", options.root, addRoot)
+    .option("--max-chars <count>", options.maxChars, wholeNumber(LEAST_CHARS, words))
+    .option("--history <count>", options.history, wholeNumber(0, words))
+    .option("--read-only", options.readOnly)
+    .option("--strict", options.strict)
+    .option(
+      "--lang <language>",
+      options.lang,
+      (tag) => languageIn(tag) ?? invalid(words.notOneOf(LANGUAGES.join(", "))),
+    );
+}
+
+export const addOutput = (command: Command, words: CliMessages): Command =>
+  command.option("-o, --output <format>", words.options.output, oneOf(["text", "json"], words));
+
+export function addServerSettings(command: Command, words: CliMessages): Command {
+  const named = (name: string): ToolName[] => {
+    if (name === "all" || name === "core") return TOOL_NAMES.filter((tool) => name === "all" || TOOLS[tool].core);
+    return [findTool(name) ?? invalid(words.notOneOf(["core", "all", ...TOOL_NAMES].join(", ")))];
+  };
+  const parseTools = (list: string) => [...new Set(list.split(",").flatMap((name) => named(name.trim())))];
+  return command.option("--tools <names>", words.options.tools, parseTools).option("--no-prefix", words.options.prefix);
+}
+
+export function sessionOptions(settings: Settings, language: Language): Omit<SessionOptions, "confined"> {
+  const { root = [], maxChars, history, readOnly, strict, tools, prefix } = settings;
+  return { roots: root, maxChars, history, readOnly, strict, tools, prefix, language };
+}
+
+/** The settings as flags again, for a client's config. */
+export function asFlags({ root = [], maxChars, history, readOnly, strict, tools, prefix, lang }: Settings): string[] {
+  const isCore =
+    tools?.length === TOOL_NAMES.filter((tool) => TOOLS[tool].core).length && tools.every((tool) => TOOLS[tool].core);
+  const valued = {
+    "--max-chars": maxChars,
+    "--history": history,
+    "--tools": isCore ? "core" : tools?.join(","),
+    "--lang": lang,
+  };
+  const switches = { "--read-only": readOnly, "--strict": strict, "--no-prefix": prefix === false };
+  return [
+    ...root.flatMap((folder) => ["--root", folder]),
+    ...Object.entries(valued).flatMap(([flag, value]) => (value === undefined ? [] : [flag, String(value)])),
+    ...Object.entries(switches).flatMap(([flag, on]) => (on ? flag : [])),
+  ];
+}

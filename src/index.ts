@@ -1,0 +1,35 @@
+export { type EditOptions, openWorkspace, type ReadOptions, Workspace, type WorkspaceOptions } from "./library.js";
+export type { Target } from "./locate/address.js";
+export type { Note } from "./plan/draft.js";
+export type { Operation } from "./plan/operation.js";
+export type { MatchOptions } from "./plan/replace-matches.js";
+export {
+  deleteLines,
+  diffText,
+  editLines,
+  insertLines,
+  type LineChange,
+  replaceLines,
+  replaceText,
+} from "./plan/strings.js";
+export { type Problem, Refusal } from "./problem.js";
+export type { ToolListing } from "./tools/schema.js";
+export type { Answer } from "./tools/session.js";
+export type {
+  BalanceResult,
+  BatchResult,
+  ChipsResult,
+  Failure,
+  FileReport,
+  FolderView,
+  GainResult,
+  HistoryResult,
+  RangeResult,
+  Result,
+  SearchResult,
+  TextView,
+  UndoResult,
+  View,
+} from "./workspace/results.js";
+export type { SearchQuery } from "./workspace/search.js";
+export type { UndoOptions } from "./workspace/undo.js";

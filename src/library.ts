@@ -1,0 +1,144 @@
+import type { Operation } from "./plan/operation.js";
+import { describe } from "./render/describe.js";
+import type { Language } from "./render/messages/define.js";
+import type { ToolName } from "./render/messages/tools.js";
+import type { ToolListing } from "./tools/schema.js";
+import { type Answer, Session } from "./tools/session.js";
+import type { BatchOptions } from "./workspace/batch.js";
+import type { GainQuery } from "./workspace/ledger.js";
+import type * as Results from "./workspace/results.js";
+import type { Control } from "./workspace/scan.js";
+import type { SearchQuery } from "./workspace/search.js";
+import type { UndoOptions } from "./workspace/undo.js";
+
+export interface WorkspaceOptions {
+  /** Relative paths start at the first. The default is the working folder. */
+  roots?: readonly string[];
+  /** False lets paths leave the roots. */
+  confined?: boolean;
+  /** The budget of each answer. By default there is none. */
+  maxChars?: number;
+  /** How many calls can be undone. */
+  history?: number;
+  readOnly?: boolean;
+  strict?: boolean;
+  language?: Language;
+  /** Where history, chips and gain are kept. Processes exclude each other only if they share it. */
+  stateFolder?: string;
+}
+
+export interface EditOptions extends BatchOptions, Control {
+  force?: boolean;
+  encoding?: string;
+}
+
+export type ReadOptions = Pick<Operation, "start" | "end" | "target" | "outline" | "encoding"> &
+  Pick<BatchOptions, "brief">;
+
+type Outcome<Success> = Promise<Success | Results.Failure>;
+
+/** Files under some roots. No method rejects: an expected failure is a result with `ok: false`. */
+export class Workspace {
+  readonly #session: Session;
+
+  constructor({ roots, confined = true, maxChars = Infinity, ...rest }: WorkspaceOptions = {}) {
+    this.#session = new Session({
+      ...rest,
+      roots: roots?.length ? roots : [process.cwd()],
+      implicit: !roots?.length,
+      confined,
+      maxChars,
+    });
+  }
+
+  read(addresses: string | readonly string[], options: ReadOptions = {}): Outcome<Results.BatchResult> {
+    return this.#run("be-read", { ...options, files: [addresses].flat() });
+  }
+
+  search({ signal, onProgress, ...query }: SearchQuery & Control): Outcome<Results.SearchResult> {
+    return this.#run("be-search", query, { signal, onProgress });
+  }
+
+  /** Runs operations as one transaction. */
+  edit(
+    operations: readonly Operation[],
+    { signal, onProgress, ...options }: EditOptions = {},
+  ): Outcome<Results.BatchResult> {
+    return this.#run("multi_read_edit", { ...options, operations }, { signal, onProgress });
+  }
+
+  /** Runs a failed batch again, with some of its operations patched or skipped. */
+  retry(
+    chip: string,
+    patches: readonly (Partial<Operation> & { index: number; skip?: boolean })[] = [],
+  ): Outcome<Results.BatchResult> {
+    return this.#run("multi_read_edit", { retry: chip, operations: patches });
+  }
+
+  functionRange(file: string, line: number): Outcome<Results.RangeResult> {
+    return this.#run("be-func-range", { file, line });
+  }
+
+  tagRange(file: string, line: number): Outcome<Results.RangeResult> {
+    return this.#run("be-tag-range", { file, line });
+  }
+
+  balance(file: string, options: { verbose?: boolean } = {}): Outcome<Results.BalanceResult> {
+    return this.#run("be-balance", { ...options, file });
+  }
+
+  /** With an id, that entry with its diffs. */
+  history(id?: string): Outcome<Results.HistoryResult> {
+    return this.#run("be-trx", { action: "status", id });
+  }
+
+  rollback(options: UndoOptions = {}): Outcome<Results.UndoResult> {
+    return this.#run("be-trx", { ...options, action: "rollback" });
+  }
+
+  redo(options: Omit<UndoOptions, "step"> = {}): Outcome<Results.UndoResult> {
+    return this.#run("be-trx", { ...options, action: "redo" });
+  }
+
+  /** Clears the history. */
+  commit(): Outcome<Results.UndoResult> {
+    return this.#run("be-trx", { action: "commit" });
+  }
+
+  chips(): Outcome<Results.ChipsResult> {
+    return this.#run("be-insert-chip", {});
+  }
+
+  insertChip(from: string, to: string): Outcome<Results.BatchResult> {
+    return this.#run("be-insert-chip", { from, to });
+  }
+
+  gain(query: GainQuery = {}): Outcome<Results.GainResult> {
+    return this.#run("get_gain", query);
+  }
+
+  /** The tools with their JSON schemas, for handing to a model. */
+  tools(): ToolListing[] {
+    return this.#session.list();
+  }
+
+  /** Runs a model's tool call as the server would, and gives the answer's text beside the result. */
+  call(tool: string, input: unknown, control: Control = {}): Promise<Answer> {
+    return this.#session.answer(tool, input, control);
+  }
+
+  describe(result: Results.Result): string {
+    return describe(result, { ...this.#session.style, listName: "operations" });
+  }
+
+  /** Waits for the calls under way, then frees the caches and the store. */
+  close(): Promise<void> {
+    return this.#session.engine.close();
+  }
+
+  async #run<Success extends Results.Result>(tool: ToolName, input: object, control?: Control): Outcome<Success> {
+    return (await this.#session.run(tool, input, control)).result as Success | Results.Failure;
+  }
+}
+
+export const openWorkspace = (options?: WorkspaceOptions): Workspace => new Workspace(options);

@@ -1,0 +1,127 @@
+import { isUtf8 } from "node:buffer";
+import type { Readable, Writable } from "node:stream";
+import { isJSONRPCRequest, type JSONRPCMessage, type RequestId, type Transport } from "@modelcontextprotocol/server";
+import { MAX_REQUEST_MEGABYTES } from "../limits.js";
+import type { Problem } from "../problem.js";
+import { isRecord } from "../tools/arguments.js";
+import { isKnownKey } from "../tools/parameters.js";
+import { parseJson } from "../tools/salvage.js";
+import { LineSplitter } from "./lines.js";
+
+/** A tool call's arguments as they came, which the SDK would reject unless they are a well-formed object. */
+export interface Arrival {
+  readonly input: unknown;
+  readonly chars: number;
+  readonly defect?: Problem;
+}
+
+const PARSE_ERROR = -32700;
+const INVALID_REQUEST = -32600;
+const TRAILING_ID = /"id"\s*:\s*(-?\d+|"[\w.:-]*")\s*(?:,\s*"\w+"\s*:\s*"[\w./]*"\s*)*\}\s*$/;
+
+const isId = (id: unknown): id is RequestId => typeof id === "string" || Number.isInteger(id);
+
+/**
+ * Newline-delimited JSON-RPC. Unlike the SDK's own transport, it salvages broken lines, answers every request
+ * whose id can be read, survives a line of any length, and still answers after its input has ended.
+ */
+export class LineTransport implements Transport {
+  onmessage?: (message: JSONRPCMessage) => void;
+  onclose?: () => void;
+  readonly #input: Readable;
+  readonly #output: Writable;
+  readonly #arrivals = new Map<RequestId, Arrival>();
+  /** The envelope that the 2026 protocol wants on each request, for one that was cut off before its own. */
+  #lastMeta: object | undefined;
+
+  constructor(input: Readable, output: Writable) {
+    this.#input = input;
+    this.#output = output;
+  }
+
+  async start(): Promise<void> {
+    const lines = new LineSplitter(
+      (line) => this.#receive(line),
+      (head, tail) => {
+        const parsed = parseJson(head.toString(), isKnownKey);
+        const defect = { code: "request_too_large", megabytes: MAX_REQUEST_MEGABYTES } as const;
+        this.#receiveBroken(parsed.ok ? undefined : parsed.partial, tail.toString(), defect);
+      },
+    );
+    this.#input.on("data", (chunk: Buffer) => lines.push(chunk)).on("end", () => lines.end());
+    this.#output.on("error", () => this.close());
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    if ("id" in message && message.id !== undefined && !("method" in message)) this.#arrivals.delete(message.id);
+    this.#output.write(`${JSON.stringify(message)}\n`);
+  }
+
+  async close(): Promise<void> {
+    this.#input.destroy();
+    this.onclose?.();
+  }
+
+  take(id: RequestId): Arrival | undefined {
+    const arrival = this.#arrivals.get(id);
+    this.#arrivals.delete(id);
+    return arrival;
+  }
+
+  #receive(bytes: Buffer): void {
+    const line = bytes.toString().trim();
+    if (line === "") return;
+    const parsed = parseJson(line, isKnownKey);
+    if (!parsed.ok) {
+      const defect: Problem =
+        parsed.reason === "cut_off"
+          ? { code: "cut_off_json", key: "request" }
+          : { code: "broken_json", key: "request", at: parsed.at };
+      this.#receiveBroken(parsed.partial, line, defect);
+    } else if (!isUtf8(bytes)) {
+      this.#receiveBroken(parsed.value, line, { code: "broken_json", key: "request", at: line.indexOf("\ufffd") });
+    } else {
+      for (const message of Array.isArray(parsed.value) ? parsed.value : [parsed.value])
+        this.#dispatch(message, line.length);
+    }
+  }
+
+  #receiveBroken(partial: unknown, ending: string, defect: Problem): void {
+    const { id: leadingId, method, params } = isRecord(partial) ? partial : ({} as Record<string, unknown>);
+    const id = isId(leadingId)
+      ? leadingId
+      : JSON.parse(TRAILING_ID.exec(ending.slice(-300))?.[1]?.replace(/^(-?)0+(?=\d)/, "$1") ?? "null");
+    if (id === null || method !== "tools/call") {
+      this.#reject(id, PARSE_ERROR, `Parse error: ${defect.code.replaceAll("_", " ")}`);
+      return;
+    }
+    const { name, arguments: input } = isRecord(params) ? params : ({} as Record<string, unknown>);
+    const _meta = this.#lastMeta && { ...this.#lastMeta, progressToken: undefined };
+    this.#dispatch(
+      { jsonrpc: "2.0", id, method, params: { name: String(name), arguments: input, _meta } },
+      ending.length,
+      defect,
+    );
+  }
+
+  #dispatch(message: unknown, chars: number, defect?: Problem): void {
+    const { id, method, params, result, error } = isRecord(message) ? message : { id: null };
+    const isRequest = id !== undefined && result === undefined && error === undefined;
+    if (isRequest && !isJSONRPCRequest(message)) {
+      this.#reject(isId(id) ? id : null, INVALID_REQUEST, "Invalid request");
+      return;
+    }
+    if (isRequest && isRecord(params)) {
+      if (isRecord(params._meta)) this.#lastMeta = params._meta;
+      if (method === "tools/call") {
+        this.#arrivals.set(id as RequestId, { input: params.arguments, chars, defect });
+        params.arguments = undefined;
+      }
+    }
+    this.onmessage?.(message as JSONRPCMessage);
+  }
+
+  #reject(id: RequestId | null, code: number, message: string): void {
+    this.#output.write(`${JSON.stringify({ jsonrpc: "2.0", id, error: { code, message } })}\n`);
+  }
+}

@@ -1,0 +1,69 @@
+import type { Note } from "../plan/draft.js";
+import type { FileReport } from "../workspace/results.js";
+import { describeSyntaxErrors, fitFairly, joinWords, type Style, shownName, wordsOf } from "./style.js";
+
+const LEAST_DIFF_CHARS = 200;
+const MORE_NOTE_CHARS = 40;
+/** A long list of files that went well tells the caller nothing. */
+const MOST_ROUTINE_FILES = 100;
+
+function describeNote(note: Note, style: Style): string {
+  const words = wordsOf(style);
+  switch (note.kind) {
+    case "tolerance":
+      return words.tolerance(note.tolerances.map((kind) => words.tolerances[kind]).join(", "));
+    case "first_match":
+      return words.firstMatch(note.count);
+    case "replaced":
+      return words.replaced(note.count);
+    case "unescaped":
+      return words.unescaped;
+    case "cut_off_chip":
+      return words.cutOffChip;
+  }
+}
+
+const needsAttention = ({ notes, syntax, status }: FileReport) =>
+  syntax !== undefined || status === "unchanged" || notes.some(({ kind }) => kind !== "replaced");
+
+export function describeFile(report: FileReport, style: Style): string {
+  const { file, status, from, viewed_code_id, added, removed, notes, syntax, diff } = report;
+  const words = wordsOf(style);
+  const remarks = new Set(notes.map((note) => describeNote(note, style)));
+  if (syntax)
+    remarks.add(syntax.skipped ? words.syntaxSkipped[syntax.skipped] : describeSyntaxErrors(syntax.errors, style));
+  const line = joinWords(
+    shownName(file),
+    viewed_code_id && `viewed_code_id=${viewed_code_id}`,
+    words.status[status],
+    from && shownName(from),
+    added + removed > 0 && `+${added} -${removed}`,
+    [...remarks].join("; "),
+  );
+  return diff ? `${line}\n${diff.slice(0, -1)}` : line;
+}
+
+/** One entry a file. If they don't all fit, those that need attention go first. */
+export function describeFiles(reports: readonly FileReport[], maxChars: number, style: Style): string[] {
+  const wanted = style.brief ? reports.filter((report) => needsAttention(report) || report.diff) : reports;
+  const describeAll = (some: readonly FileReport[]) =>
+    fitFairly(
+      some.map((report) => describeFile(report, style)),
+      maxChars - MORE_NOTE_CHARS,
+      style,
+      LEAST_DIFF_CHARS,
+    );
+  const texts = describeAll(wanted);
+  const isRoutine = (report: FileReport) => !needsAttention(report);
+  const most =
+    wanted.some(({ diff }) => diff) || maxChars === Infinity
+      ? Infinity
+      : Math.max(MOST_ROUTINE_FILES, wanted.filter(needsAttention).length);
+  if (texts.length <= most && texts.join("\n").length <= maxChars) return texts;
+  let left = maxChars - MORE_NOTE_CHARS;
+  const shown = describeAll([...wanted.filter(needsAttention), ...wanted.filter(isRoutine)]).filter((text, index) => {
+    left -= text.length + 1;
+    return left >= 0 && index < most;
+  });
+  return [...shown, wordsOf(style).moreFiles(wanted.length - shown.length)];
+}

@@ -1,0 +1,148 @@
+import type { Delimiter } from "../syntax/types.js";
+import {
+  type BalanceResult,
+  type BatchResult,
+  entryName,
+  type HistoryEntry,
+  type Result,
+  type SearchFile,
+  type SearchResult,
+} from "../workspace/results.js";
+import { describeFile, describeFiles } from "./changes.js";
+import { describeGain } from "./gain.js";
+import { describeFailure, describeProblem } from "./problems.js";
+import { fit, joinWords, type Style, shownName, wordsOf } from "./style.js";
+import { describeViews } from "./views.js";
+
+const HEADLINE_CHARS = 40;
+const NAMED_FILES = 5;
+
+function describeBatch({ transaction, preview, files, views, unread, problems }: BatchResult, style: Style): string[] {
+  const words = wordsOf(style);
+  const rest = [...problems.map((problem) => describeProblem(problem, style)), ...describeViews(views, style)];
+  if (unread[0] !== undefined) rest.push(words.unread(unread.length, shownName(unread[0])));
+  if (files.length === 0 && rest.length > 0) return rest;
+  const room = rest.reduce((left, text) => left - text.length - 1, style.maxChars - HEADLINE_CHARS);
+  return [preview ? words.preview : joinWords("ok", transaction), ...describeFiles(files, room, style), ...rest];
+}
+
+function describeHits({ file, matches, viewed_code_id, lines }: SearchFile, listing: boolean): string[] {
+  if (!viewed_code_id) return [listing ? shownName(file) : `${shownName(file)}: ${matches}`];
+  const shown = [
+    joinWords(
+      `${shownName(file)} viewed_code_id=${viewed_code_id}`,
+      matches > lines.filter(({ hit }) => hit).length && `(${matches})`,
+    ),
+  ];
+  let named: string | undefined;
+  let runStart = 1;
+  for (const [index, { line, text, symbol, hit }] of lines.entries()) {
+    if (lines[index - 1]?.line !== line - 1 || lines[index - 1]?.hit) runStart = shown.length;
+    // A label stands above the lines of context that lead to its first hit. A bare "#" leaves the last symbol.
+    const label = symbol && `#${symbol.name} ${symbol.start}-${symbol.end}`;
+    if (hit && label !== named) {
+      shown.splice(runStart, 0, label ?? "#");
+      named = label;
+    }
+    shown.push(`${line}\t${text}`);
+  }
+  return shown;
+}
+
+const someNames = (names: readonly string[], style: Style) =>
+  joinWords(
+    names.slice(0, NAMED_FILES).map(shownName).join(", "),
+    names.length > NAMED_FILES && wordsOf(style).more(names.length - NAMED_FILES),
+  );
+
+function describeSearch(result: SearchResult, style: Style): string[] {
+  const { pattern, matches, fileCount, files, truncated, skipped, anchoredToFile } = result;
+  const words = wordsOf(style);
+  return [
+    pattern === undefined ? words.listed(fileCount) : words.found(matches, fileCount),
+    truncated ? words.truncated : "",
+    anchoredToFile ? words.anchors : "",
+    skipped.length > 0 ? words.skipped(someNames(skipped, style)) : "",
+    ...files.flatMap((file) => describeHits(file, pattern === undefined)),
+  ].filter(Boolean);
+}
+
+function describeBalance({ file, balanced, unmatched, pairs }: BalanceResult, style: Style): string[] {
+  const at = ({ line, column, token }: Delimiter) => `${line}:${column} ${token}`;
+  return [
+    `${balanced ? "balanced" : "unbalanced"} ${shownName(file)}`,
+    ...unmatched.map(
+      ({ line, column, token, problem }) => `${line}:${column} ${wordsOf(style).syntaxProblems[problem]} ${token}`,
+    ),
+    ...pairs.map(({ open, close }) => `${at(open)} ${at(close)}`),
+  ];
+}
+
+function describeEntry({ id, tool, undone, foreign, fileCount, files }: HistoryEntry, style: Style): string[] {
+  const words = wordsOf(style);
+  const head = joinWords(id, tool, undone && `(${words.undone})`, foreign && `(${words.foreign})`);
+  if (files.some(({ diff }) => diff !== undefined))
+    return [head, ...describeFiles(files, style.maxChars - head.length - 1, style)];
+  const names = files.map((file) => describeFile(file, style)).join(", ");
+  return [joinWords(head, names, fileCount > files.length && words.moreFiles(fileCount - files.length))];
+}
+
+function linesOf(result: Result, style: Style): string[] {
+  const words = wordsOf(style);
+  switch (result.kind) {
+    case "failure":
+      return [describeFailure(result, style)];
+    case "batch":
+      return describeBatch(result, style);
+    case "search":
+      return describeSearch(result, style);
+    case "range": {
+      const { file, viewed_code_id, range } = result;
+      return [
+        joinWords(
+          `${shownName(file)} viewed_code_id=${viewed_code_id} lines ${range.start}-${range.end}`,
+          words.kinds[range.kind],
+          range.name,
+        ),
+      ];
+    }
+    case "balance":
+      return describeBalance(result, style);
+    case "history":
+      return result.entries.length > 0
+        ? result.entries.flatMap((entry) => describeEntry(entry, style))
+        : [words.noHistory];
+    case "undo": {
+      const head = joinWords(
+        result.preview ? `${words.preview}:` : "ok",
+        words.undo[result.action],
+        result.action !== "commit" && result.ids.join(" "),
+      );
+      return [head, ...describeFiles(result.files, style.maxChars - head.length - 1, style)];
+    }
+    case "chips":
+      return result.chips.length > 0
+        ? result.chips.map(({ id, tool, chars, cutOff, opening }) =>
+            joinWords(id, tool, words.chars(chars), cutOff && `(${words.cutOff})`, JSON.stringify(opening)),
+          )
+        : [words.noChips];
+    case "gain":
+      return [describeGain(result, style)];
+  }
+}
+
+/** A result as the plain text of an answer, within the budget. */
+export function describe(result: Result, style: Style): string {
+  const words = wordsOf(style);
+  const lines = linesOf(result, style);
+  const { recovered } = result;
+  const notice =
+    recovered &&
+    joinWords(
+      words.recovered[recovered.outcome](entryName(recovered.id)),
+      recovered.untouched.length > 0 && words.untouched(someNames(recovered.untouched, style)),
+    );
+  return notice
+    ? `${fit(lines.join("\n"), style.maxChars - notice.length - 1, style)}\n${notice}`
+    : fit(lines.join("\n"), style.maxChars, style);
+}

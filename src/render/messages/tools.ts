@@ -1,0 +1,72 @@
+import { defineMessages } from "./define.js";
+
+/** Every word here is paid for in each conversation, so a parameter is described only if its name is not enough. */
+export const toolMessages = defineMessages(
+  {
+    instructions:
+      "Get all you need in one read or search, then make every change in one batch. Point at code by address instead of retyping it.",
+    tools: {
+      "be-read":
+        'Read as numbered lines; ask for all you need at once. Addresses: a.ts, a.ts:12-40, a.py#Class.method, a.md#Heading, a.json#key.sub, a folder; ":50-60" or "#g" stays in the previous file.',
+      "be-search":
+        "Find text in files (honours .gitignore): total count and hits with line numbers, ready to edit. No pattern lists files.",
+      multi_read_edit:
+        'Edit many files in one atomic, undoable call; no prior read needed. file_path is an address: a.ts:12-40, a.py#Class.method, a gap after (a.ts:12+, a.py#f+), ":50" (previous file) or a glob. Line numbers mean the file before the call. Each operation is one of: new_string (replaces the addressed lines, inserts at a gap, "" deletes); old_string+new_string (unique match in the address); content (whole file); wrap; move_to; rename_to; delete; nothing (reads).',
+      "be-trx":
+        "Undo edits: rollback the last `step` calls or one `id`, keeping later changes. commit clears the history.",
+      multi_edit: "Replace unique text in several files, atomically.",
+      read_edit: "Read a file, or replace text in it and return it.",
+      "be-replace": "Replace lines. old, if given, must equal them.",
+      "be-insert": "Insert lines after a line (0 is the top).",
+      "be-delete": "Delete lines.",
+      "be-write": "Create or overwrite files. extract takes the body of a Markdown fence.",
+      "be-func-range": "Line range of the function or block holding a line.",
+      "be-tag-range": "Line range of the HTML, XML or JSX element holding a line.",
+      "be-balance": "Find unmatched brackets, tags and quotes.",
+      "be-insert-chip": "Insert a failed call's saved text, or a file. No from: list chips.",
+      get_gain: "Calls and estimated tokens saved.",
+    },
+    parameters: {
+      outline: "names and ranges only",
+      path: "folder, file or glob (src/**/*.ts)",
+      count: "expected matches; a glob needs it",
+      wrap: "[head, tail]; indents what is between",
+      move_to: "a gap, or a file (its end; created if absent)",
+      from: "chip://ID or path",
+      to: "path:LINE",
+    },
+  },
+  {
+    instructions: "先用一次读取或搜索取得所需的全部内容，再用一次批量操作完成所有修改。用地址指向代码，不要重新抄写。",
+    tools: {
+      "be-read":
+        '带行号读取，请一次列出所需的全部内容。地址：a.ts、a.ts:12-40、a.py#Class.method、a.md#标题、a.json#key.sub 或目录；":50-60"、"#g" 沿用上一个文件。',
+      "be-search": "在文件中查找文本（遵循 .gitignore），返回总数和带行号的命中，可直接编辑。不给 pattern 则列出文件。",
+      multi_read_edit:
+        '在一次可撤销的原子调用中编辑多个文件，无需先读取。file_path 是地址：a.ts:12-40、a.py#Class.method、其后的间隙（a.ts:12+、a.py#f+）、":50"（沿用上一个文件）或通配符。行号以调用前的文件为准。每个操作任选其一：new_string（替换所指的行，在间隙处插入，"" 表示删除）；old_string+new_string（地址内的唯一匹配）；content（整个文件）；wrap；move_to；rename_to；delete；都不给则为读取。',
+      "be-trx": "撤销编辑：rollback 回滚最近 step 次调用或指定的 id，并保留之后的修改。commit 清空历史。",
+      multi_edit: "原子地替换多个文件中唯一匹配的文本。",
+      read_edit: "读取文件，或替换其中的文本并返回内容。",
+      "be-replace": "替换若干行。若给出 old，它必须与这些行一致。",
+      "be-insert": "在某行之后插入（0 表示文件开头）。",
+      "be-delete": "删除若干行。",
+      "be-write": "创建或覆盖文件。extract 只取 Markdown 代码块中的内容。",
+      "be-func-range": "包含某行的函数或代码块的行范围。",
+      "be-tag-range": "包含某行的 HTML、XML 或 JSX 元素的行范围。",
+      "be-balance": "查找未配对的括号、标签和引号。",
+      "be-insert-chip": "插入失败调用所保存的文本或某个文件。不给 from 则列出片段。",
+      get_gain: "节省的调用次数和估算的 token 数。",
+    },
+    parameters: {
+      outline: "只列名称和范围",
+      path: "目录、文件或通配符（src/**/*.ts）",
+      count: "预期的匹配数，使用通配符时必填",
+      wrap: "[开头, 结尾]，中间的内容会缩进",
+      move_to: "间隙，或文件（末尾，不存在则创建）",
+      from: "chip://ID 或路径",
+      to: "路径:行号",
+    },
+  },
+);
+
+export type ToolName = keyof (typeof toolMessages)["en"]["tools"];

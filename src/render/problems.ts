@@ -1,0 +1,110 @@
+import type { Problem } from "../problem.js";
+import type { Failure } from "../workspace/results.js";
+import { problemMessages } from "./messages/problems.js";
+import { describeSyntaxErrors, fit, fitFairly, joinWords, numbered, type Style, shownName, wordsOf } from "./style.js";
+
+const LEAST_CHARS = 160;
+
+function evidence(problem: Problem, style: Style): string[] {
+  const words = wordsOf(style);
+  switch (problem.code) {
+    case "no_match": {
+      const { closest, difference } = problem;
+      if (!difference) return numbered(closest);
+      const { line, column, found, sent } = difference;
+      return [...numbered(closest), words.difference(`${line}:${column}`, JSON.stringify(found), JSON.stringify(sent))];
+    }
+    case "ambiguous":
+      return problem.candidates.map(({ address, text }) => `${shownName(address)}\t${text}`);
+    case "wrong_count":
+      return problem.files.map(({ file, count }) => `${shownName(file)}: ${count}`);
+    case "lines_moved": {
+      const { earlier, now } = problem;
+      return [
+        joinWords(
+          `${words.asShown}, viewed_code_id=${earlier.viewed_code_id}:`,
+          earlier.lines.length === 0 && words.asShownChanged,
+        ),
+        ...numbered(earlier.lines),
+        `${words.asNow}, viewed_code_id=${now.viewed_code_id}:`,
+        ...numbered(now.lines),
+      ];
+    }
+    default:
+      return "lines" in problem ? numbered(problem.lines) : [];
+  }
+}
+
+export function describeProblem(problem: Problem, style: Style): string {
+  const { index, file } = problem;
+  const place = joinWords(
+    style.listName && index !== undefined && `${style.listName}[${index}]`,
+    file && shownName(file),
+  );
+  const wording = problemMessages[style.language][problem.code] as (details: Problem) => string;
+  const headline = joinWords(
+    place && `${place}:`,
+    wording(problem),
+    problem.code === "syntax" && describeSyntaxErrors(problem.errors, style),
+  );
+  return [headline, ...evidence(problem, style)].join("\n");
+}
+
+/** The field of a failed operation that most likely needs to change, with a value that shows how. */
+function likelyFix(problem: Problem): object {
+  switch (problem.code) {
+    case "no_match":
+    case "many_matches":
+    case "bad_regex":
+      return { old_string: "…" };
+    case "wrong_count":
+      return problem.found > 0 ? { count: problem.found } : { old_string: "…" };
+    case "lines_moved":
+    case "lines_changed":
+    case "unknown_version":
+      return { viewed_code_id: "…" };
+    case "old_differs":
+      return { old: "…" };
+    case "missing_argument":
+    case "wrong_type":
+      return { [problem.key]: "…" };
+    case "unknown_key":
+      return problem.nearest ? { [problem.nearest]: "…" } : {};
+    case "omission":
+    case "line_prefixes":
+    case "clip_marker":
+    case "nul":
+    case "changed_since_read":
+      return { force: true };
+    default:
+      return { file_path: "…" };
+  }
+}
+
+function chipHint({ chip, problems }: Failure, style: Style): string {
+  if (!chip) return "";
+  const words = wordsOf(style);
+  if (problems.some(({ code }) => code === "cut_off_json")) return words.savedCutOff(chip);
+  const fixable = problems.find(({ index, code }) => index !== undefined && code !== "broken_json");
+  if (!fixable || !style.retryTool || !style.listName) return words.saved(chip);
+  return words.retry(
+    style.retryTool,
+    JSON.stringify({ retry: chip, operations: [{ index: fixable.index, ...likelyFix(fixable) }] }),
+  );
+}
+
+export function describeFailure(failure: Failure, style: Style): string {
+  const { problems } = failure;
+  const hint = chipHint(failure, style);
+  const isUnsettled = problems.some(({ code }) => code === "recovery_failed");
+  const opening =
+    style.writes && !isUnsettled ? wordsOf(style).nothingWritten + (problems.length > 1 ? "\n" : " ") : "";
+  const room = style.maxChars - hint.length - opening.length - 1;
+  const texts = fitFairly(
+    problems.map((problem) => describeProblem(problem, style)),
+    room,
+    style,
+    LEAST_CHARS,
+  );
+  return opening + fit(texts.join("\n"), room, style) + (hint && `\n${hint}`);
+}

@@ -1,0 +1,36 @@
+import { outlineLabels } from "../workspace/paging.js";
+import type { TextView, View } from "../workspace/results.js";
+import { joinWords, type Style, shownName, wordsOf } from "./style.js";
+
+function header(view: TextView, previous: View | undefined, style: Style): string {
+  const { file, viewed_code_id, start, end, total, symbol, guessedEncoding, original } = view;
+  const words = wordsOf(style);
+  const lines = total === 0 ? words.empty : `lines ${start}-${end}`;
+  if (previous?.kind === "text" && previous.file === file && previous.viewed_code_id === viewed_code_id)
+    return joinWords(lines, symbol);
+  return joinWords(
+    `${shownName(file)} viewed_code_id=${viewed_code_id} ${lines}`,
+    total > 0 && `of ${total}`,
+    symbol,
+    original && words.original,
+    guessedEncoding && words.guessed(guessedEncoding),
+  );
+}
+
+function describeView(view: View, previous: View | undefined, style: Style): string {
+  const words = wordsOf(style);
+  if (view.kind === "folder") {
+    const { file, entries, total } = view;
+    const rest = total > entries.length ? [words.more(total - entries.length)] : [];
+    return [`${shownName(file)}/ ${words.entries(total)}`, ...entries.map(shownName), ...rest].join("\n");
+  }
+  let text = header(view, previous, style);
+  const { lines, start, outline, next } = view;
+  for (const [index, line] of lines.entries()) text += `\n${start + index}\t${line}`;
+  if (outline)
+    text += `\n${outline.length > 0 ? [words.outline, ...outlineLabels(outline)].join("\n") : words.noOutline}`;
+  return next ? `${text}\n${words.next(shownName(next))}` : text;
+}
+
+export const describeViews = (views: readonly View[], style: Style): string[] =>
+  views.map((view, index) => describeView(view, views[index - 1], style));

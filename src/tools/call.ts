@@ -1,0 +1,53 @@
+import { isWriting, type Step } from "../plan/operation.js";
+import { runBatch } from "../workspace/batch.js";
+import type { Engine } from "../workspace/engine.js";
+import type { BatchResult } from "../workspace/results.js";
+import type { Control } from "../workspace/scan.js";
+import { pick, type SavedOperation } from "./operations.js";
+import type { Arguments } from "./parameters.js";
+
+export const BATCH_OPTIONS = ["preview", "brief", "format", "strict", "include_content", "include_original"] as const;
+
+/** One call of a tool. It remembers what was tried, for the chip and the wording of a refusal. */
+export class Call {
+  readonly tool: string;
+  readonly engine: Engine;
+  readonly control: Control;
+  writes = false;
+  brief = false;
+  /** The parameter that held a list of operations. */
+  listName: string | undefined;
+  /** The batch, as far as it has been understood. */
+  attempt: { operations: SavedOperation[]; options: Arguments } | undefined;
+
+  constructor(tool: string, engine: Engine, control: Control) {
+    this.tool = tool;
+    this.engine = engine;
+    this.control = control;
+  }
+
+  /** Runs operations as one batch, under the lock if they write. */
+  async batch(steps: readonly Step[], values: Arguments, window?: Arguments): Promise<BatchResult> {
+    const { tool, engine, control } = this;
+    const options = pick(values, BATCH_OPTIONS);
+    const writes = steps.some(isWriting);
+    this.writes = writes;
+    this.brief = Boolean(options.brief);
+    let checkedIn: ReadonlyMap<number, string> | undefined;
+    const onRefused = (versions: ReadonlyMap<number, string>) => {
+      checkedIn = versions;
+    };
+    const run = () => runBatch({ ...options, tool, steps, writes, window, onRefused }, engine, control);
+    if (!writes) return run();
+    try {
+      return await (options.preview ? run() : engine.writing(run, control.signal));
+    } catch (error) {
+      const operations = steps.map(({ as, checked_in, ...sent }, index) => ({
+        sent,
+        marks: { as, checked_in: checked_in ?? checkedIn?.get(index) },
+      }));
+      this.attempt = { operations, options };
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import type { Problem } from "../problem.js";
+import { saveChip } from "../workspace/chips.js";
+import { isRecord, looksLikeJson, resolveKey } from "./arguments.js";
+import type { Call } from "./call.js";
+import { isKnownKey } from "./parameters.js";
+import { parseJson } from "./salvage.js";
+
+const MAX_DEPTH = 4;
+
+/** The new texts in some arguments, however broken they are. */
+function textsIn(value: unknown, depth = 0): string[] {
+  if (depth > MAX_DEPTH) return [];
+  if (looksLikeJson(value)) {
+    const parsed = parseJson(value, isKnownKey);
+    return textsIn(parsed.ok ? parsed.value : parsed.partial, depth + 1);
+  }
+  if (Array.isArray(value)) return value.flatMap((item) => textsIn(item, depth + 1));
+  if (!isRecord(value)) return [];
+  return Object.entries(value).flatMap(([sent, field]) => {
+    const key = resolveKey(sent, ["new_string", "content", "operations"]);
+    return key === "operations"
+      ? textsIn(field, depth + 1)
+      : key && typeof field === "string" && field !== ""
+        ? [field]
+        : [];
+  });
+}
+
+/** Nothing in the call itself needs to change, or nothing may be stored. */
+const NOT_WORTH_SAVING = new Set<Problem["code"]>([
+  "cancelled",
+  "read_only",
+  "too_many_operations",
+  "request_too_large",
+]);
+
+/** Saves a failed call that carried text or a list of edits, and returns its chip. */
+export function rescue(call: Call, sent: unknown, problems: readonly Problem[]): string | undefined {
+  const has = (code: Problem["code"]) => problems.some((problem) => problem.code === code);
+  if (!call.writes || call.tool === "be-insert-chip" || problems.some(({ code }) => NOT_WORTH_SAVING.has(code)))
+    return undefined;
+  const cutOff = has("cut_off_json");
+  const batch = cutOff || has("broken_json") ? undefined : call.attempt;
+  const operations = batch?.operations.map((operation) => operation.sent);
+  // The text most likely wanted again is that of the first operation that failed, or the one that was cut off.
+  const all = textsIn(operations ?? sent);
+  const text = cutOff ? all.at(-1) : (textsIn(operations?.[problems[0]?.index ?? 0])[0] ?? all[0]);
+  if (text === undefined && !(batch && call.listName)) return undefined;
+  return saveChip(call.tool, { text: text ?? "", batch }, cutOff, call.engine);
+}

@@ -1,0 +1,162 @@
+import type { ToolName } from "../render/messages/tools.js";
+import { checkBalance, findEnclosure } from "../workspace/inspect.js";
+import type { Result } from "../workspace/results.js";
+import { required } from "./arguments.js";
+import type { Call } from "./call.js";
+import * as editing from "./editing.js";
+import {
+  ADDRESS_KEYS,
+  type Arguments,
+  type Key,
+  MATCH_KEYS,
+  OPERATION_KEYS,
+  READ_KEYS,
+  WRITING_KEYS,
+} from "./parameters.js";
+
+export interface Tool {
+  /** The parameters that it takes, by inner name. Their aliases work too. */
+  readonly accepts: readonly Key[];
+  /** The names that its schema advertises; `!` marks a required one. */
+  readonly advertises: string;
+  /** The same for the objects in its list. Without it, the list holds strings. */
+  readonly items?: string;
+  readonly effect: "reads" | "adds" | "changes";
+  readonly core?: boolean;
+  run(values: Arguments, call: Call): Promise<Result> | Result;
+}
+
+const addressed = (values: Arguments) => ({ ...values, file_path: required(values.file_path, "file") });
+
+const enclosure = (kind: "function" | "tag"): Tool => ({
+  accepts: ADDRESS_KEYS,
+  advertises: "file! line!",
+  effect: "reads",
+  run: (values, { engine }) => findEnclosure(kind, addressed(values), engine),
+});
+
+async function transact(values: Arguments, call: Call): Promise<Result> {
+  const { engine, control } = call;
+  const { action = "status" } = values;
+  const undo = await import("../workspace/undo.js");
+  call.writes = action !== "status";
+  call.brief = Boolean(values.brief);
+  if (action === "status") return undo.historyStatus(engine, values.id);
+  return engine.writing<Result>(
+    async () => (action === "commit" ? undo.clearHistory(values, engine) : undo[action](values, engine, control)),
+    control.signal,
+  );
+}
+
+const BATCH_KEYS = [
+  ...OPERATION_KEYS,
+  ...WRITING_KEYS,
+  "operations",
+  "retry",
+  "include_content",
+  "include_original",
+] as const;
+
+/** Every tool, for the server, the command line and the library alike. Descriptions are in `render/messages/tools.ts`. */
+export const TOOLS: Record<ToolName, Tool> = {
+  "be-read": {
+    accepts: [...READ_KEYS, "operations", "brief"],
+    advertises: "files file start end outline",
+    effect: "reads",
+    core: true,
+    run: editing.read,
+  },
+  "be-search": {
+    accepts: ["pattern", "path", "exclude", "use_regex", "word", "ignore_case", "context", "limit"],
+    advertises: "pattern path exclude use_regex word ignore_case context limit",
+    effect: "reads",
+    core: true,
+    run: async (values, { engine, control }) =>
+      (await import("../workspace/search.js")).search(values, engine, control),
+  },
+  multi_read_edit: {
+    accepts: BATCH_KEYS,
+    advertises: "operations! preview include_content retry",
+    items:
+      "file_path new_string old_string replace_all count word use_regex exclude content wrap move_to rename_to delete viewed_code_id index",
+    effect: "changes",
+    core: true,
+    run: editing.runList("operations", false),
+  },
+  "be-trx": {
+    accepts: ["action", "step", "id", ...WRITING_KEYS],
+    advertises: "action! step id",
+    effect: "changes",
+    core: true,
+    run: transact,
+  },
+  multi_edit: {
+    accepts: BATCH_KEYS,
+    advertises: "edits! preview",
+    items: "file_path! old_string new_string! replace_all use_regex",
+    effect: "changes",
+    run: editing.runList("edits", true),
+  },
+  read_edit: {
+    accepts: [...READ_KEYS, ...MATCH_KEYS, ...WRITING_KEYS, "include_content", "include_original"],
+    advertises: "file_path! old_string new_string use_regex replace_all offset limit",
+    effect: "changes",
+    run: editing.readOrEdit,
+  },
+  "be-replace": {
+    accepts: [...ADDRESS_KEYS, ...WRITING_KEYS, "content", "old", "extract"],
+    advertises: "file! start end content! old viewed_code_id preview",
+    effect: "changes",
+    run: editing.replace,
+  },
+  "be-insert": {
+    accepts: ["file_path", "after_line", "target", "viewed_code_id", "content", "extract", ...WRITING_KEYS],
+    advertises: "file! after_line content! viewed_code_id",
+    effect: "adds",
+    run: editing.insert,
+  },
+  "be-delete": {
+    accepts: [...ADDRESS_KEYS, ...WRITING_KEYS, "old"],
+    advertises: "file! start end viewed_code_id",
+    effect: "changes",
+    run: editing.remove,
+  },
+  "be-write": {
+    accepts: ["file_path", "content", "operations", "extract", "viewed_code_id", ...WRITING_KEYS],
+    advertises: "file content files extract",
+    items: "file! content!",
+    effect: "changes",
+    run: editing.write,
+  },
+  "be-func-range": enclosure("function"),
+  "be-tag-range": enclosure("tag"),
+  "be-balance": {
+    accepts: ["file_path", "verbose", "encoding"],
+    advertises: "file! verbose",
+    effect: "reads",
+    run: (values, { engine }) => checkBalance(addressed(values), Boolean(values.verbose), engine),
+  },
+  "be-insert-chip": {
+    accepts: ["from", "to", "after_line", "viewed_code_id", ...WRITING_KEYS],
+    advertises: "from to",
+    effect: "adds",
+    run: editing.insertChip,
+  },
+  get_gain: {
+    accepts: ["breakdown", "limit"],
+    advertises: "breakdown",
+    effect: "reads",
+    run: (values, { engine }) => engine.ledger.report(values),
+  },
+};
+
+export const TOOL_NAMES = Object.keys(TOOLS) as ToolName[];
+
+export const withoutPrefix = (name: string): string => name.replace(/^be[-_]/, "");
+
+/** Finds a tool with or without its prefix, and with `-` and `_` alike. */
+export function findTool(name: string): ToolName | undefined {
+  if (Object.hasOwn(TOOLS, name)) return name as ToolName;
+  const plain = (one: string) => withoutPrefix(one).replaceAll("_", "-");
+  return TOOL_NAMES.find((one) => plain(one) === plain(name));
+}
