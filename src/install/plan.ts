@@ -83,7 +83,7 @@ export async function planInstall(
 
   if (action === "uninstall") {
     const edited = editing(() => withoutEntry(format, config.text));
-    const husk = format.remove(format.add("", { ...client.fields }));
+    const husk = format.remove(format.add("", { ...client.fields, command: process.execPath }));
     include(operationsFor(config, edited, husk), say.removed(configPath), say.absent(configPath));
     if (rulesFile) {
       include(
