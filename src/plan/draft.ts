@@ -43,6 +43,7 @@ export class Draft {
   #text: Text | undefined;
   #growth = 0;
   #claims: (Span & { index: number })[] = [];
+  #finishers: (() => void)[] = [];
 
   constructor(original: Document) {
     this.original = original;
@@ -98,6 +99,17 @@ export class Draft {
     return this.find(span) ?? refuse({ code: "overlap", other: undefined });
   }
 
+  /** The offsets in the text so far just outside whatever has been written at a span of the original. */
+  edges({ from, to }: Span): number[] {
+    const offsets = [mapOffset(from, this.#edits, "before"), mapOffset(to, this.#edits, "after")];
+    return [...new Set(offsets)].filter((offset) => offset !== undefined);
+  }
+
+  /** Defers a touch that depends on every other operation. */
+  finishWith(touch: () => void): void {
+    this.#finishers.push(touch);
+  }
+
   /** Applies splices of the text so far. */
   apply(splices: readonly Splice[]): void {
     this.#grow(splices);
@@ -106,6 +118,7 @@ export class Draft {
   }
 
   finish(): Revision {
+    for (const touch of this.#finishers) touch();
     const { text: before } = this.original;
     let { text } = this;
     let edits = this.#edits;

@@ -30,10 +30,8 @@ export function overwrite(draft: Draft, content: string, { name, literal, force 
   const body = marked ? content.slice(1) : content;
   checkSize(body.length);
   guardText(body, { name, text, line: () => (text.length > 0 ? 1 : 0), removed: () => text.string }, force);
-  const { name: encoding } = original.format.codec;
-  // A wide encoding can't be recognised later without its mark.
-  if (marked || (original.raw.length === 0 && /^utf-(16|32)/.test(encoding))) draft.mark = original.possibleMark;
-  else if (literal && encoding === "utf-8") draft.mark = NO_BYTES;
+  if (marked) draft.mark = original.possibleMark;
+  else if (literal && original.format.codec.name === "utf-8") draft.mark = NO_BYTES;
   draft.apply(diffSplices(text, Text.of(literal ? body : inFileEndings(text, body))));
   draft.overwritten = true;
 }

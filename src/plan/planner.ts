@@ -80,7 +80,7 @@ async function planEdit(
     if (isWhole) refuse({ code: "needs_lines" });
     return moveLines({ file, place, draft, located }, step.move_to, edit, planning);
   }
-  return replaceLines(draft, place.gap ? { start: located.start, end: located.end } : located, content, edit);
+  return replaceLines(draft, located, content, edit);
 }
 
 function nameOf(path: string, files: Files): string {

@@ -6,7 +6,6 @@ import type { Draft } from "./draft.js";
 import type { FileRef } from "./files.js";
 import { guardText } from "./guards.js";
 import { cutBlock, pasteBlock } from "./move.js";
-import { overwrite } from "./overwrite.js";
 import { locate, type Place, type Planning, placeOf } from "./place.js";
 import type { LineEdit } from "./replace-lines.js";
 import { type Block, blockAt, wrapBlock } from "./wrap.js";
@@ -38,7 +37,7 @@ export async function wrapLines(
 ): Promise<void> {
   const { draft } = source;
   guardText(`${head}\n${tail}`, { name: edit.name, text: draft.text, line: () => 0, removed: () => "" }, edit.force);
-  draft.apply(wrapBlock(await takeBlock(source, edit.index, planning), head, tail));
+  draft.apply([wrapBlock(await takeBlock(source, edit.index, planning), head, tail)]);
 }
 
 /** Blank lines around a declaration: one, or two where its language or its old place had them. */
@@ -54,13 +53,19 @@ export async function moveLines(source: Source, address: string, edit: LineEdit,
   if (place.part && !place.gap) refuse({ code: "needs_gap", address });
   const file = files.locate(place.path);
   const isSameFile = file.path === source.file.path;
-  const draft =
-    place.part || tree.find(file)
-      ? tree.edit(file)
-      : tree.create(file, source.place.encoding, (blank) => overwrite(blank, "", edit));
+  const block = await takeBlock(source, edit.index, planning);
+  if (!isSameFile) source.draft.original.checkPortable(block.text.slice(block.span.from, block.span.to));
+  const reindents = isCode(file.path);
+  if (!place.part && !tree.find(file)) {
+    const fill = (blank: Draft) =>
+      blank.apply([pasteBlock(block, { text: blank.text, offset: 0, indent: "", reindents, spacing: 0 })]);
+    tree.create(file, source.place.encoding, fill);
+    source.draft.apply(cutBlock(block));
+    return;
+  }
+  const draft = tree.edit(file);
   const version = isSameFile ? source.place.version : undefined;
   const gap = await locate({ ...place, gap: true, version }, file, draft, { use: "edit" }, planning);
-  const block = await takeBlock(source, edit.index, planning);
   const claimed = draft.claim(gap, edit.index);
   const offset = place.part ? draft.follow(claimed).from : draft.text.length;
   const { text } = draft;
@@ -74,7 +79,7 @@ export async function moveLines(source: Source, address: string, edit: LineEdit,
     text,
     offset,
     indent: gap.declaration ? indentOf(draft.original.text.line(gap.declaration.start)) : place.part ? undefined : "",
-    reindents: isCode(file.path),
+    reindents,
     spacing: spaced ? spacingFor(block, file.name) : 0,
   });
   if (isSameFile) {

@@ -77,6 +77,8 @@ export class Tree {
   /** Adds a file. Its first text becomes the original that later line numbers refer to. */
   create(file: FileRef, encoding: string | undefined, fill: (draft: Draft) => void): Draft {
     const blank = new Draft(Document.decode(NO_BYTES, encoding));
+    // A wide encoding can't be recognised later without its mark.
+    if (/^utf-(16|32)/.test(blank.original.format.codec.name)) blank.mark = blank.original.possibleMark;
     fill(blank);
     const draft = new Draft(blank.finish().document);
     this.#target(file).entry = { draft, origin: undefined };

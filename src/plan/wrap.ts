@@ -24,10 +24,9 @@ export function blockAt(text: Text, span: Span, insideStrings: ReadonlySet<numbe
   return { text, span, lines, indent };
 }
 
-/** The insertions that put `head` and `tail` around a block and indent it one level. */
-export function wrapBlock({ text, span, lines, indent }: Block, head: string, tail: string): Splice[] {
+/** Puts `head` and `tail` around a block, and indents it one level. */
+export function wrapBlock({ text, span, lines, indent }: Block, head: string, tail: string): Splice {
   const unit = indentUnitNear(text, span.from) ?? (indent.includes("\t") ? "\t" : indent || "    ");
-  const insertion = (at: number, insert: string): Splice => ({ from: at, to: at, insert: Buffer.from(insert) });
   // The caller may have indented both to their place already.
   const margin = indentOf(head);
   const frame = (sent: string) => {
@@ -39,11 +38,6 @@ export function wrapBlock({ text, span, lines, indent }: Block, head: string, ta
       text.endingAt(span.from),
     );
   };
-  const splices = [insertion(span.from, frame(head))];
-  let offset = span.from;
-  for (const line of lines) {
-    if (!line.fixed) splices.push(insertion(offset + indent.length, unit));
-    offset += Buffer.byteLength(line.text);
-  }
-  return [...splices, insertion(span.to, frame(tail))];
+  const body = lines.map((line) => (line.fixed ? line.text : indent + unit + line.text.slice(indent.length)));
+  return { ...span, insert: Buffer.from(frame(head) + body.join("") + frame(tail)) };
 }

@@ -23,6 +23,8 @@ interface Format {
 }
 
 const NON_ASCII = /\P{ASCII}/gu;
+/** What bytes that can't be decoded turn into. */
+const STAND_INS = [STRAY_BYTE, "\ufffd"];
 
 /** One version of a file: its bytes, and their meaning as text. */
 export class Document {
@@ -71,6 +73,14 @@ export class Document {
   /** The same bytes, read in another encoding if one is named. */
   as(named: string | undefined): Document {
     return named === this.format.named ? this : Document.decode(this.raw, named);
+  }
+
+  /** Refuses to let text leave this file unless its characters are known for sure. */
+  checkPortable(text: string): void {
+    const { codec, guessed } = this.format;
+    if (guessed && text.search(NON_ASCII) >= 0) refuse({ code: "guessed_encoding", encoding: codec.name });
+    const isDamaged = codec !== UTF8 && STAND_INS.some((standIn) => text.includes(standIn));
+    if (isDamaged) refuse({ code: "wrong_encoding", encoding: codec.name });
   }
 
   /** The bytes that put a byte order mark on this document. */
@@ -124,7 +134,7 @@ export class Document {
     const inserted = Buffer.concat(splices.map(({ insert }) => insert)).toString();
     const removed = splices.map(({ from, to }) => this.text.slice(from, to)).join("");
     // Writing back a stand-in would replace the undecodable bytes that it stands for.
-    for (const standIn of [STRAY_BYTE, "\ufffd"]) {
+    for (const standIn of STAND_INS) {
       if (inserted.includes(standIn) && removed.includes(standIn))
         refuse({ code: "wrong_encoding", encoding: codec.name });
     }

@@ -43,11 +43,9 @@ export async function checkBalance(operation: Operation, verbose: boolean, conte
 /** The text at an address, for inserting elsewhere. */
 export async function textAt(operation: Operation, context: Context): Promise<string> {
   const { document, range } = await open(operation, context);
-  const { text, format } = document;
+  const { text } = document;
   const { from, to } = range ? text.span(range) : { from: 0, to: text.length };
   const content = text.slice(from, to);
-  // Copying would turn a guess about its characters into a fact.
-  if (format.guessed && content.length < to - from)
-    refuse({ code: "guessed_encoding", encoding: format.codec.name, file: operation.file_path });
+  document.checkPortable(content);
   return content;
 }
