@@ -61,7 +61,7 @@ test("runs, salvages and retries a batch", () => {
   cli(["edit", "-"], { input: JSON.stringify({ retry: chipIn(stderr), operations: [{ index: 0, old_string: "a" }] }) });
   expect(text("f")).toBe("b\nc\n");
   expect(cli(["edit", "-"], { input: '{"operations":[{"file_path":"f","content":"half' }).stderr).toMatch(
-    /cut off[^]*chip:/,
+    /cut off[\s\S]*chip:/,
   );
   expect(cli(["insert-chip"]).stdout).toMatch(/cut off.*"half"/);
 });
@@ -74,7 +74,9 @@ test("a read leaves no state behind", () => {
 
 test("help and usage errors come in Chinese", () => {
   const { cli } = project();
-  expect(cli(["replace", "--help"], { env: { LANG: "zh_CN.UTF-8" } }).stdout).toMatch(/^用法：[^]*选项：[^]*起始行/);
+  expect(cli(["replace", "--help"], { env: { LANG: "zh_CN.UTF-8" } }).stdout).toMatch(
+    /^用法：[\s\S]*选项：[\s\S]*起始行/,
+  );
   expect(cli(["--lang", "zh", "read", "--wat"]).stderr).toContain("错误：未知选项");
 });
 

@@ -52,7 +52,7 @@ describe("line edits", () => {
     "every problem at once",
     FIVE,
     [put(":9", "x"), put(":1", "ok"), swap("zzz", "y")],
-    /operations\[0\].*has 5[^]*operations\[2\].*not found/,
+    /operations\[0\].*has 5[\s\S]*operations\[2\].*not found/,
   );
 });
 

@@ -90,7 +90,7 @@ describe("tolerance", () => {
   text("an exact match wins", "a \nb\na\nb\n", swap("a\nb", "x"), "a \nb\nx\n");
 
   text("two tolerable places", "  a\n  b\n    a\n    b\n", swap("a\nb", "x"), /2 matches/);
-  text("uneven indentation", "a\n  b\n  c\n", swap("a\n  b\n    c", "x"), /not found[^]*First difference at 3:3/);
+  text("uneven indentation", "a\n  b\n  c\n", swap("a\n  b\n    c", "x"), /not found[\s\S]*First difference at 3:3/);
   text("new text left of the margin", "a\nb\n", swap("  a\n  b", "x\n  b"), /not found/);
   text("inner whitespace", "a  b\n", swap("a b", "x"), /not found/);
   onFile("f.js")(

@@ -14,14 +14,14 @@ describe("addresses", () => {
     "a real name wins, and can take a part",
     { "C#.md": "# A\nx\n# B\n", "log:1": "a\nb\n" },
     { files: ["C#.md#A", "log:1:2"] },
-    /lines 1-2 of 3 A[^]*2\tb/,
+    /lines 1-2 of 3 A[\s\S]*2\tb/,
   );
   reads("accents in either form", { "cafe\u0301 menu.txt": "x\n" }, { file: "café menu.txt:1" }, /1\tx/);
   reads("an empty file", { f: "" }, { file: "f" }, /empty$/);
   reads("a folder", { "d/a": "", "d/s/b": "" }, { file: "d" }, /^d\/ 2 entries\na\ns\/$/);
   reads("a glob", { "a.md": "1", "b.md": "2", c: "3" }, { file: "*.md" }, /1\t1\n.*\n1\t2$/);
   reads("brief", FIVE, { file: "f", brief: true }, /^f viewed_code_id=\d+ lines 1-5 of 5$/);
-  reads("one missing file among others", FIVE, { files: ["g", "f:1"] }, /g: file not found[^]*1\trow 1;/);
+  reads("one missing file among others", FIVE, { files: ["g", "f:1"] }, /g: file not found[\s\S]*1\trow 1;/);
   check(
     "near names",
     { "src/util.ts": "", "utils.js": "" },
@@ -104,7 +104,7 @@ describe("the budget", () => {
       ["be-search", { pattern: "row", limit: 9999 }, /^15000 matches in 300 files/],
       ["multi_edit", editing("row 1;;"), /chip:\/\/\d+.*$/],
       ["multi_edit", editing("row 1;", { preview: true }), /more files$/],
-      ["multi_edit", editing("row 1;"), /^ok t1[^]*more files$/],
+      ["multi_edit", editing("row 1;"), /^ok t1[\s\S]*more files$/],
     ];
     for (const [tool, input, says] of calls) {
       const { text } = await workspace.call(tool, input);
@@ -123,6 +123,6 @@ describe("the budget", () => {
     "a large file comes with its outline",
     { "f.py": rows(700, (n) => `def f${n}():\n    return ${"1 + ".repeat(9)}1`) },
     { file: "f.py" },
-    /^.*\n1\tdef f1[^]*outline:\n1-2 f1\n[^]*More: f\.py:\d+-$/,
+    /^.*\n1\tdef f1[\s\S]*outline:\n1-2 f1\n[\s\S]*More: f\.py:\d+-$/,
   );
 });

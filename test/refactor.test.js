@@ -139,7 +139,7 @@ describe("glob edits", () => {
     "without a count, the counts are given",
     FILES,
     [rename({ replace_all: true })],
-    /4 matches[^]*a\.ts: 1\ns\/b\.ts: 2\ns\/t\/c\.ts: 1\n.*"count":4/,
+    /4 matches[\s\S]*a\.ts: 1\ns\/b\.ts: 2\ns\/t\/c\.ts: 1\n.*"count":4/,
   );
   batch("a folder can be excluded", FILES, [rename({ count: 1, exclude: ["s"] })], { "a.ts": "run();\n" });
   batch("one level", FILES, [rename({ file_path: "s/*.{ts,js}", count: 2 })], { "s/b.ts": "run(run);\n" });
@@ -204,7 +204,7 @@ describe("search", () => {
     "counts past the limit",
     { a: rows(30), b: rows(5) },
     { pattern: "row", limit: 2 },
-    /^35 matches in 2 files\nNot all[^]*2\trow 2;\nb: 5$/,
+    /^35 matches in 2 files\nNot all[\s\S]*2\trow 2;\nb: 5$/,
   );
   finds(
     "shows context once",
@@ -227,7 +227,7 @@ describe("search", () => {
     { pattern: "needle" },
     /clipped.*xneedley.*clipped/,
   );
-  finds("explains anchors", { a: "x\ny\n" }, { pattern: "^y", use_regex: true }, /^0 matches[^]*\(\?m\)/);
+  finds("explains anchors", { a: "x\ny\n" }, { pattern: "^y", use_regex: true }, /^0 matches[\s\S]*\(\?m\)/);
   finds("lists files", { "a.ts": "", "s/b.ts": "", "c.md": "" }, { path: "**/*.ts" }, /^2 files\na\.ts\ns\/b\.ts$/);
 
   test("hits can be edited with no read, and are guarded like one", async () => {

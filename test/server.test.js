@@ -57,7 +57,7 @@ describe("roots", () => {
     const env = { CLAUDE_PROJECT_DIR: other.root };
     expect(await (await folder.server({ env })).ok("be-read", { file: "f" })).toContain("variable");
     const { ok } = await folder.server({ env, args: ["--root", third.root, "--root", folder.root] });
-    expect(await ok("be-read", { files: ["f", folder.at("f")] })).toMatch(/flag[^]*cwd/);
+    expect(await ok("be-read", { files: ["f", folder.at("f")] })).toMatch(/flag[\s\S]*cwd/);
   });
 
   test("a search does not follow links out", async () => {
@@ -121,7 +121,7 @@ describe("the list of tools", () => {
     expect(withoutWords(chinese)).toBe(withoutWords(await listed([])));
     const { ok, refused } = await project({ "f.js": "a(\n" }).server({ args: ["--lang", "zh"] });
     expect(await ok("be-read", { file: "f.js" })).toMatch(/viewed_code_id=\d+ lines 1-1.*\n1\ta\($/);
-    expect(await ok("be-balance", { file: "f.js" })).toMatch(/^unbalanced[^]*未闭合/);
+    expect(await ok("be-balance", { file: "f.js" })).toMatch(/^unbalanced[\s\S]*未闭合/);
     expect(await refused("be-delete", { file: "f.js:7" })).toContain("没有第 7 行");
   });
 });

@@ -14,7 +14,7 @@ const bytes = (maxLength) =>
 /** Sorted splices that may touch, be empty, or share a position. */
 const splicesOf = (length) =>
   fc.array(fc.tuple(fc.nat(length), fc.nat(length), bytes(4)), { maxLength: 5 }).map((raw) => {
-    const cuts = raw.flatMap(([a, b]) => [a, b]).sort((a, b) => a - b);
+    const cuts = raw.flatMap((one) => one.slice(0, 2)).sort((a, b) => a - b);
     return raw.map(([, , insert], index) => ({ from: cuts[2 * index], to: cuts[2 * index + 1], insert }));
   });
 
