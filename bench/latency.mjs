@@ -86,7 +86,7 @@ function raceFirstEdits(sides, texts) {
   return race(contenders, { rounds: Math.floor(texts.length / BATCH_FILES), warmUp: 0 });
 }
 
-export async function latency() {
+export async function measure() {
   const long = longSource();
   const usual = usualSources();
   const huge = long.repeat(Math.ceil(HUGE_BYTES / long.length));

@@ -1,7 +1,7 @@
 // Usage: node bench/run.mjs [section...] [--write]. DEFTEDIT_DIST names the build to measure, if not dist/.
 import { parseArgs } from "node:util";
 
-const SECTIONS = ["latency"];
+const SECTIONS = ["latency", "tokens"];
 
 const { values, positionals } = parseArgs({ options: { write: { type: "boolean" } }, allowPositionals: true });
 const unknown = positionals.find((name) => !SECTIONS.includes(name));
@@ -13,7 +13,7 @@ if (unknown) {
 const results = {};
 for (const name of positionals.length > 0 ? positionals : SECTIONS) {
   // Loaded in turn, so that the tokenizer's large tables do not burden this process while it times the servers.
-  const { [name]: measure } = await import(`./${name}.mjs`);
+  const { measure } = await import(`./${name}.mjs`);
   results[name] = await measure();
   console.log(`\n## ${name}\n\n${results[name].text}`);
 }
