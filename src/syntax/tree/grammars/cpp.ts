@@ -35,7 +35,7 @@ const MACRO = String.raw`\b(?:[A-Z][A-Z\d]*_\w*|[A-Z]{3,}|_\w+|va_arg)\b`;
 /** A directive, rare syntax, a macro anywhere but in the place of a value, or a keyword of C++ that C may use as a name. */
 const GAPS = new RegExp(
   [
-    String.raw`^\s*[#@]|= \{\}[,)]|\}\]\(|->\*|\.\.\.|goto \*|: \d+ =|\b(?:template (?:class|struct)|consteval|typeof|using enum)\b`,
+    String.raw`^\s*[#@]|= \{[^{}]*\}[,)]|\}\]\(|->\*|\.\.\.|goto \*|: \d+ =|\b(?:template (?:class|struct)|consteval|typeof|using enum)\b`,
     String.raw`${MACRO}[ \t]*[\w(*&:{"]`,
     String.raw`(?:^|[\w)\]"](?<!return|case)[ \t])[ \t]*${MACRO}`,
     String.raw`\b(?:new|delete|class|template|this|try|namespace)[ \t]*(?:[,;)=.]|->)`,
