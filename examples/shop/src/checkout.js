@@ -1,0 +1,7 @@
+import { formatPrice } from "./cart.js";
+
+export function checkout(cart, region, pay) {
+  const cents = cart.sum(region);
+  pay(cents);
+  return `Paid ${formatPrice(cents)}`;
+}
