@@ -1,7 +1,7 @@
 // Usage: node bench/run.mjs [section...] [--write]. DEFTEDIT_DIST names the build to measure, if not dist/.
 import { parseArgs } from "node:util";
 
-const SECTIONS = ["latency", "tokens"];
+const SECTIONS = ["latency", "tokens", "tasks"];
 
 const { values, positionals } = parseArgs({ options: { write: { type: "boolean" } }, allowPositionals: true });
 const unknown = positionals.find((name) => !SECTIONS.includes(name));

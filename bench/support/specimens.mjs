@@ -15,6 +15,13 @@ export const usualSources = () =>
     (text) => text.length > 4000 && text.length < 40_000 && text.match(STATEMENT),
   );
 
+/** As many `[name, text]` files as are asked for, a hundred to a folder, going round the texts. */
+export const copies = (texts, count, extension) =>
+  Array.from({ length: count }, (_, index) => [
+    `src/${Math.floor(index / 100)}/${index}.${extension}`,
+    texts[index % texts.length],
+  ]);
+
 /**
  * A file in which one statement near the middle changes again and again. No two revisions are equal, and each has
  * other tokens than the last, so neither a cache of results nor a check for mere renames can spare the parse.
