@@ -146,6 +146,21 @@ describe("declarations", () => {
     put("#a", "function c() {}"),
     "function c() {} function b() {}\n",
   );
+  script("the gap before takes in the doc comment", SOURCE, put("#one-", "let a;"), `let a;\n${SOURCE}`);
+  script(
+    "another indentation is pointed out",
+    SOURCE,
+    put("#two+", "  f();"),
+    `${SOURCE}  f();\n`,
+    /another indentation than two/,
+  );
+  onFile("f.md")(
+    "a name that ends in a sign",
+    "# C++\na\n# C\nb\n",
+    put("#C++", "text"),
+    "text\n# C\nb\n",
+    /heading of C\+\+/,
+  );
   script("a misspelt name", SOURCE, put("#onee", ""), /Did you mean one/);
   script(
     "a new syntax error is written and reported",
@@ -166,7 +181,7 @@ describe("declarations", () => {
     '{\n  "z": 0\n}\n',
   );
   json("a member after the last", JSON_TEXT, put("#b+", '  "c": 3,'), '{\n  "a": 1,\n  "b": 2,\n  "c": 3\n}\n');
-  json("a member between two", JSON_TEXT, put("#a+", '  "c": 3'), '{\n  "a": 1,\n  "c": 3,\n  "b": 2\n}\n');
+  json("a member between two", JSON_TEXT, put("#a+", '"c": 3'), '{\n  "a": 1,\n  "c": 3,\n  "b": 2\n}\n');
   json("a member of one-line JSON", '{"é":1,"b":2,"c":3}', [put("#b", ""), put("#c", "4")], '{"é":1,"c":4}');
 });
 

@@ -90,6 +90,13 @@ describe("the budget", () => {
     expect(Math.abs(a.lines.length - c.lines.length)).toBeLessThan(3);
   });
 
+  test("keeps ranges whole, and lists those left", async () => {
+    const workspace = await project({ f: rows(900) }).library({ maxChars: 2000 });
+    const files = Array.from({ length: 12 }, (_, index) => `${index ? "" : "f"}:${index * 50 + 1}-${index * 50 + 30}`);
+    const { text } = await workspace.call("be-read", { files });
+    expect(text).toMatch(/^f .* lines 1-30 [\s\S]*\nlines 51-80\n[\s\S]*\nNo room for: f:\d+-\d+, [\d:, -]*:551-580$/);
+  });
+
   test("holds for many files, edits, problems and diffs", async () => {
     const names = Array.from({ length: 300 }, (_, index) => `file-${index}.txt`);
     const workspace = await project(Object.fromEntries(names.map((name) => [name, rows(50)]))).library({
@@ -100,7 +107,7 @@ describe("the budget", () => {
       ...more,
     });
     const calls = [
-      ["be-read", { files: names }, /Go on from file-\d+\.txt$/],
+      ["be-read", { files: names }, /No room for: file-\d+\.txt, .* more$/],
       ["be-search", { pattern: "row", limit: 9999 }, /^15000 matches in 300 files/],
       ["multi_edit", editing("row 1;;"), /chip:\/\/\d+.*$/],
       ["multi_edit", editing("row 1;", { preview: true }), /more files$/],

@@ -8,8 +8,8 @@ export interface Address {
   /** Empty for "the same file as the entry before". */
   readonly path: string;
   readonly part?: Part;
-  /** The place after the part, or after the whole file. */
-  readonly gap?: boolean;
+  /** The place beside the part, or after the whole file. */
+  readonly gap?: "after" | "before";
 }
 
 export interface Target {
@@ -29,16 +29,18 @@ export interface Spelling {
 
 const LINES = /^:L?(\d+)(?:([-~])L?(\d+|auto)?)?(\+)?$/;
 
+const gapOf = (sign: string | undefined) => (sign === "+" ? "after" : sign === "-" ? "before" : undefined);
+
 function parseSuffix(suffix: string): Omit<Address, "path"> | undefined {
-  if (/^(:ALL)?\+?$/i.test(suffix)) return { gap: suffix.endsWith("+") };
+  if (/^(:ALL)?\+?$/i.test(suffix)) return { gap: gapOf(suffix.at(-1)) };
   const lines = LINES.exec(suffix);
   if (lines) {
     const [, first, dash, last, plus] = lines;
     const end = !dash ? Number(first) : last === undefined ? "last" : last === "auto" ? "auto" : Number(last);
-    return { part: { kind: "lines", start: Number(first), end }, gap: plus !== undefined };
+    return { part: { kind: "lines", start: Number(first), end }, gap: gapOf(plus) };
   }
-  const symbol = /^#(.+?)(\+)?$/s.exec(suffix);
-  return symbol ? { part: { kind: "symbol", name: symbol[1] as string }, gap: symbol[2] !== undefined } : undefined;
+  const symbol = /^#(.+?)([+-])?$/s.exec(suffix);
+  return symbol ? { part: { kind: "symbol", name: symbol[1] as string }, gap: gapOf(symbol[2]) } : undefined;
 }
 
 /**
@@ -82,7 +84,7 @@ export function withSpelling(address: Address, spelling: Spelling, reading: bool
     else if (part?.kind === "lines" && (part.start === part.end || part.end === end)) part = { ...part, end };
     else if (!part || end !== "auto") refuse({ code: "missing_argument", key: "start" });
   }
-  return { path: address.path, part, gap: address.gap || after_line !== undefined };
+  return { path: address.path, part, gap: after_line === undefined ? address.gap : "after" };
 }
 
 export const isGlob = (path: string): boolean => /[*?]|\{.*,.*\}/.test(path);

@@ -9,6 +9,7 @@ import { LF, type LineRange, Text } from "../text/text.js";
 export type Note =
   | { readonly kind: "tolerance"; readonly tolerances: readonly Tolerance[] }
   | { readonly kind: "first_match" | "replaced"; readonly count: number }
+  | { readonly kind: "heading_replaced" | "other_indent"; readonly name: string }
   | { readonly kind: "unescaped" | "cut_off_chip" };
 
 export interface Revision extends Edited {

@@ -35,10 +35,21 @@ export function placeOf(step: Step, previous: Place | undefined, reading: boolea
   return {
     path: inherited?.path ?? address.path,
     part: address.part,
-    gap: address.gap || (step.as === "gap" && address.part !== undefined),
+    gap: address.gap ?? (step.as === "gap" && address.part ? "after" : undefined),
     version: step.viewed_code_id ?? inherited?.version,
     encoding: step.encoding ?? inherited?.encoding,
   };
+}
+
+/** A name that really ends in a sign, such as the heading `C++`, wins over the gap that the sign would mean. */
+export async function withWholeName(place: Place, step: Step, { files, tree }: Planning): Promise<Place> {
+  const { part, gap } = place;
+  if (part?.kind !== "symbol" || !gap || !/[+-]$/.test(step.file_path)) return place;
+  const file = files.locate(place.path);
+  const name = part.name + step.file_path.at(-1);
+  const found = (await files.structure(file, tree.read(file, place.encoding).original.text)).find(name);
+  if (!found.some((declaration) => declaration.name.endsWith(name))) return place;
+  return { ...place, part: { ...part, name }, gap: step.as === "gap" ? "after" : undefined };
 }
 
 export interface Lookup {
@@ -70,6 +81,8 @@ export async function locate(
   };
   const located = await locatePart(part, subject, gap ? "gap" : lookup.use);
   if (!gap) return located;
-  if (located.declaration?.inline) refuse({ code: "shares_line", line: located.end });
-  return { start: located.end + 1, end: located.end, declaration: located.declaration };
+  const { declaration } = located;
+  if (declaration?.inline) refuse({ code: "shares_line", line: located.end });
+  const end = gap === "before" ? (declaration?.docStart ?? located.start) - 1 : located.end;
+  return { start: end + 1, end, declaration };
 }

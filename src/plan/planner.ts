@@ -4,7 +4,7 @@ import { type Problem, problemsOf, refuse } from "../problem.js";
 import type { FileRef, Files } from "./files.js";
 import { editGlob } from "./glob-edit.js";
 import { type Action, actionOf, isWriting, type Step } from "./operation.js";
-import { locate, type Place, type Planning, placeOf } from "./place.js";
+import { locate, type Place, type Planning, placeOf, withWholeName } from "./place.js";
 import { type PendingRead, planRead, type Read } from "./reads.js";
 import { checkOldLines, replaceLines } from "./replace-lines.js";
 import { replaceMatches, type Substitution } from "./replace-matches.js";
@@ -104,6 +104,7 @@ export async function planBatch(steps: readonly Step[], files: Files, onStep?: (
     let place: Place | undefined;
     try {
       place = placeOf(step, previous, !isWriting(step), planning);
+      if (place.gap) place = await withWholeName(place, step, planning);
       const action = actionOf(step);
       if (action === "read") pending.push(await planRead(place, step, planning));
       else await planEdit(action, step, place, index, planning, checkedIn);

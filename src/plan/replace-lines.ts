@@ -1,7 +1,9 @@
 import type { Located } from "../locate/part.js";
 import { refuse } from "../problem.js";
+import type { Declaration } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import { excerpt } from "../text/excerpt.js";
+import { indentOf, isBlank } from "../text/indent.js";
 import { type LineRange, withEnding } from "../text/text.js";
 import type { Draft } from "./draft.js";
 import { guardText } from "./guards.js";
@@ -26,28 +28,46 @@ export function checkOldLines({ text, id }: Document, range: LineRange, old: str
   }
 }
 
+/** Text that stands in for a declaration, or beside one, may mean something else than its sender thinks. */
+function noteSurprises(draft: Draft, { kind, name, start }: Declaration, content: string, isGap: boolean): void {
+  const first = content.split("\n").find((line) => !isBlank(line));
+  if (first === undefined) return;
+  if (kind === "section") {
+    if (!isGap && !/^ {0,3}#|^.+\r?\n[-=]+\s*$/m.test(content.trimStart().split("\n", 2).join("\n")))
+      draft.notes.push({ kind: "heading_replaced", name });
+  } else if (indentOf(first) !== indentOf(draft.original.text.line(start)))
+    draft.notes.push({ kind: "other_indent", name });
+}
+
 /** Replaces whole lines, or fills a gap. Empty content deletes, and takes a declaration's doc comment along. */
-export function replaceLines(draft: Draft, located: Located, content: string, edit: LineEdit): void {
+export function replaceLines(draft: Draft, located: Located, sent: string, edit: LineEdit): void {
   const { text } = draft.original;
+  const { declaration } = located;
   const isGap = located.end < located.start;
-  const declaration = isGap ? undefined : located.declaration;
-  if (isGap && content === "") refuse({ code: "empty_insert" });
-  const start = content === "" && declaration && !declaration.inline ? declaration.docStart : located.start;
+  if (isGap && sent === "") refuse({ code: "empty_insert" });
+  const start = sent === "" && declaration && !declaration.inline ? declaration.docStart : located.start;
   const range = { start, end: located.end };
   const { from, to } = text.span(range);
   const removed = () => text.slice(from, to);
-  guardText(content, { name: edit.name, text, line: () => start, removed }, edit.force);
+  guardText(sent, { name: edit.name, text, line: () => start, removed }, edit.force);
 
-  if (declaration && replaceMember(draft, declaration, content)) return;
+  if (declaration && !isGap && replaceMember(draft, declaration, sent)) return;
   const ending = text.endingAt(isGap ? Math.max(0, from - 1) : from);
   if (declaration?.inline) {
-    draft.replace(byteSpan(text, declaration.inline), Buffer.from(withEnding(content.trim(), ending)));
+    draft.replace(byteSpan(text, declaration.inline), Buffer.from(withEnding(sent.trim(), ending)));
     return;
   }
+  // Indentation means nothing in JSON, so a member sent without any lines up with its neighbour.
+  const content =
+    declaration?.member && sent.startsWith('"')
+      ? sent.replace(/^(?=.)/gm, indentOf(text.line(declaration.start)))
+      : sent;
   let lines = terminated(content);
   if (edit.literal) lines = lines === content ? content : content + ending;
   else if (text.hasCarriageReturn && content !== "") lines = rewrite(removed(), removed(), lines, ending) as string;
   else lines = withEnding(lines, ending);
   draft.replace(draft.claim(range, edit.index), Buffer.from(lines));
-  if (located.declaration) mendCommasLater(draft, { from, to }, located.declaration);
+  if (!declaration) return;
+  mendCommasLater(draft, { from, to }, declaration);
+  noteSurprises(draft, declaration, content, isGap);
 }

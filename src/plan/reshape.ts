@@ -65,7 +65,7 @@ export async function moveLines(source: Source, address: string, edit: LineEdit,
   }
   const draft = tree.edit(file);
   const version = isSameFile ? source.place.version : undefined;
-  const gap = await locate({ ...place, gap: true, version }, file, draft, { use: "edit" }, planning);
+  const gap = await locate({ ...place, gap: place.gap ?? "after", version }, file, draft, { use: "edit" }, planning);
   const claimed = draft.claim(gap, edit.index);
   const offset = place.part ? draft.follow(claimed).from : draft.text.length;
   const { text } = draft;

@@ -16,6 +16,10 @@ function describeNote(note: Note, style: Style): string {
       return words.firstMatch(note.count);
     case "replaced":
       return words.replaced(note.count);
+    case "heading_replaced":
+      return words.headingReplaced(note.name);
+    case "other_indent":
+      return words.otherIndent(note.name);
     case "unescaped":
       return words.unescaped;
     case "cut_off_chip":

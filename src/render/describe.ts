@@ -12,7 +12,7 @@ import { describeFile, describeFiles } from "./changes.js";
 import { describeGain } from "./gain.js";
 import { describeFailure, describeProblem } from "./problems.js";
 import { fit, joinWords, type Style, shownName, wordsOf } from "./style.js";
-import { describeViews } from "./views.js";
+import { describeUnread, describeViews } from "./views.js";
 
 const HEADLINE_CHARS = 40;
 const NAMED_FILES = 5;
@@ -20,10 +20,10 @@ const NAMED_FILES = 5;
 function describeBatch({ transaction, preview, files, views, unread, problems }: BatchResult, style: Style): string[] {
   const words = wordsOf(style);
   const rest = [...problems.map((problem) => describeProblem(problem, style)), ...describeViews(views, style)];
-  if (unread[0] !== undefined) rest.push(words.unread(unread.length, shownName(unread[0])));
+  const roomLeft = () => rest.reduce((left, text) => left - text.length - 1, style.maxChars - HEADLINE_CHARS);
+  if (unread.length > 0) rest.push(describeUnread(unread, roomLeft() / (files.length > 0 ? 4 : 1), style));
   if (files.length === 0 && rest.length > 0) return rest;
-  const room = rest.reduce((left, text) => left - text.length - 1, style.maxChars - HEADLINE_CHARS);
-  return [preview ? words.preview : joinWords("ok", transaction), ...describeFiles(files, room, style), ...rest];
+  return [preview ? words.preview : joinWords("ok", transaction), ...describeFiles(files, roomLeft(), style), ...rest];
 }
 
 function describeHits({ file, matches, viewed_code_id, lines }: SearchFile, listing: boolean): string[] {

@@ -1,4 +1,4 @@
-import { outlineLabels } from "../workspace/paging.js";
+import { outlineLabels, takeWhile } from "../workspace/page.js";
 import type { TextView, View } from "../workspace/results.js";
 import { joinWords, type Style, shownName, wordsOf } from "./style.js";
 
@@ -34,3 +34,18 @@ function describeView(view: View, previous: View | undefined, style: Style): str
 
 export const describeViews = (views: readonly View[], style: Style): string[] =>
   views.map((view, index) => describeView(view, views[index - 1], style));
+
+/** As many of the addresses as there is room for, each without its file if that is the one before's. */
+export function describeUnread(addresses: readonly string[], room: number, style: Style): string {
+  const words = wordsOf(style);
+  const fileOf = (address = "") => address.replace(/:[\d-]+$/, "");
+  const short = addresses.map((address, index) => {
+    const file = fileOf(addresses[index - 1]);
+    return file !== address && file === fileOf(address) ? address.slice(file.length) : shownName(address);
+  });
+  const { items } = takeWhile(short, (address) => address.length + 2, room);
+  return joinWords(
+    words.unread(items.join(", ")),
+    items.length < short.length && words.more(short.length - items.length),
+  );
+}

@@ -9,7 +9,11 @@ function groupNearby(hunks: readonly Hunk[]): Hunk[][] {
   let reach = -Infinity;
   for (const hunk of hunks) {
     if (hunk.start - CONTEXT > reach) groups.push([]);
-    groups.at(-1)?.push(hunk);
+    const group = groups.at(-1) as Hunk[];
+    const last = group.at(-1);
+    if (last && last.start + last.removed === hunk.start) {
+      group[group.length - 1] = { ...last, removed: last.removed + hunk.removed, added: last.added + hunk.added };
+    } else group.push(hunk);
     reach = hunk.start + hunk.removed + CONTEXT;
   }
   return groups;

@@ -7,7 +7,7 @@ import { CallFiles } from "./call-files.js";
 import type { Change } from "./change.js";
 import type { Context } from "./context.js";
 import { Outcome, rememberAll, reportAll, summarize } from "./outcome.js";
-import { paginate } from "./paging.js";
+import { type Paged, paginate } from "./paging.js";
 import { type BatchResult, entryName, type FileReport } from "./results.js";
 import type { Control } from "./scan.js";
 import { ownerMark, workspaceKey } from "./scope.js";
@@ -149,7 +149,7 @@ export async function runBatch(batch: Batch, context: Context, control: Control)
   const { maxChars } = settings;
   const reads = [...plan.reads, ...contentReads(outcomes, batch)];
   let reports: FileReport[] = [];
-  let paged = { views: [], unread: [] } as Awaited<ReturnType<typeof paginate>>;
+  let paged: Paged = { shown: [], unread: [] };
   // The whole answer is ready before the first rename, so nothing can fail once the files have changed.
   const prepareAnswer = async () => {
     await checkTheRest();
@@ -184,8 +184,7 @@ export async function runBatch(batch: Batch, context: Context, control: Control)
 
   const results = new Set(outcomes.flatMap(({ facts, status }) => (status === "unchanged" ? [] : (facts.after ?? []))));
   const noteShown = (afterEdit: boolean) => {
-    for (const [index, view] of paged.views.entries()) {
-      const read = reads[index] as Read;
+    for (const { read, view } of paged.shown) {
       if (view.kind !== "text" || "folder" in read || read.original || results.has(read.document) !== afterEdit)
         continue;
       versions.shown(
@@ -201,5 +200,15 @@ export async function runBatch(batch: Batch, context: Context, control: Control)
     rememberAll(outcomes, context);
     noteShown(true);
   }
-  return { ok: true, kind: "batch", transaction, preview: preview && writes, files: reports, ...paged, problems };
+  const views = paged.shown.map(({ view }) => view);
+  return {
+    ok: true,
+    kind: "batch",
+    transaction,
+    preview: preview && writes,
+    files: reports,
+    views,
+    unread: paged.unread,
+    problems,
+  };
 }

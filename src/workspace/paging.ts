@@ -1,171 +1,84 @@
-import { readdirSync } from "node:fs";
-import { MAX_LINE_CHARS } from "../limits.js";
 import { linesAddress } from "../locate/part.js";
-import type { FileRef, Files } from "../plan/files.js";
-import type { Excerpt, Read } from "../plan/reads.js";
-import { clipLine } from "../text/excerpt.js";
-import type { LineRange, Text } from "../text/text.js";
-import type { FolderView, OutlineEntry, TextView, View } from "./results.js";
+import type { Read } from "../plan/reads.js";
+import { type Paging, pageFolder, pageText, rangeOf, takeWhile } from "./page.js";
+import type { View } from "./results.js";
 
-/** Room for a view's header and its "go on from" line, besides the file's name, which stands in both. */
-const FRAME_CHARS = 110;
+export interface Paged {
+  readonly shown: readonly { readonly read: Read; readonly view: View }[];
+  /** The addresses that there was no room for. */
+  readonly unread: readonly string[];
+}
+
+/** Room for what frames the lines, besides names: a file's header and its "go on from" line, and each range's header. */
+const FILE_CHARS = 85;
+const RANGE_CHARS = 22;
+/** A smaller share of the budget is not worth its header. */
 const LEAST_SHARE = 300;
-const UNREAD_NOTE_CHARS = 300;
-const LEAD_LINES = 5;
+const UNREAD_SHARE = 0.05;
 
 const nameOf = (read: Read) => ("folder" in read ? read.folder : read.file).name;
-const frameOf = (read: Read) =>
-  FRAME_CHARS + 2 * nameOf(read).length + (("symbol" in read && read.symbol?.length) || 0);
-const rangeOf = ({ range, document }: Excerpt): LineRange => range ?? { start: 1, end: document.text.lineCount };
-
-interface Page<Item> {
-  readonly items: Item[];
-  readonly chars: number;
-}
-
-/** As many numbered lines as fit, and at least one. Lines are clipped only under a budget. */
-function takeLines(text: Text, { start, end }: LineRange, budget: number): Page<string> {
-  const width = budget === Infinity ? Infinity : Math.max(40, Math.min(MAX_LINE_CHARS, budget - 40));
-  const prefix = String(end).length + 2;
-  const items: string[] = [];
-  let chars = 0;
-  for (let line = start, from = text.lineStart(start); line <= end; line++) {
-    const to = text.endOfLine(from);
-    const shown = clipLine(text, from, to, width);
-    if (items.length > 0 && chars + prefix + shown.length > budget) break;
-    chars += prefix + shown.length;
-    items.push(shown);
-    from = to + (text.bytes[to] === 0x0d ? 2 : 1);
-  }
-  return { items, chars };
-}
-
-function takeWhile<Item>(all: readonly Item[], cost: (item: Item) => number, budget: number): Page<Item> {
-  let [count, chars] = [0, 0];
-  for (const item of all) {
-    if (count > 0 && chars + cost(item) > budget) break;
-    chars += cost(item);
-    count++;
-  }
-  return { items: all.slice(0, count), chars };
-}
-
-/** An entry is shown without the part of its name that its parent already gave. */
-export function outlineLabels(entries: readonly OutlineEntry[]): string[] {
-  const parents: string[] = [];
-  return entries.map(({ name, depth, start, end }) => {
-    const parent = parents[depth - 1];
-    parents.length = depth;
-    parents[depth] = name;
-    const own = parent !== undefined && name.startsWith(`${parent}.`) ? name.slice(parent.length + 1) : name;
-    return `${" ".repeat(depth)}${start === end ? start : `${start}-${end}`} ${own}`;
-  });
-}
-
-/** The outline at the greatest depth that fits; failing that, the start of its top level, and the line to go on from. */
-async function takeOutline(
-  read: Excerpt,
-  budget: number,
-  files: Files,
-): Promise<Page<OutlineEntry> & { next?: number }> {
-  const range = rangeOf(read);
-  let entries = (await files.structure(read.file, read.document.text))
-    .outline()
-    .filter(({ start }) => start >= range.start && start <= range.end)
-    .map(({ name, kind, depth, start, end }) => ({ name, kind, depth, start, end }));
-  for (;;) {
-    const { items, chars } = takeWhile(outlineLabels(entries), (label) => label.length + 1, budget);
-    const deepest = entries.reduce((most, { depth }) => Math.max(most, depth), 0);
-    const shallower = entries.filter(({ depth }) => depth < deepest);
-    if (items.length === entries.length || shallower.length < 2) {
-      return { items: entries.slice(0, items.length), chars, next: entries[items.length]?.start };
-    }
-    entries = shallower;
-  }
-}
-
-interface Paging {
-  readonly files: Files;
-  readonly brief: boolean;
-}
-
-async function pageText(read: Excerpt, budget: number, { files, brief }: Paging): Promise<[TextView, number]> {
-  const { file, document, symbol, original, focus } = read;
-  const { text, format } = document;
-  const total = text.lineCount;
-  let { start, end } = rangeOf(read);
-  const guessedEncoding = format.guessed ? format.codec.name : undefined;
-  const from = (line: number) => `${file.name}:${line}-${end === total ? "" : end}`;
-  const view = (rest: Partial<TextView>): TextView => ({
-    kind: "text",
-    file: file.name,
-    viewed_code_id: document.id,
-    start,
-    end,
-    total,
-    lines: [],
-    symbol,
-    guessedEncoding,
-    original,
-    ...rest,
-  });
-  if (brief) return [view({}), 0];
-  if (read.outline) {
-    const { items, chars, next } = await takeOutline(read, budget, files);
-    return [view({ outline: items, next: next === undefined ? undefined : from(next) }), chars];
-  }
-  let page = takeLines(text, { start, end }, budget);
-  let outline: Page<OutlineEntry> | undefined;
-  if (start + page.items.length <= end && !read.range) {
-    if (focus)
-      [start, end] = [Math.max(1, Math.min(focus.start, total) - LEAD_LINES), Math.min(total, focus.end + LEAD_LINES)];
-    else outline = await takeOutline(read, budget / 2, files);
-    page = takeLines(text, { start, end }, budget - (outline?.chars ?? 0));
-  }
-  const last = start + page.items.length - 1;
-  const next = last < end ? from(last + 1) : undefined;
-  return [
-    view({ end: last, lines: page.items, outline: outline?.items.length ? outline.items : undefined, next }),
-    page.chars + (outline?.chars ?? 0),
-  ];
-}
-
-function pageFolder({ path, name }: FileRef, budget: number): [FolderView, number] {
-  const all = readdirSync(path, { withFileTypes: true })
-    .map((entry) => entry.name + (entry.isDirectory() ? "/" : ""))
-    .sort();
-  const { items, chars } = takeWhile(all, (entry) => entry.length + 1, budget);
-  return [{ kind: "folder", file: name, entries: items, total: all.length }, chars];
-}
-
-function sizeOf(read: Read): number {
-  if ("folder" in read || read.outline) return 0;
-  const { from, to } = read.document.text.span(rangeOf(read));
-  return to - from;
-}
-
+const headerChars = (read: Read) => RANGE_CHARS + (("symbol" in read && read.symbol?.length) || 0);
 const addressOf = (read: Read) =>
   "folder" in read || !read.range ? nameOf(read) : linesAddress(read.file.name, read.range);
 
-/** Shares a budget of characters fairly: the smallest reads go first, and what they leave passes to the larger. */
-export async function paginate(
-  reads: readonly Read[],
-  budget: number,
-  paging: Paging,
-): Promise<{ views: View[]; unread: string[] }> {
-  const least = (read: Read) => frameOf(read) + (paging.brief ? 0 : Math.min(LEAST_SHARE, 2 * sizeOf(read) + 10));
-  const fitsAll = reads.length === 1 || reads.reduce((sum, read) => sum + least(read), 0) <= budget;
-  const fitting = fitsAll ? reads : takeWhile(reads, least, budget - UNREAD_NOTE_CHARS).items;
-  let left = fitting.reduce((rest, read) => rest - frameOf(read), fitsAll ? budget : budget - UNREAD_NOTE_CHARS);
-  const views: View[] = new Array(fitting.length);
-  const smallestFirst = fitting
-    .map((read, index) => ({ read, index, size: sizeOf(read) }))
-    .sort((a, b) => a.size - b.size);
-  for (const [turn, { read, index }] of smallestFirst.entries()) {
-    const share = Math.floor(left / (fitting.length - turn));
-    const [view, chars] = "folder" in read ? pageFolder(read.folder, share) : await pageText(read, share, paging);
-    views[index] = view;
-    left -= chars;
+/** At least the characters that a read takes whole. The size of a folder or an outline is not known beforehand. */
+function charsOf(read: Read, { brief }: Paging): number {
+  if (brief || "folder" in read || read.outline) return headerChars(read) + (brief ? 0 : LEAST_SHARE);
+  const range = rangeOf(read);
+  const { from, to } = read.document.text.span(range);
+  return headerChars(read) + to - from + (range.end - range.start + 1) * (String(range.end).length + 2);
+}
+
+/** Reads of one file that follow each other, and so share a header. */
+interface Group {
+  readonly reads: Read[];
+  readonly frame: number;
+  chars: number;
+  shown: Paged["shown"];
+}
+
+function groupByFile(reads: readonly Read[], paging: Paging): Group[] {
+  const groups: Group[] = [];
+  let previous: Read | undefined;
+  for (const read of reads) {
+    const continues = previous && "document" in previous && "document" in read && previous.document === read.document;
+    if (!continues) groups.push({ reads: [], frame: FILE_CHARS + 2 * nameOf(read).length, chars: 0, shown: [] });
+    const group = groups.at(-1) as Group;
+    group.reads.push(read);
+    group.chars += charsOf(read, paging);
+    previous = read;
   }
-  return { views, unread: reads.slice(fitting.length).map(addressOf) };
+  return groups;
+}
+
+/** Shows a file's ranges whole and in order until its share is spent, and returns what that took. */
+async function fill(group: Group, share: number, paging: Paging): Promise<number> {
+  const shown = [];
+  let used = 0;
+  for (const read of group.reads) {
+    const room = share - used - headerChars(read);
+    if (shown.length > 0 && room < LEAST_SHARE && charsOf(read, paging) > share - used) break;
+    const [view, chars] = "folder" in read ? pageFolder(read.folder, room) : await pageText(read, room, paging);
+    shown.push({ read, view });
+    used += headerChars(read) + chars;
+    if (view.kind === "text" && view.next) break;
+  }
+  group.shown = shown;
+  return used;
+}
+
+/** Shares a budget of characters fairly among files: the smallest go first, and what they leave passes to the larger. */
+export async function paginate(reads: readonly Read[], budget: number, paging: Paging): Promise<Paged> {
+  const groups = groupByFile(reads, paging);
+  const fitsWhole = reads.length === 1 || groups.reduce((sum, { frame, chars }) => sum + frame + chars, 0) <= budget;
+  const room = fitsWhole ? budget : budget - Math.max(budget * UNREAD_SHARE, 100);
+  const fitting = takeWhile(groups, ({ frame, chars }) => frame + Math.min(chars, LEAST_SHARE), room).items;
+  let left = fitting.reduce((rest, { frame }) => rest - frame, room);
+  for (const [turn, group] of fitting.toSorted((a, b) => a.chars - b.chars).entries()) {
+    left -= await fill(group, Math.floor(left / (fitting.length - turn)), paging);
+  }
+  return {
+    shown: groups.flatMap(({ shown }) => shown),
+    unread: groups.flatMap((group) => group.reads.slice(group.shown.length).map(addressOf)),
+  };
 }

@@ -7,11 +7,11 @@ export const toolMessages = defineMessages(
       "Get all you need in one read or search, then make every change in one batch. Point at code by address instead of retyping it.",
     tools: {
       "be-read":
-        'Read as numbered lines; ask for all you need at once. Addresses: a.ts, a.ts:12-40, a.py#Class.method, a.md#Heading, a.json#key.sub, a folder; ":50-60" or "#g" stays in the previous file.',
+        'Read as numbered lines; ask for all the parts you need at once (long answers are paged). Addresses: a.ts, a.ts:12-40, a.py#Class.method, a.md#Heading, a.json#key.sub, a folder; ":50-60" or "#g" stays in the previous file.',
       "be-search":
         "Find text in files (honours .gitignore): total count and hits with line numbers, ready to edit. No pattern lists files.",
       multi_read_edit:
-        'Edit many files in one atomic, undoable call; no prior read needed. file_path is an address: a.ts:12-40, a.py#Class.method, a gap after (a.ts:12+, a.py#f+), ":50" (previous file) or a glob. Line numbers mean the file before the call. Each operation is one of: new_string (replaces the addressed lines, inserts at a gap, "" deletes); old_string+new_string (unique match in the address); content (whole file); wrap; move_to; rename_to; delete; nothing (reads).',
+        'Edit many files in one atomic, undoable call; no prior read needed. file_path is an address: a.ts:12-40, a.py#Class.method, a gap (a.ts:12+ or a.py#f+ after, a.py#f- before), ":50" (previous file) or a glob. Line numbers mean the file before the call. Each operation is one of: new_string (whole lines, written as sent: replaces the address with its heading or decorators, inserts at a gap, "" deletes); old_string+new_string (unique match in the address); content (whole file); wrap; move_to; rename_to; delete; nothing (reads).',
       "be-trx":
         "Undo edits: rollback the last `step` calls or one `id`, keeping later changes. commit clears the history.",
       multi_edit: "Replace unique text in several files, atomically.",
@@ -29,9 +29,13 @@ export const toolMessages = defineMessages(
     parameters: {
       outline: "names and ranges only",
       path: "folder, file or glob (src/**/*.ts)",
-      count: "expected matches; a glob needs it",
+      count: "replace all, if exactly this many; a glob needs it",
+      use_regex: "JavaScript, $1",
+      viewed_code_id: "from a read: keeps its line numbers valid after edits",
       wrap: "[head, tail]; indents what is between",
       move_to: "a gap, or a file (its end; created if absent)",
+      rename_to: "path from the root",
+      include_content: "return the edited files whole",
       from: "chip://ID or path",
       to: "path:LINE",
     },
@@ -40,10 +44,10 @@ export const toolMessages = defineMessages(
     instructions: "先用一次读取或搜索取得所需的全部内容，再用一次批量操作完成所有修改。用地址指向代码，不要重新抄写。",
     tools: {
       "be-read":
-        '带行号读取，请一次列出所需的全部内容。地址：a.ts、a.ts:12-40、a.py#Class.method、a.md#标题、a.json#key.sub 或目录；":50-60"、"#g" 沿用上一个文件。',
+        '带行号读取，请一次列出所需的各个部分（过长的回答会分页）。地址：a.ts、a.ts:12-40、a.py#Class.method、a.md#标题、a.json#key.sub 或目录；":50-60"、"#g" 沿用上一个文件。',
       "be-search": "在文件中查找文本（遵循 .gitignore），返回总数和带行号的命中，可直接编辑。不给 pattern 则列出文件。",
       multi_read_edit:
-        '在一次可撤销的原子调用中编辑多个文件，无需先读取。file_path 是地址：a.ts:12-40、a.py#Class.method、其后的间隙（a.ts:12+、a.py#f+）、":50"（沿用上一个文件）或通配符。行号以调用前的文件为准。每个操作任选其一：new_string（替换所指的行，在间隙处插入，"" 表示删除）；old_string+new_string（地址内的唯一匹配）；content（整个文件）；wrap；move_to；rename_to；delete；都不给则为读取。',
+        '在一次可撤销的原子调用中编辑多个文件，无需先读取。file_path 是地址：a.ts:12-40、a.py#Class.method、间隙（a.ts:12+、a.py#f+ 在其后，a.py#f- 在其前）、":50"（沿用上一个文件）或通配符。行号以调用前的文件为准。每个操作任选其一：new_string（整行，按原样写入：替换所指内容及其标题或装饰器，在间隙处插入，"" 表示删除）；old_string+new_string（地址内的唯一匹配）；content（整个文件）；wrap；move_to；rename_to；delete；都不给则为读取。',
       "be-trx": "撤销编辑：rollback 回滚最近 step 次调用或指定的 id，并保留之后的修改。commit 清空历史。",
       multi_edit: "原子地替换多个文件中唯一匹配的文本。",
       read_edit: "读取文件，或替换其中的文本并返回内容。",
@@ -60,9 +64,13 @@ export const toolMessages = defineMessages(
     parameters: {
       outline: "只列名称和范围",
       path: "目录、文件或通配符（src/**/*.ts）",
-      count: "预期的匹配数，使用通配符时必填",
+      count: "匹配数恰为此值时全部替换，使用通配符时必填",
+      use_regex: "JavaScript 语法，可用 $1",
+      viewed_code_id: "取自某次读取，使其行号在修改之后仍然有效",
       wrap: "[开头, 结尾]，中间的内容会缩进",
       move_to: "间隙，或文件（末尾，不存在则创建）",
+      rename_to: "从根目录算起的路径",
+      include_content: "返回被修改文件的全文",
       from: "chip://ID 或路径",
       to: "路径:行号",
     },
