@@ -1,7 +1,7 @@
 import { release, sourceOf, sources } from "./packages.mjs";
 
 /** A statement on one line inside a function. */
-const STATEMENT = /^ +const \w+ = [^/]+\);$/gm;
+const STATEMENT = /^ +const \w+ = [^/\n]+\);$/gm;
 
 export const lineAt = (text, offset) => text.slice(0, offset).split("\n").length;
 export const lineCount = (text) => lineAt(text, text.length - 1);
