@@ -31,14 +31,26 @@ const vendored = {
   },
 };
 
-/** The SDK builds a JSON Schema validator at start, for forms that this server never asks a client to fill in. */
-const withoutValidator = {
-  name: "without-validator",
+/** Modules that libraries load at start for features that we don't use, and what stands in for each. */
+const STUBS = [
+  // The SDK's validator for forms that a server asks a client to fill in.
+  [
+    /server\/_shims$/,
+    "const own = globalThis.process; export { own as process }; export class DefaultJsonSchemaValidator {}",
+  ],
+  // Commander's subcommands that are programs of their own.
+  [/^node:child_process$/, "export {};"],
+];
+
+const stubbed = {
+  name: "stubbed",
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /server\/_shims$/ }, () => ({ path: "shims", namespace: "shims" }));
-    onLoad({ filter: /./, namespace: "shims" }, () => ({
-      contents: "const own = globalThis.process; export { own as process }; export class DefaultJsonSchemaValidator {}",
-    }));
+    for (const [filter, contents] of STUBS) {
+      onResolve({ filter }, ({ path, importer }) =>
+        importer.includes("node_modules") ? { path, namespace: "stub" } : undefined,
+      );
+      onLoad({ filter, namespace: "stub" }, () => ({ contents }));
+    }
   },
 };
 
@@ -62,14 +74,14 @@ const builds = await Promise.all([
     entryPoints: ["src/cli/main.ts"],
     outfile: `${dist}/main.cjs`,
     define: { ...common.define, "import.meta.url": "__filename" },
-    plugins: [vendored],
+    plugins: [stubbed, vendored],
   }),
   ...Object.entries(VENDORS).map(([name, contents]) =>
     build({
       ...script,
       stdin: { contents, resolveDir: "." },
       outfile: `${dist}/vendor-${name}.cjs`,
-      plugins: [withoutValidator],
+      plugins: [stubbed],
     }),
   ),
   build({

@@ -43,16 +43,25 @@ function saveCaches(): void {
   unsaved.clear();
 }
 
-/** Optimising the grammars' huge functions takes hundreds of megabytes. A flag voids the code caches made without it. */
-function tuneWasm(): void {
-  const v8: typeof import("node:v8") = require("node:v8");
-  v8.setFlagsFromString("--no-wasm-dynamic-tiering");
-  v8.setFlagsFromString("--no-wasm-tier-up");
-  isWasmTuned = true;
+/**
+ * Optimising the grammars' huge functions takes hundreds of megabytes, so that is switched off, but only once the
+ * parser's own small module is in, which gains from it. A flag voids the code caches made without it.
+ */
+function tuneWasm(treeSitter: typeof import("web-tree-sitter")): void {
+  const { Language } = treeSitter;
+  const loadGrammar = Language.load;
+  Language.load = (source) => {
+    const v8: typeof import("node:v8") = require("node:v8");
+    v8.setFlagsFromString("--no-wasm-dynamic-tiering");
+    v8.setFlagsFromString("--no-wasm-tier-up");
+    isWasmTuned = true;
+    Language.load = loadGrammar;
+    return Language.load(source);
+  };
 }
 
 function load(id: string): unknown {
-  if (id === "web-tree-sitter" && !isWasmTuned) tuneWasm();
+  if (id === "web-tree-sitter" && !isWasmTuned) tuneWasm(require(id));
   if (!id.startsWith("./")) return require(id);
   const known = loaded.get(id);
   if (known) return known.exports;

@@ -20,11 +20,8 @@ export interface Planning {
 export function placeOf(step: Step, previous: Place | undefined, reading: boolean, { files, tree }: Planning): Place {
   const exists = (path: string) => {
     try {
-      return (
-        files.kind(path) === "file" ||
-        tree.created(files.locate(path)) ||
-        (path === step.file_path && !!files.kind(path))
-      );
+      const kind = files.kind(path);
+      return kind === "file" || (kind ? path === step.file_path : tree.hasCreated(() => files.locate(path)));
     } catch {
       return false;
     }

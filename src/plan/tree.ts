@@ -37,6 +37,7 @@ interface Slot {
 export class Tree {
   readonly #files: Files;
   readonly #slots = new Map<string, Slot>();
+  #hasNewNames = false;
 
   constructor(files: Files) {
     this.#files = files;
@@ -47,9 +48,9 @@ export class Tree {
     return [...this.#slots.values()].filter((slot) => slot.targeted && slot.entry).map((slot) => slot.file);
   }
 
-  /** Whether the batch has made this file, which the disk doesn't show yet. */
-  created(file: FileRef): boolean {
-    const slot = this.#slots.get(file.path);
+  /** Whether the batch has made this file, which the disk doesn't show yet. Locating a missing file is slow, so it is put off. */
+  hasCreated(locate: () => FileRef): boolean {
+    const slot = this.#hasNewNames ? this.#slots.get(locate().path) : undefined;
     return slot?.entry !== undefined && slot.before === undefined;
   }
 
@@ -135,6 +136,7 @@ export class Tree {
     const slot = this.#slot(file);
     if (!slot.targeted) this.#files.checkWritable(file);
     slot.targeted = true;
+    this.#hasNewNames ||= !slot.before;
     return slot;
   }
 

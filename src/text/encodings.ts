@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { createRequire } from "node:module";
 import { refuse } from "../problem.js";
+import { onDemand } from "./on-demand.js";
 import { CR, LF } from "./text.js";
 
 /** Converts between a file's bytes and the UTF-8 that every edit works on. */
@@ -11,8 +11,8 @@ export interface Codec {
 }
 
 // Most files need neither library, and both are slow to load.
-const iconv = (): typeof import("iconv-lite") => createRequire(import.meta.url)("iconv-lite");
-const chardet = (): typeof import("chardet") => createRequire(import.meta.url)("chardet");
+const iconv = onDemand<typeof import("iconv-lite")>("iconv-lite");
+const chardet = onDemand<typeof import("chardet")>("chardet");
 
 const same = (bytes: Buffer) => bytes;
 

@@ -1,4 +1,4 @@
-import { accessSync, constants, readdirSync } from "node:fs";
+import { accessSync, constants, readdirSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Finder } from "../locate/finder.js";
 import { nearestNames } from "../locate/nearest.js";
@@ -21,6 +21,7 @@ export class CallFiles implements Files {
   readonly #control: Control;
   readonly #located = new Map<string, FileRef>();
   readonly #loaded = new Map<string, Loaded | undefined>();
+  readonly #stats = new Map<string, Stats | undefined>();
   readonly #byInode = new Map<string, FileRef>();
   #knownPaths: string[] | undefined;
 
@@ -37,7 +38,10 @@ export class CallFiles implements Files {
   }
 
   kind(path: string): "file" | "folder" | undefined {
-    const stats = entryStats(this.locate(path).path);
+    // Most addresses are no path, which one look shows. Only a name with accents can be on disk in another form.
+    if (!this.#located.has(path) && !/\P{ASCII}/u.test(path) && !entryStats(this.#context.roots.absolute(path)))
+      return undefined;
+    const stats = this.#statsOf(this.locate(path));
     return stats && (stats.isDirectory() ? "folder" : "file");
   }
 
@@ -104,9 +108,14 @@ export class CallFiles implements Files {
     return (await this.#context.syntax()).check(path, edit);
   }
 
+  #statsOf({ path }: FileRef): Stats | undefined {
+    if (!this.#stats.has(path)) this.#stats.set(path, entryStats(path));
+    return this.#stats.get(path);
+  }
+
   /** Hard links are one file, known by the first of its names that the call used. */
   #firstName(file: FileRef): FileRef {
-    const stats = entryStats(file.path);
+    const stats = this.#statsOf(file);
     if (!stats?.isFile() || stats.nlink === 1) return file;
     const inode = `${stats.dev}:${stats.ino}`;
     const first = this.#byInode.get(inode) ?? file;
