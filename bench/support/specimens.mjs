@@ -15,11 +15,11 @@ export const usualSources = () =>
     (text) => text.length > 4000 && text.length < 40_000 && text.match(STATEMENT),
   );
 
-/** As many `[name, text]` files as are asked for, a hundred to a folder, going round the texts. */
+/** As many `[name, text]` files as are asked for, a hundred to a folder, going round the texts. No two are equal. */
 export const copies = (texts, count, extension) =>
   Array.from({ length: count }, (_, index) => [
     `src/${Math.floor(index / 100)}/${index}.${extension}`,
-    texts[index % texts.length],
+    `// ${index}\n${texts[index % texts.length]}`,
   ]);
 
 /**
