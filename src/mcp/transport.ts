@@ -81,7 +81,8 @@ export class LineTransport implements Transport {
     } else if (!isUtf8(bytes)) {
       this.#receiveBroken(parsed.value, line, { code: "broken_json", key: "request", at: line.indexOf("\ufffd") });
     } else {
-      for (const message of Array.isArray(parsed.value) ? parsed.value : [parsed.value])
+      const { value } = parsed;
+      for (const message of Array.isArray(value) && value.length > 0 ? value : [value])
         this.#dispatch(message, line.length);
     }
   }
@@ -98,7 +99,7 @@ export class LineTransport implements Transport {
     const { name, arguments: input } = isRecord(params) ? params : ({} as Record<string, unknown>);
     const _meta = this.#lastMeta && { ...this.#lastMeta, progressToken: undefined };
     this.#dispatch(
-      { jsonrpc: "2.0", id, method, params: { name: String(name), arguments: input, _meta } },
+      { jsonrpc: "2.0", id, method, params: { name: typeof name === "string" ? name : "", arguments: input, _meta } },
       ending.length,
       defect,
     );
@@ -106,8 +107,9 @@ export class LineTransport implements Transport {
 
   #dispatch(message: unknown, chars: number, defect?: Problem): void {
     const { id, method, params, result, error } = isRecord(message) ? message : { id: null };
-    const isRequest = id !== undefined && result === undefined && error === undefined;
-    if (isRequest && !isJSONRPCRequest(message)) {
+    const isRequest = id !== undefined && (method !== undefined || (result === undefined && error === undefined));
+    // A second call under an id that is still waiting would swap its arguments for those of the first.
+    if (isRequest && (!isJSONRPCRequest(message) || this.#arrivals.has(message.id))) {
       this.#reject(isId(id) ? id : null, INVALID_REQUEST, "Invalid request");
       return;
     }

@@ -59,6 +59,6 @@ export class Chips {
 
   body(id: number): ChipBody | undefined {
     const [row] = this.#database.all<{ body: ArrayBuffer }>("SELECT body FROM chips WHERE id = ?", id);
-    return row && JSON.parse(Buffer.from(row.body).toString());
+    return row && this.#database.decode(() => JSON.parse(Buffer.from(row.body).toString()));
   }
 }

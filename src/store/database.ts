@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import type Libsql from "libsql";
@@ -21,6 +21,7 @@ function refuseFor(path: string, error: unknown): never {
 export class Database {
   readonly path: string;
   readonly #connection: Libsql.Database;
+  readonly #inode: number | undefined;
   readonly #statements = new Map<string, Libsql.Statement<Value[]>>();
 
   constructor(folder: string, name: string, busyMilliseconds: number) {
@@ -36,6 +37,12 @@ export class Database {
       const Connection: typeof Libsql = createRequire(import.meta.url)("libsql");
       return new Connection(this.path, { timeout: busyMilliseconds });
     });
+    this.#inode = this.#inodeNow();
+  }
+
+  /** Whether the file has been removed or replaced, so that other processes no longer share this one. */
+  get isStale(): boolean {
+    return this.#inodeNow() !== this.#inode;
   }
 
   exec(sql: string): void {
@@ -61,6 +68,15 @@ export class Database {
     return this.#use(sql, (statement) => statement.all(values as never) as Row[]);
   }
 
+  /** Makes sense of stored values, which can fail only if they are damaged. */
+  decode<Value>(work: () => Value): Value {
+    try {
+      return work();
+    } catch (error) {
+      return refuse({ code: "store_damaged", path: this.path, cause: causeOf(error) });
+    }
+  }
+
   transaction<Result>(work: () => Result): Result {
     this.exec("BEGIN IMMEDIATE");
     try {
@@ -76,6 +92,10 @@ export class Database {
   close(): void {
     this.#statements.clear();
     this.#connection.close();
+  }
+
+  #inodeNow(): number | undefined {
+    return this.#guard(() => statSync(this.path, { throwIfNoEntry: false })?.ino);
   }
 
   #use<Result>(sql: string, work: (statement: Libsql.Statement<Value[]>) => Result): Result {

@@ -1,5 +1,4 @@
 import { MEGABYTE } from "../limits.js";
-import { causeOf, refuse } from "../problem.js";
 import type { Database } from "./database.js";
 import { decodePayload, encodePayload, type Payload } from "./payload.js";
 
@@ -36,8 +35,6 @@ type Row = Omit<Entry, "subjects" | "summary"> & { subjects: string; summary: st
 const MAX_BYTES = 256 * MEGABYTE;
 const MAX_ENTRIES = 2000;
 const SWEEP_EVERY = 32;
-
-const toEntry = (row: Row): Entry => ({ ...row, subjects: JSON.parse(row.subjects), summary: JSON.parse(row.summary) });
 
 /** The journal of transactions. A pending entry is the crash record; once done, it is the undo entry. */
 export class History {
@@ -94,20 +91,21 @@ export class History {
 
   remove(ids: readonly number[]): void {
     this.#database.transaction(() => this.#delete(ids));
-    this.#database.exec("PRAGMA incremental_vacuum");
+    try {
+      this.#database.exec("PRAGMA incremental_vacuum");
+    } catch {
+      // The entries are gone, and their pages will be used again.
+    }
   }
 
   /** Only the newest entry can be pending, since no other begins before it is settled. */
   pending(): Entry | undefined {
-    const [row] = this.#database.all<Row>(
-      "SELECT * FROM entries WHERE id = (SELECT max(id) FROM entries) AND state = 'pending'",
-    );
-    return row && toEntry(row);
+    return this.#select("id = (SELECT max(id) FROM entries) AND state = 'pending'")[0];
   }
 
   /** The settled entries of all workspaces, newest first. */
   list(): Entry[] {
-    return this.#database.all<Row>("SELECT * FROM entries WHERE state != 'pending' ORDER BY id DESC").map(toEntry);
+    return this.#select("state != 'pending' ORDER BY id DESC");
   }
 
   workspaces(): string[] {
@@ -117,11 +115,14 @@ export class History {
 
   payload(id: number): Payload {
     const [row] = this.#database.all<{ payload: ArrayBuffer }>("SELECT payload FROM payloads WHERE id = ?", id);
-    try {
-      return decodePayload(Buffer.from(row?.payload as ArrayBuffer));
-    } catch (error) {
-      return refuse({ code: "store_damaged", path: this.#database.path, cause: causeOf(error) });
-    }
+    return this.#database.decode(() => decodePayload(Buffer.from(row?.payload as ArrayBuffer)));
+  }
+
+  #select(condition: string): Entry[] {
+    const rows = this.#database.all<Row>(`SELECT * FROM entries WHERE ${condition}`);
+    return this.#database.decode(() =>
+      rows.map((row) => ({ ...row, subjects: JSON.parse(row.subjects), summary: JSON.parse(row.summary) })),
+    );
   }
 
   #delete(ids: readonly number[]): void {

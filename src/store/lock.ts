@@ -27,6 +27,10 @@ export class Lock {
     }
   }
 
+  get isStale(): boolean {
+    return this.#database.isStale;
+  }
+
   close(): void {
     this.#database.close();
   }

@@ -1,4 +1,5 @@
-import type { Splice } from "../text/splice.js";
+import { hashOf } from "../text/hash.js";
+import { NO_BYTES, type Splice } from "../text/splice.js";
 
 export interface StoredState {
   readonly hash: string;
@@ -30,9 +31,23 @@ export interface Payload {
   readonly changes: readonly StoredChange[];
   /** Folders that the transaction made, outermost first. */
   readonly folders: readonly string[];
+  /** Folders that it removes once they are empty. */
+  readonly vacated: readonly string[];
 }
 
-/** A 4-byte length, that much JSON, then the buffers, each of which stands in the JSON as `{"$": [offset, length]}`. */
+/** The whole old bytes of a change that put other content, or none, at its path. */
+export const wholeBefore = ({ undo }: StoredChange): Buffer => undo[0]?.insert ?? NO_BYTES;
+
+const CHECKSUM_BYTES = 16;
+const HEADER_BYTES = CHECKSUM_BYTES + 4;
+
+/** SQLite does not notice damage inside a value, and these bytes go back into the user's files. */
+const checksumOf = (encoded: Buffer) => hashOf(encoded.subarray(CHECKSUM_BYTES));
+
+/**
+ * A checksum of the rest, a 4-byte length, that much JSON, then the buffers, each of which stands in the JSON
+ * as `{"$": [offset, length]}`.
+ */
 export function encodePayload(payload: Payload): Buffer {
   const buffers: Buffer[] = [];
   let offset = 0;
@@ -49,14 +64,16 @@ export function encodePayload(payload: Payload): Buffer {
     return plain;
   };
   const json = Buffer.from(JSON.stringify(detach(payload)));
-  const length = Buffer.alloc(4);
-  length.writeUInt32LE(json.length);
-  return Buffer.concat([length, json, ...buffers]);
+  const encoded = Buffer.concat([Buffer.alloc(HEADER_BYTES), json, ...buffers]);
+  encoded.writeUInt32LE(json.length, CHECKSUM_BYTES);
+  encoded.write(checksumOf(encoded), "hex");
+  return encoded;
 }
 
 export function decodePayload(bytes: Buffer): Payload {
-  const start = 4 + bytes.readUInt32LE();
-  return JSON.parse(bytes.toString("utf8", 4, start), (_, value) =>
+  if (bytes.toString("hex", 0, CHECKSUM_BYTES) !== checksumOf(bytes)) throw new Error("an entry fails its checksum");
+  const start = HEADER_BYTES + bytes.readUInt32LE(CHECKSUM_BYTES);
+  return JSON.parse(bytes.toString("utf8", HEADER_BYTES, start), (_, value) =>
     value?.$ ? bytes.subarray(start + value.$[0], start + value.$[0] + value.$[1]) : value,
   );
 }

@@ -27,11 +27,21 @@ export function checkVersion(database: Database): number {
 
 const SWITCH_ATTEMPTS = 2000;
 
+/** Switching the journal does not wait for another process that is doing the same, so this does. */
+function switchToLog(database: Database): void {
+  const isSwitched = () => database.all<{ journal_mode: string }>("PRAGMA journal_mode")[0]?.journal_mode === "wal";
+  for (let attempt = 0; !isSwitched(); attempt++) {
+    if (attempt === SWITCH_ATTEMPTS)
+      refuse({ code: "store_unavailable", path: database.path, cause: "no write-ahead log" });
+    if (!database.tryExec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"))
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * 4);
+  }
+}
+
 export function migrate(database: Database): void {
-  if (checkVersion(database) < MIGRATIONS.length) {
-    // Switching the journal does not wait for another process that is doing the same.
-    const setUp = "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL";
-    for (let attempt = 1; attempt < SWITCH_ATTEMPTS && !database.tryExec(setUp); attempt++);
+  const version = checkVersion(database);
+  switchToLog(database);
+  if (version < MIGRATIONS.length) {
     database.transaction(() => {
       for (const step of MIGRATIONS.slice(checkVersion(database))) database.exec(step);
       database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);

@@ -51,8 +51,9 @@ export class Store {
     return new Gain(this.#open());
   }
 
-  /** Runs `work` as the user's only writer. A later release may have migrated the store since it was opened. */
+  /** Runs `work` as the user's only writer. Since it was opened, the store may have been removed or migrated. */
   exclusively<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    if (this.#lock?.isStale || this.#database?.isStale) this.close();
     this.#lock ??= new Lock(this.folder);
     return this.#lock.hold(() => {
       checkVersion(this.#open());

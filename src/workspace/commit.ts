@@ -4,8 +4,8 @@ import { problemsOf, Refusal, refuse } from "../problem.js";
 import type { NewEntry } from "../store/history.js";
 import type { Store } from "../store/store.js";
 import { type Change, toStored } from "./change.js";
-import { entryStats, holds } from "./disk.js";
-import { Intent } from "./intent.js";
+import { entryStats, errorCode, holds } from "./disk.js";
+import { Intent, removeLitter, restoringName } from "./intent.js";
 import { commonFolder } from "./paths.js";
 import { recover } from "./recovery.js";
 import {
@@ -17,7 +17,6 @@ import {
   isDenied,
   makeFolders,
   missingFolders,
-  removeEmptyFolders,
   removeIfPresent,
   replaceWith,
   stage,
@@ -50,18 +49,22 @@ const blaming = (change: Change) => (error: unknown) => {
   throw new Refusal(problemsOf(error, { file: change.file.name }));
 };
 
+const isHardLinked = ({ before }: Change) => before?.stats.isFile() === true && before.stats.nlink > 1;
+
 /** Starts writing a change's temp file, unless the file has to keep its inode. */
 async function prepare(staged: Staged): Promise<void> {
   const { change, temp } = staged;
   const { before, after, movedFrom } = change;
-  if (!after) return;
   const isEdit = change.splices !== undefined && before?.stats.isFile() === true;
-  staged.inPlace = isEdit && before.stats.nlink > 1;
+  staged.inPlace ||= isEdit && isHardLinked(change);
   if (staged.inPlace) return;
+  // A copy of its bytes could not rejoin the other links if the transaction failed.
+  if (before && isHardLinked(change)) tryLink(change.file.path, before.stats, restoringName(temp));
+  if (!after) return;
   if (
     movedFrom?.stats.isFile() &&
     movedFrom.document.raw.equals(after.document.raw) &&
-    tryLink(movedFrom.file.path, temp)
+    tryLink(movedFrom.file.path, movedFrom.stats, temp)
   )
     return;
   try {
@@ -82,7 +85,6 @@ function checkUntouched({ file, before }: Change): void {
 
 async function apply({ change, temp, inPlace }: Staged): Promise<void> {
   const { file, after } = change;
-  checkUntouched(change);
   if (!after) unlinkSync(file.path);
   else await (inPlace ? writeInPlace(file.path, after.document.raw) : replaceWith(temp, file.path));
 }
@@ -90,9 +92,11 @@ async function apply({ change, temp, inPlace }: Staged): Promise<void> {
 /**
  * Makes every change or none, and returns the entry's id. The caller holds the lock and has recovered.
  * No target is touched until its new bytes and the record of the old ones are both on disk.
+ * The `pinned` changes are written in place.
  */
-export async function commit(store: Store, transaction: Transaction): Promise<number> {
+export async function commit(store: Store, transaction: Transaction, pinned: readonly Change[] = []): Promise<number> {
   const { history } = store;
+  const { vacated = [] } = transaction;
   const intent = new Intent(store.folder);
   const tag = Math.random().toString(36).slice(2, 10);
   // Removals come last, so that a renamed file's content is never without a name.
@@ -101,7 +105,7 @@ export async function commit(store: Store, transaction: Transaction): Promise<nu
     .map((change, index) => ({
       change,
       temp: join(dirname(change.file.path), `.deftedit-${tag}-${index}.tmp`),
-      inPlace: false,
+      inPlace: pinned.includes(change),
     }));
   const paths = staged.map(({ change }) => change.file.path);
   const folders = missingFolders(staged.filter(({ change }) => !change.before).map(({ change }) => change.file.path));
@@ -110,6 +114,8 @@ export async function commit(store: Store, transaction: Transaction): Promise<nu
     flush.catch(() => {});
     flushes.push(flush);
   };
+  let reached = 0;
+  let mountPoint: Change | undefined;
   let entry: ReturnType<typeof history.begin>;
   try {
     intent.declare({ temps: staged.map(({ temp }) => temp), folders });
@@ -123,28 +129,45 @@ export async function commit(store: Store, transaction: Transaction): Promise<nu
       transaction.onProgress?.(index + 1);
     }
     const changes = staged.map(({ change, temp, inPlace }) => toStored(change, temp, inPlace));
-    entry = history.begin({ ...transaction.entry(), folder: commonFolder(paths) }, { changes, folders });
+    entry = history.begin({ ...transaction.entry(), folder: commonFolder(paths) }, { changes, folders, vacated });
     start(flushFile(history.logPath));
     // One rename is whole by itself. Anything more needs readers to find the intent after a power cut.
     if (staged.length > 1 || staged[0]?.inPlace) start(flushFolder(store.folder));
     await transaction.meanwhile?.();
     await allFinished(flushes);
     if (transaction.signal?.aborted) refuse({ code: "cancelled" });
-    for (const one of staged) await apply(one).catch(blaming(one.change));
+    for (const one of staged) {
+      try {
+        checkUntouched(one.change);
+        reached++;
+        await apply(one);
+      } catch (error) {
+        // A file that is mounted by itself, as in a container, can be written but not replaced.
+        if (errorCode(error) === "EBUSY" && one.change.splices && !one.inPlace) mountPoint = one.change;
+        blaming(one.change)(error);
+      }
+    }
     await flushFoldersOf([...paths, ...folders]);
   } catch (error) {
     await Promise.allSettled(flushes);
-    await recover(store, true).catch((failure) => {
+    const verdict = { ok: false, reached } as const;
+    await recover(store, verdict).catch((failure) => {
+      intent.conclude(verdict);
       throw new Refusal([...problemsOf(error), ...problemsOf(failure)]);
     });
+    if (mountPoint) return commit(store, transaction, [...pinned, mountPoint]);
     throw error;
   }
-  removeEmptyFolders(transaction.vacated ?? []);
   try {
+    removeLitter({
+      temps: staged.filter(({ change }) => isHardLinked(change)).map(({ temp }) => temp),
+      folders: vacated,
+    });
     history.finish(entry, transaction.keep);
     intent.withdraw();
   } catch {
     // Every file is new and durable, so the call has succeeded. The next one finishes the record.
+    intent.conclude({ ok: true });
   }
   return entry.id;
 }

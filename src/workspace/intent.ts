@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { removeEmptyFolders, removeIfPresent } from "./staging.js";
 
@@ -8,8 +8,20 @@ export interface Litter {
   readonly folders: readonly string[];
 }
 
-/** The name under which recovery prepares a file's old bytes. */
+/** What the caller was told, which recovery must make true. A refused call had set about its first `reached` changes. */
+export type Verdict = { readonly ok: true } | { readonly ok: false; readonly reached: number };
+
+/** The name under which a file's old content waits to be put back. */
 export const restoringName = (temp: string): string => `${temp}.old`;
+
+/** A line that was cut short was never acted on. */
+function parseLine<Value>(line = ""): Value | undefined {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
 
 /**
  * A small file that exists for as long as a transaction is under way. It is written before any temp file,
@@ -30,17 +42,21 @@ export class Intent {
     writeFileSync(this.#path, JSON.stringify(litter), { mode: 0o600 });
   }
 
-  withdraw(): void {
-    unlinkSync(this.#path);
+  /** For a transaction that has its answer but can't be closed. If this fails too, the files alone decide. */
+  conclude(verdict: Verdict): void {
+    try {
+      appendFileSync(this.#path, `\n${JSON.stringify(verdict)}`, { mode: 0o600 });
+    } catch {}
   }
 
-  /** Removes whatever the declared transaction left, then the declaration. */
-  sweep(): void {
-    if (!this.exists) return;
-    const declared = readFileSync(this.#path, "utf8");
-    // A declaration that was cut short was never acted on.
-    if (declared.endsWith("]}")) removeLitter(JSON.parse(declared));
-    this.withdraw();
+  read(): { litter: Litter | undefined; verdict: Verdict | undefined } | undefined {
+    if (!this.exists) return undefined;
+    const [litter, verdict] = readFileSync(this.#path, "utf8").split("\n");
+    return { litter: parseLine(litter), verdict: parseLine(verdict) };
+  }
+
+  withdraw(): void {
+    unlinkSync(this.#path);
   }
 }
 

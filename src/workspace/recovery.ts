@@ -1,11 +1,13 @@
 import { unlinkSync } from "node:fs";
-import { causeOf, Refusal, refuse } from "../problem.js";
-import type { StoredChange } from "../store/payload.js";
+import { causeOf, problemsOf, Refusal } from "../problem.js";
+import type { Entry } from "../store/history.js";
+import { type StoredChange, wholeBefore } from "../store/payload.js";
 import type { Store } from "../store/store.js";
 import { hashOf } from "../text/hash.js";
 import { applySplices, NO_BYTES } from "../text/splice.js";
-import { entryStats, readEntry } from "./disk.js";
-import { Intent, removeLitter, restoringName } from "./intent.js";
+import { currentBytes, examine, type Finding } from "./aftermath.js";
+import { entryStats } from "./disk.js";
+import { Intent, removeLitter, restoringName, type Verdict } from "./intent.js";
 import {
   flushFoldersOf,
   makeFolders,
@@ -23,82 +25,92 @@ export interface Recovery {
   readonly untouched: readonly string[];
 }
 
-type State = "old" | "new" | "torn" | "other";
+/** Writes a change's old content beside its path, and returns that name. */
+async function stageOld({ path, before, temp }: StoredChange, bytes: Buffer, mode = before?.mode): Promise<string> {
+  const name = restoringName(temp);
+  // The transaction kept the file itself under this name, because it has other hard links.
+  if ((entryStats(name)?.nlink ?? 0) > 1) return name;
+  makeFolders(missingFolders([path]));
+  removeIfPresent(name);
+  await stageAsAllowed(name, bytes, mode, before?.owner);
+  return name;
+}
 
-function currentBytes(path: string): Buffer | undefined | "unreadable" {
-  const stats = entryStats(path);
-  try {
-    return stats && readEntry(path, stats);
-  } catch (error) {
-    if (error instanceof Refusal) return "unreadable";
-    throw error;
+/** The bytes that the transaction left at a path. Undefined if someone has changed them during the recovery. */
+function bytesAsLeft({ path, after }: StoredChange): Buffer | undefined {
+  const bytes = currentBytes(path);
+  return bytes !== "unreadable" && (bytes && hashOf(bytes)) === after?.hash ? (bytes ?? NO_BYTES) : undefined;
+}
+
+async function restore({ change, state }: Finding): Promise<void> {
+  const { path, before, replaced, undo, inPlace } = change;
+  if (inPlace) return state === "torn" || bytesAsLeft(change) ? writeInPlace(path, inPlace.original) : undefined;
+  const bytes = bytesAsLeft(change);
+  if (!bytes) return;
+  if (!before) return unlinkSync(path);
+  const name = await stageOld(change, applySplices(bytes, undo), replaced ? undefined : entryStats(path)?.mode);
+  if (bytesAsLeft(change)) await replaceWith(name, path);
+}
+
+/** Saves old content that can't go back to its path and would exist nowhere else: it had moved away, or may be torn. */
+async function saveDisplaced(findings: readonly Finding[], id: number): Promise<void> {
+  const arrivals = new Map(findings.map((finding) => [finding.change.movedFrom, finding]));
+  for (const { change, state, reached } of findings) {
+    const { path, after, inPlace } = change;
+    const arrival = arrivals.get(path);
+    const isDisplaced = inPlace || (arrival && (after || arrival.reached));
+    const copy = `${path}.before-t${id}`;
+    if (state === "other" && reached && isDisplaced && !entryStats(copy))
+      await replaceWith(await stageOld(change, inPlace?.original ?? wholeBefore(change)), copy);
   }
 }
 
-/** Whether an interrupted write in place explains these bytes: each is the old or the new byte of its position. */
-function isTorn(bytes: Buffer, old: Buffer, fresh: Buffer): boolean {
-  const lengthFits =
-    bytes.length >= Math.min(old.length, fresh.length) && bytes.length <= Math.max(old.length, fresh.length);
-  return lengthFits && bytes.every((byte, at) => byte === old[at] || byte === fresh[at]);
-}
+/** A file that is neither old nor new was renamed into place before someone changed it, if its temp file is gone. */
+const hasLanded = ({ change, state, reached }: Finding) =>
+  state === "new" || (state === "other" && reached && change.after !== undefined && !change.inPlace);
 
-function stateOf({ path, before, after, inPlace }: StoredChange): State {
-  const bytes = currentBytes(path);
-  if (bytes === "unreadable") return "other";
-  const hash = bytes && hashOf(bytes);
-  if (hash === before?.hash) return "old";
-  if (hash === after?.hash) return "new";
-  return bytes && inPlace && isTorn(bytes, inPlace.original, applySplices(inPlace.original, inPlace.redo))
-    ? "torn"
-    : "other";
-}
-
-async function restore({ path, before, undo, inPlace, temp }: StoredChange): Promise<void> {
-  if (!before) return unlinkSync(path);
-  if (inPlace) return writeInPlace(path, inPlace.original);
-  const stats = entryStats(path);
-  const old = applySplices(stats ? readEntry(path, stats) : NO_BYTES, undo);
-  const name = restoringName(temp);
-  makeFolders(missingFolders([path]));
-  removeIfPresent(name);
-  await stageAsAllowed(name, old, before.mode, before.owner);
-  await replaceWith(name, path);
-}
-
-async function settle(store: Store, abandon: boolean): Promise<Recovery | undefined> {
+async function settle(store: Store, entry: Entry, isDeclared: boolean, verdict?: Verdict): Promise<Recovery> {
   const { history } = store;
-  const entry = history.pending();
-  if (!entry) return undefined;
-  const { changes, folders } = history.payload(entry.id);
-  const states = changes.map(stateOf);
-  // A file that is neither old nor new was renamed into place before someone changed it, if its temp file is gone.
-  const landed = ({ after, inPlace, temp }: StoredChange, state: State | undefined) =>
-    state === "new" || (state === "other" && after !== undefined && !inPlace && !entryStats(temp));
-  const finished = !abandon && changes.every((change, index) => landed(change, states[index]));
-  if (!finished) {
-    for (const [index, change] of [...changes.entries()].reverse()) {
-      if (states[index] === "new" || states[index] === "torn") await restore(change);
-    }
+  const { changes, folders, vacated } = history.payload(entry.id);
+  const findings = examine(changes, verdict);
+  // The intent is withdrawn last. Without it, a power cut lost only the mark on a call that had been answered.
+  const wasAnswered = !isDeclared && findings.every(({ reached }) => reached) && findings.some(hasLanded);
+  const finished = verdict?.ok ?? (wasAnswered || findings.every(hasLanded));
+  const temps = changes.map(({ temp }) => temp);
+  if (finished) removeLitter({ temps, folders: vacated });
+  else {
+    await saveDisplaced(findings, entry.id);
+    for (const finding of findings.toReversed())
+      if (finding.state === "new" || finding.state === "torn") await restore(finding);
   }
   await flushFoldersOf([...changes.map(({ path }) => path), ...folders]);
   if (finished) history.finish(entry);
-  else history.remove([entry.id]);
-  removeLitter({ temps: changes.map(({ temp }) => temp), folders: finished ? [] : folders });
-  const untouched = changes.filter((_, index) => states[index] === "other").map(({ path }) => path);
+  else {
+    // Temp files tell which changes were never made, so they outlive the record.
+    history.remove([entry.id]);
+    removeLitter({ temps, folders });
+  }
+  const untouched = findings.filter(({ state }) => state === "other").map(({ change }) => change.path);
   return { id: entry.id, outcome: finished ? "finished" : "restored", untouched };
 }
 
 /**
- * Settles a transaction that was cut short: finishes it if every file is new, and otherwise restores the old.
- * With `abandon`, it restores in any case. The caller holds the lock. It can be interrupted and run again.
+ * Settles a transaction that was cut short, as its verdict says. Without one, it finishes it if every file is new,
+ * and otherwise restores the old. The caller holds the lock. It can be interrupted and run again.
  */
-export async function recover(store: Store, abandon = false): Promise<Recovery | undefined> {
+export async function recover(store: Store, verdict?: Verdict): Promise<Recovery | undefined> {
+  const intent = new Intent(store.folder);
   try {
-    const recovery = await settle(store, abandon);
-    new Intent(store.folder).sweep();
+    const entry = store.history.pending();
+    const declared = intent.read();
+    const recovery = entry && (await settle(store, entry, declared !== undefined, verdict ?? declared?.verdict));
+    if (declared?.litter) removeLitter(declared.litter);
+    if (declared) intent.withdraw();
     return recovery;
   } catch (error) {
-    if (error instanceof Refusal) throw error;
-    return refuse({ code: "recovery_failed", cause: causeOf(error) });
+    if (!(error instanceof Refusal)) throw new Refusal([{ code: "recovery_failed", cause: causeOf(error) }]);
+    // The store's own refusal says what to do, but not that files may be halfway.
+    const unsettled = intent.exists ? [{ code: "recovery_failed", cause: error.message } as const] : [];
+    throw new Refusal([...problemsOf(error), ...unsettled]);
   }
 }

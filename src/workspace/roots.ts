@@ -40,6 +40,8 @@ export class Roots {
   readonly #home = realPath(homedir());
   readonly #stateFolder: string;
   readonly #unsafe: string | undefined;
+  /** Real paths that were reached through a `.git` which is a link. */
+  readonly #behindGit = new Set<string>();
 
   constructor({ roots, confined, implicit, stateFolder }: RootOptions) {
     this.roots = roots.map((root) => realPath(toAbsolute(root, ".", this.#home)));
@@ -78,6 +80,7 @@ export class Roots {
     const real = isLink ? join(realPath(dirname(absolute)), basename(absolute)) : realPath(absolute);
     if (!this.contains(real)) refuse({ code: "outside_roots", roots: this.roots });
     if (this.isOwnState(real)) refuse({ code: "own_state" });
+    if (real !== absolute && isGitInternal(absolute)) this.#behindGit.add(real);
     return this.refer(real);
   }
 
@@ -87,6 +90,6 @@ export class Roots {
   }
 
   checkWritable({ path }: FileRef): void {
-    if (isGitInternal(path)) refuse({ code: "git_internals" });
+    if (isGitInternal(path) || this.#behindGit.has(path)) refuse({ code: "git_internals" });
   }
 }

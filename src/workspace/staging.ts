@@ -12,6 +12,7 @@ import {
   renameSync,
   rmdirSync,
   type Stats,
+  statSync,
   symlinkSync,
   unlinkSync,
   write,
@@ -94,7 +95,9 @@ export function stage(temp: string, bytes: Buffer, mode: number | undefined, own
   return special ? fill(descriptor, bytes).then(() => chmodSync(temp, mode & 0o7777)) : fill(descriptor, bytes);
 }
 
-export const isDenied = (error: unknown): boolean => ["EACCES", "EPERM"].includes(errorCode(error));
+/** An owner that a container does not map is EINVAL, and a file system without owners or modes gives ENOTSUP. */
+export const isDenied = (error: unknown): boolean =>
+  ["EACCES", "EPERM", "EINVAL", "ENOTSUP"].includes(errorCode(error));
 
 /** Like `stage`, for a file that has no inode to keep: it becomes the user's if its owner can't be set. */
 export function stageAsAllowed(temp: string, bytes: Buffer, mode: number | undefined, owner?: Owner): Promise<void> {
@@ -107,12 +110,19 @@ export function stageAsAllowed(temp: string, bytes: Buffer, mode: number | undef
   }
 }
 
+const STICKY = 0o1000;
+const UNLINKABLE = ["EXDEV", "EPERM", "EMLINK", "ENOTSUP", "ENOSYS", "EINVAL", "EISDIR"];
+
 /** Gives an unchanged file a second name, which keeps its owner, times and other links. False where that can't be done. */
-export function tryLink(existing: string, temp: string): boolean {
+export function tryLink(existing: string, { uid }: Owner, temp: string): boolean {
   try {
+    // In a sticky folder, a link to someone else's file could be made but never removed.
+    const user = process.geteuid?.() ?? 0;
+    if (user !== 0 && user !== uid && statSync(dirname(temp)).mode & STICKY) return false;
     linkSync(existing, temp);
     return true;
-  } catch {
+  } catch (error) {
+    if (!UNLINKABLE.includes(errorCode(error))) throw error;
     return false;
   }
 }
@@ -153,11 +163,13 @@ export function makeFolders(folders: readonly string[]): void {
   for (const folder of folders) mkdirSync(folder, { recursive: true });
 }
 
-/** A folder that has gained other files stays. */
+/** A folder stays if it has gained other files, or may not be removed. */
 export function removeEmptyFolders(folders: readonly string[]): void {
   for (const folder of folders.toReversed()) {
     try {
       rmdirSync(folder);
-    } catch {}
+    } catch (error) {
+      if (["EIO", "ENOSPC"].includes(errorCode(error))) throw error;
+    }
   }
 }

@@ -32,7 +32,7 @@ const findEntry = (entries: readonly Entry[], id: string) =>
 /** Both sides of a stored change. Of a large file that has changed since, only the changed parts are known. */
 function sidesOf(change: StoredChange, files: CallFiles): [before: Document | undefined, after: Document | undefined] {
   const file = files.locate(change.path, true);
-  const whole = bytesAfter(change, change.snapshot ? undefined : files.open(file));
+  const whole = bytesAfter(change, change.snapshot || !change.after ? undefined : files.open(file));
   const parts = change.surroundings ?? [];
   const after = whole ?? Buffer.concat(parts.map(({ bytes }) => bytes));
   const undone = parts.map(({ lead, bytes }, index) => {
@@ -125,7 +125,10 @@ export function redo(options: UndoOptions, context: Context, control: Control): 
   const { id } = options;
   const isWanted = (entry: Entry) =>
     id === undefined ? !isForeign(entry, context) : entry.subjects.some((subject) => isNamed(subject, id));
-  const last = entriesInScope(context).find((entry) => entry.kind === "rollback" && isWanted(entry));
+  const entries = entriesInScope(context);
+  // Once its edits have expired, nothing could take a redo back.
+  const isKept = (subject: number) => entries.some((entry) => entry.id === subject);
+  const last = entries.find((entry) => entry.kind === "rollback" && isWanted(entry) && entry.subjects.every(isKept));
   return takeBack("redo", [last ?? refuse({ code: "nothing_to_redo" })], options, context, control);
 }
 

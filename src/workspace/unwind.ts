@@ -1,10 +1,10 @@
 import type { FileRef } from "../plan/files.js";
 import { type Problem, problemsOf, Refusal, refuse } from "../problem.js";
-import type { Payload, StoredChange } from "../store/payload.js";
+import { type Payload, type StoredChange, wholeBefore } from "../store/payload.js";
 import { Document } from "../text/document.js";
 import { UTF8 } from "../text/encodings.js";
 import { diffSplices } from "../text/hunks.js";
-import { applySplices, composeSplices, NO_BYTES, type Splice } from "../text/splice.js";
+import { applySplices, composeSplices, type Splice } from "../text/splice.js";
 import { Text } from "../text/text.js";
 import type { CallFiles } from "./call-files.js";
 import type { Change } from "./change.js";
@@ -29,8 +29,26 @@ const spliced = (content: Content, splices: readonly Splice[]): Content => ({
   source: content.source && { ...content.source, splices: composeSplices(content.source.splices, splices) },
 });
 
-/** The whole old bytes of a change that put other content, or none, at its path. */
-const wholeBefore = ({ undo }: StoredChange) => undo[0]?.insert ?? NO_BYTES;
+/** Splices of a file's bytes as splices of its text, which tell exactly which lines moved. Undefined if they aren't any. */
+function inText(splices: readonly Splice[], before: Document, after: Document): readonly Splice[] | undefined {
+  const { codec, mark, binary } = before.format;
+  if (binary || after.format.binary || !mark.equals(after.format.mark)) return undefined;
+  if (codec === UTF8 && after.format.codec === UTF8 && mark.length === 0) return splices;
+  let [read, offset] = [mark.length, 0];
+  const advance = (to: number) => {
+    offset += codec.toUtf8(before.raw.subarray(read, to)).length;
+    read = to;
+    return offset;
+  };
+  const decoded = splices.map(({ from, to, insert }) => ({
+    from: advance(from),
+    to: advance(to),
+    insert: codec.toUtf8(insert),
+  }));
+  return offset <= before.text.length && before.text.apply(decoded).bytes.equals(after.text.bytes)
+    ? decoded
+    : undefined;
+}
 
 /** Takes entries back in memory, newest first, keeping whatever was changed later elsewhere in their files. */
 export class Unwinding {
@@ -41,7 +59,10 @@ export class Unwinding {
     this.#files = files;
   }
 
-  takeBack(id: string, { changes }: Payload): void {
+  takeBack(id: string, payload: Payload): void {
+    const changes = payload.changes.map((change) =>
+      change.replaced ? change : { ...change, path: this.#firstName(change.path) },
+    );
     const problems: Problem[] = [];
     const byPath = new Map(changes.map((change) => [change.path, change]));
     const movedTo = new Map(
@@ -110,7 +131,10 @@ export class Unwinding {
       const moved = from && this.#files.load(from);
       const isSame =
         before && content
-          ? !from && !movedAway.has(file) && before.document.raw.equals(content.document.raw)
+          ? !from &&
+            !movedAway.has(file) &&
+            before.stats.mode === content.mode &&
+            before.document.raw.equals(content.document.raw)
           : !before && !content;
       if (isSame) continue;
       try {
@@ -126,12 +150,19 @@ export class Unwinding {
         movedFrom: from && moved && { ...moved, file: from },
       });
       const base = (moved ?? (movedAway.has(file) ? undefined : before))?.document;
-      const isPlain = (document: Document | undefined) =>
-        document?.text.bytes.length === document?.raw.length && document?.format.codec === UTF8;
-      const splices = isPlain(base) && isPlain(content?.document) ? source?.splices : undefined;
+      const splices = source && base && inText(source.splices, base, content.document);
       if (content || base) outcomes.push(new Outcome({ file, before: base, after: content?.document, from, splices }));
     }
     return { changes, outcomes };
+  }
+
+  /** Edits that went through different hard links are taken out of one file. */
+  #firstName(path: string): string {
+    const { file, content } = this.#slot(path);
+    if (content?.source?.file !== file || !this.#files.load(file)?.stats.isFile()) return path;
+    const first = this.#files.locate(path).path;
+    const other = this.#slot(first);
+    return other.content?.source?.file === other.file ? first : path;
   }
 
   #current(path: string): Content | undefined {
