@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { Text } from "../../text/text.js";
+import { editedBlocks } from "../blocks.js";
 import { changesOf } from "../changes.js";
 import { faultsOf } from "../delimiters.js";
 import { type Engine, OutOfTime, type Version } from "../engine.js";
@@ -34,6 +35,21 @@ function inTime(root: Node | undefined): Node {
   return root;
 }
 
+async function staysInCleanBlocks(
+  { trees }: Version,
+  { before, after, splices }: SyntaxEdit,
+  grammar: Grammar,
+): Promise<boolean> {
+  const { blocks, overlooked, wasm } = grammar;
+  const bodies = before && blocks && splices.length > 0 && editedBlocks(before, after, splices, blocks);
+  if (!bodies) return false;
+  const parse = await trees.parserFor(wasm);
+  return bodies.every((body) => {
+    const root = parse("\0block", body)?.rootNode;
+    return root && !root.hasError && !overlooked?.(root, body.string, whole(body.string)).length;
+  });
+}
+
 /** A tree-sitter grammar, with the scanner for brackets and for whatever the grammar cannot parse. */
 export function treeEngine(grammar: Grammar, dialect: Dialect): Engine {
   const { gaps = {}, overlooked } = grammar;
@@ -58,6 +74,7 @@ export function treeEngine(grammar: Grammar, dialect: Dialect): Engine {
     },
 
     async faults(version, edit) {
+      if (edit && (await staysInCleanBlocks(version, edit, grammar))) return [];
       const { rootOf, rootOfCopy } = await parsersOf(version, grammar);
       const source = version.text.string;
       let root = inTime(rootOf(edit));

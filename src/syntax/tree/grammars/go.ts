@@ -1,3 +1,4 @@
+import { braced } from "../../blocks.js";
 import type { DeclarationKind } from "../../types.js";
 import { childrenOfType, type Describe, type Found, field, type Grammar, withoutGenerics } from "../grammar.js";
 
@@ -18,6 +19,7 @@ const specs =
 
 export const GO: Grammar = {
   wasm: "go",
+  blocks: braced("package p\nvar _ = (func() ", ")"),
   gaps: { rename: /\bnew(?=\()/g },
   definitions: {
     function_declaration: "function",

@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { braced } from "../../blocks.js";
 import type { Fault } from "../../engine.js";
 import type { StringSpan } from "../../types.js";
 import {
@@ -80,6 +81,7 @@ function mismatchedTags(root: Node, source: string, span: StringSpan): Fault[] {
 }
 
 const common = {
+  blocks: braced("(function () ", ");"),
   definitions: {
     function_declaration: "function",
     generator_function_declaration: "function",
