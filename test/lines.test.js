@@ -182,6 +182,12 @@ describe("declarations", () => {
   );
   json("a member after the last", JSON_TEXT, put("#b+", '  "c": 3,'), '{\n  "a": 1,\n  "b": 2,\n  "c": 3\n}\n');
   json("a member between two", JSON_TEXT, put("#a+", '"c": 3'), '{\n  "a": 1,\n  "c": 3,\n  "b": 2\n}\n');
+  json(
+    "beside a member of one-line JSON",
+    '{"a":1}',
+    [put("#a+", '"b":2'), put("#a-", '"z":0')],
+    '{"z":0,"a":1,"b":2}',
+  );
   json("a member of one-line JSON", '{"é":1,"b":2,"c":3}', [put("#b", ""), put("#c", "4")], '{"é":1,"c":4}');
 });
 
@@ -280,6 +286,7 @@ describe("whole files", () => {
     ],
     { f: null, g: null, h: "\0a" },
   );
+  batch("a rename to a folder", { f: "1" }, [{ file_path: "f", rename_to: "d/" }], /is a folder/);
   batch("a rename never overwrites", { f: "1", g: "2" }, [{ file_path: "f", rename_to: "g" }], /already exists/);
   batch(
     "an overwrite after an edit",

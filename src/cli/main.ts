@@ -17,7 +17,7 @@ import {
   sessionOptions,
   wholeNumber,
 } from "./settings.js";
-import { print, STDERR, STDOUT } from "./terminal.js";
+import { isTerminal, print, STDERR, STDIN, STDOUT } from "./terminal.js";
 
 /** Flags that the replaced tools spell differently. */
 const FLAG_ALIASES: Record<string, string> = {
@@ -142,6 +142,7 @@ function buildProgram(args: readonly string[], language: Language): Command {
       const [nearest] = nearestNames(unknown, Object.keys(words.commands), 1);
       program.error(`error: unknown command '${unknown}'${nearest ? `\n(Did you mean ${nearest}?)` : ""}`);
     }
+    if (isTerminal(STDIN)) print(STDERR, words.serving);
     (await import("../mcp/server.js")).serve(sessionOptions(program.opts(), language));
   });
 }

@@ -8,6 +8,8 @@ import { nearestNames } from "./nearest.js";
 
 export interface Located extends LineRange {
   readonly declaration?: Declaration;
+  /** For a gap: which side of the declaration it is on. */
+  readonly side?: "before" | "after";
 }
 
 export interface Subject {

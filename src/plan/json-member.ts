@@ -43,17 +43,28 @@ export function mendCommasLater(draft: Draft, span: Span, { member }: Declaratio
 }
 
 /**
- * Replaces a JSON member, or just its value if that is all the caller sent. Returns false for anything else,
- * and for the deletion of a member that has its lines to itself.
+ * Replaces a JSON member, or just its value if that is all the caller sent; or puts one at its `side`.
+ * Returns false for anything else, and where deleting or inserting whole lines will do.
  */
-export function replaceMember(draft: Draft, declaration: Declaration, content: string): boolean {
+export function writeMember(
+  draft: Draft,
+  declaration: Declaration,
+  content: string,
+  side?: "before" | "after",
+): boolean {
   const { member, inline } = declaration;
-  if (!member || (content === "" && !inline)) return false;
+  if (!member || (!inline && (content === "" || side))) return false;
   const { text } = draft.original;
   const bare = content.trim().replace(/,$/, "");
-  const withComma = { from: member.from, to: member.commaAfter === undefined ? member.to : member.commaAfter + 1 };
-  const span = byteSpan(text, content === "" ? withComma : isJsonValue(bare) ? member.value : member);
-  draft.replace(span, Buffer.from(withEnding(bare, text.endingAt(span.from))));
-  if (content === "") mendCommasLater(draft, span, declaration);
+  const put = ({ from, to }: StringSpan, insert: string) => {
+    const span = byteSpan(text, { from, to });
+    draft.replace(span, Buffer.from(withEnding(insert, text.endingAt(span.from))));
+    return span;
+  };
+  if (side === "before") put({ from: member.from, to: member.from }, `${bare},`);
+  else if (side === "after") put({ from: member.to, to: member.to }, `,${bare}`);
+  else if (content !== "") put(isJsonValue(bare) ? member.value : member, bare);
+  else
+    mendCommasLater(draft, put({ from: member.from, to: (member.commaAfter ?? member.to - 1) + 1 }, ""), declaration);
   return true;
 }

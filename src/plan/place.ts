@@ -79,7 +79,7 @@ export async function locate(
   const located = await locatePart(part, subject, gap ? "gap" : lookup.use);
   if (!gap) return located;
   const { declaration } = located;
-  if (declaration?.inline) refuse({ code: "shares_line", line: located.end });
+  if (declaration?.inline && !declaration.member) refuse({ code: "shares_line", line: located.end });
   const end = gap === "before" ? (declaration?.docStart ?? located.start) - 1 : located.end;
-  return { start: end + 1, end, declaration };
+  return { start: end + 1, end, declaration, side: gap };
 }

@@ -21,6 +21,9 @@ export interface Plan {
   readonly checkedIn: ReadonlyMap<number, string>;
 }
 
+/** How long a batch that is already refused goes on looking for more problems. */
+const FAILING_MILLISECONDS = 3000;
+
 function changeEntry(action: Action, step: Step, place: Place, { files, tree }: Planning): void {
   const file = files.locate(place.path, true);
   const entry = tree.find(file);
@@ -42,6 +45,8 @@ async function planEdit(
 ) {
   const { files, tree } = planning;
   const isWhole = !place.part && !place.gap;
+  if ([place.path, step.rename_to, step.move_to].some((path) => path?.endsWith("/")))
+    refuse({ code: "not_a_file", isFolder: true });
   if (isSubstitution(step) && isGlob(place.path) && !files.kind(place.path)) {
     return editGlob(place, step, step.exclude ?? [], planning);
   }
@@ -100,6 +105,7 @@ export async function planBatch(steps: readonly Step[], files: Files, onStep?: (
   const problems: Problem[] = [];
   const checkedIn = new Map<number, string>();
   let previous: Place | undefined;
+  let giveUpAt = Infinity;
   for (const [index, step] of steps.entries()) {
     let place: Place | undefined;
     try {
@@ -110,7 +116,8 @@ export async function planBatch(steps: readonly Step[], files: Files, onStep?: (
       else await planEdit(action, step, place, index, planning, checkedIn);
     } catch (error) {
       problems.push(...problemsOf(error, { index, file: place ? nameOf(place.path, files) : step.file_path }));
-      if (problems.at(-1)?.code === "regex_timeout") break;
+      giveUpAt = Math.min(giveUpAt, performance.now() + FAILING_MILLISECONDS);
+      if (problems.at(-1)?.code === "regex_timeout" || performance.now() > giveUpAt) break;
     }
     previous = place;
     onStep?.(index + 1);

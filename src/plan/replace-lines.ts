@@ -7,7 +7,7 @@ import { indentOf, isBlank } from "../text/indent.js";
 import { type LineRange, withEnding } from "../text/text.js";
 import type { Draft } from "./draft.js";
 import { guardText } from "./guards.js";
-import { byteSpan, mendCommasLater, replaceMember } from "./json-member.js";
+import { byteSpan, mendCommasLater, writeMember } from "./json-member.js";
 import { rewrite } from "./rewrite.js";
 
 export interface LineEdit {
@@ -51,7 +51,7 @@ export function replaceLines(draft: Draft, located: Located, sent: string, edit:
   const removed = () => text.slice(from, to);
   guardText(sent, { name: edit.name, text, line: () => start, removed }, edit.force);
 
-  if (declaration && !isGap && replaceMember(draft, declaration, sent)) return;
+  if (declaration && writeMember(draft, declaration, sent, located.side)) return;
   const ending = text.endingAt(isGap ? Math.max(0, from - 1) : from);
   if (declaration?.inline) {
     draft.replace(byteSpan(text, declaration.inline), Buffer.from(withEnding(sent.trim(), ending)));

@@ -56,7 +56,8 @@ export async function moveLines(source: Source, address: string, edit: LineEdit,
   const block = await takeBlock(source, edit.index, planning);
   if (!isSameFile) source.draft.original.checkPortable(block.text.slice(block.span.from, block.span.to));
   const reindents = isCode(file.path);
-  if (!place.part && !tree.find(file)) {
+  const isAtAnEnd = !place.part || (place.part.kind === "lines" && place.part.end === 0);
+  if (isAtAnEnd && !tree.find(file)) {
     const fill = (blank: Draft) =>
       blank.apply([pasteBlock(block, { text: blank.text, offset: 0, indent: "", reindents, spacing: 0 })]);
     tree.create(file, source.place.encoding, fill);
@@ -66,6 +67,7 @@ export async function moveLines(source: Source, address: string, edit: LineEdit,
   const draft = tree.edit(file);
   const version = isSameFile ? source.place.version : undefined;
   const gap = await locate({ ...place, gap: place.gap ?? "after", version }, file, draft, { use: "edit" }, planning);
+  if (gap.declaration?.inline) refuse({ code: "shares_line", line: gap.end });
   const claimed = draft.claim(gap, edit.index);
   const offset = place.part ? draft.follow(claimed).from : draft.text.length;
   const { text } = draft;

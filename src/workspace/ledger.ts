@@ -20,7 +20,7 @@ function savings(result: Result): { files: number; calls_saved: number } {
   return { files: edited.size + read.size, calls_saved: Math.max(0, 2 * edited.size + read.size - 1) };
 }
 
-/** Records calls shortly after they are answered, so that recording can neither slow nor fail one. */
+/** Records calls without ever failing one: an edit at once, and the rest in batches, so that reads don't wait. */
 export class Ledger {
   readonly #store: Store;
   #waiting: CallRecord[] = [];
@@ -34,7 +34,8 @@ export class Ledger {
   record(tool: string, result: Result, request_chars: number, answer_chars: number, optional: boolean): void {
     const record = { time: Date.now(), tool, ok: result.ok, ...savings(result), request_chars, answer_chars };
     if (optional && record.calls_saved === 0 && !this.#store.isOpen) return;
-    if (this.#waiting.push(record) >= MOST_WAITING) this.flush();
+    const wrote = result.kind === "batch" && result.transaction !== undefined;
+    if (this.#waiting.push(record) >= MOST_WAITING || wrote) this.flush();
     else this.#timer ??= setTimeout(() => this.flush(), FLUSH_MILLISECONDS).unref();
   }
 

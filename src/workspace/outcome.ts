@@ -3,7 +3,7 @@ import type { FileRef } from "../plan/files.js";
 import type { FileSummary, NewEntry } from "../store/history.js";
 import type { SyntaxCheck } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
-import { knownDrift } from "../text/drift.js";
+import { guessDrift, knownDrift } from "../text/drift.js";
 import { diffHunks, type Hunk, hunksOf, refineHunk } from "../text/hunks.js";
 import { formatHunks } from "../text/patch.js";
 import type { Splice } from "../text/splice.js";
@@ -99,13 +99,16 @@ export function rememberAll(outcomes: readonly Outcome[], { documents, versions 
   for (const { facts } of outcomes) if (facts.from) documents.forget(facts.from.path);
   versions.renamed(outcomes.flatMap(({ facts: { from, file } }) => (from ? [[from.path, file.path] as const] : [])));
   for (const outcome of outcomes) {
-    const { file, before, after, whole } = outcome.facts;
+    const { file, before, after, whole, splices } = outcome.facts;
     if (outcome.status === "unchanged") continue;
     if (!after || after.format.binary) documents.forget(file.path);
     else {
       documents.remember(file.path, after.as(undefined));
-      if (before)
-        versions.changedByUs(file.path, before, after, knownDrift(outcome.before, outcome.after, outcome.hunks));
+      if (before) {
+        const [old, fresh] = [outcome.before, outcome.after];
+        const drift = splices && !whole ? knownDrift(old, fresh, outcome.hunks) : guessDrift(old, fresh);
+        versions.changedByUs(file.path, before, after, drift);
+      }
       if (whole || !before) versions.writtenWhole(file.path, after);
     }
   }

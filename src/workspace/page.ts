@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { MAX_LINE_CHARS } from "../limits.js";
+import { MAX_LINE_CHARS, MEGABYTE } from "../limits.js";
 import type { FileRef, Files } from "../plan/files.js";
 import type { Excerpt } from "../plan/reads.js";
 import { clipLine } from "../text/excerpt.js";
@@ -7,6 +7,8 @@ import type { LineRange, Text } from "../text/text.js";
 import type { FolderView, OutlineEntry, TextView } from "./results.js";
 
 const LEAD_LINES = 5;
+/** A larger file is outlined only on request. */
+const OUTLINED_BYTES = 2 * MEGABYTE;
 
 export const rangeOf = ({ range, document }: Excerpt): LineRange => range ?? { start: 1, end: document.text.lineCount };
 
@@ -112,7 +114,7 @@ export async function pageText(read: Excerpt, budget: number, { files, brief }: 
   if (start + page.items.length <= end && !read.range) {
     if (focus)
       [start, end] = [Math.max(1, Math.min(focus.start, total) - LEAD_LINES), Math.min(total, focus.end + LEAD_LINES)];
-    else outline = await takeOutline(read, budget / 2, files);
+    else if (text.length <= OUTLINED_BYTES) outline = await takeOutline(read, budget / 2, files);
     page = takeLines(text, { start, end }, budget - (outline?.chars ?? 0));
   }
   const last = start + page.items.length - 1;

@@ -87,6 +87,7 @@ Exit codes: 0 success, 1 refused or unbalanced, 2 wrong usage`,
     wasReset: "Gain statistics erased.",
     kept: "Nothing erased.",
     working: "Working",
+    serving: "Waiting for an MCP client on standard input. deftedit --help lists the commands.",
   },
   {
     about: "面向 AI 编程代理的文件编辑引擎。不带命令时，作为 MCP 服务器在标准输入输出上运行。",
@@ -183,6 +184,7 @@ Exit codes: 0 success, 1 refused or unbalanced, 2 wrong usage`,
     wasReset: "节省统计已清除。",
     kept: "未清除任何数据。",
     working: "处理中",
+    serving: "正在标准输入上等待 MCP 客户端。运行 deftedit --help 可查看命令。",
   },
 );
 
