@@ -20,7 +20,8 @@ export const braced = (head: string, tail: string): Blocks => ({
 /** What could end a string or a comment that the block only seems to be outside of. */
 const ENDS_QUOTED_CODE = /`|\*\/|"""|'''|"#|\$\{|\)\w*"|\\\r?\n/;
 const NEARBY_BYTES = 2;
-const LARGEST_BODY = 8192;
+const FARTHEST = 16_384;
+const LONGEST_LINE = 400;
 
 function keepsBrackets(removed: string, inserted: string): boolean {
   const depths = (text: string) =>
@@ -47,26 +48,68 @@ function leastIndent(text: Text, { from, to }: Span): number {
   return least;
 }
 
-/** The body of the innermost block whose first and last lines are both left of `indent`, going by indentation. */
-function bodyAround(text: Text, span: Span, indent: number, { header, frame }: Blocks): Span | undefined {
+interface Block {
+  /** The indentation of its header. */
+  readonly level: number;
+  /** Where the first line of its body starts, and that line's indentation. */
+  readonly first: number;
+  readonly indent: number;
+}
+
+const lineFrom = (text: Text, start: number) =>
+  text.slice(start, Math.min(text.endOfLine(start), start + LONGEST_LINE));
+
+/** The innermost block whose header is left of `indent`. */
+function blockAround(text: Text, span: Span, indent: number, { header }: Blocks): Block | undefined {
   let [start, level] = [text.startOfLine(span.from), indent];
   for (let isHeader = false; !isHeader; ) {
-    if (start === 0 || level === 0 || span.from - start > LARGEST_BODY) return undefined;
+    if (start === 0 || level === 0 || span.from - start > FARTHEST) return undefined;
     start = text.startOfLine(start - 1);
     if (indentAt(text, start) >= level) continue;
     level = indentAt(text, start);
-    isHeader = header.test(text.slice(start, Math.min(text.endOfLine(start), start + 400)));
+    isHeader = header.test(lineFrom(text, start));
   }
-  const from = text.nextLine(start);
+  let first = text.nextLine(start);
+  while (first < span.from && indentAt(text, first) === Infinity) first = text.nextLine(first);
+  return indentAt(text, first) > level && first <= span.from && indentAt(text, first) < Infinity
+    ? { level, first, indent: indentAt(text, first) }
+    : undefined;
+}
+
+const CONTINUES = /^\s*(?:[^\w$@]|(?:else|elif|except|finally|catch|while)\b)/;
+const IS_UNFINISHED = /[,([=+\-*&|?.:\\]\s*$|^\s*(?:@|#\[)/;
+/** An edit this near the start of a statement can join it to the one before, or cut it off. */
+const FIRST_WORD_BYTES = 8;
+
+/** The whole statements of a block that an edit touches, going by indentation. */
+function statementsAround(
+  text: Text,
+  span: Span,
+  block: Block,
+  isBraced: boolean,
+): (Span & { isLast: boolean }) | undefined {
+  const startsStatement = (start: number) => {
+    if (indentAt(text, start) !== block.indent || CONTINUES.test(lineFrom(text, start))) return false;
+    let previous = text.startOfLine(start - 1);
+    while (indentAt(text, previous) === Infinity) previous = text.startOfLine(previous - 1);
+    return !IS_UNFINISHED.test(lineFrom(text, previous));
+  };
+  let from = text.startOfLine(span.from);
+  while (from > block.first && !(from + block.indent + FIRST_WORD_BYTES < span.from && startsStatement(from))) {
+    from = text.startOfLine(from - 1);
+  }
   let to = from;
-  while (to < text.length && to - from <= LARGEST_BODY && indentAt(text, to) > level) to = text.nextLine(to);
-  const closes = frame[1] === "" || (indentAt(text, to) === level && text.bytes[to + level] === 0x7d);
-  return closes && to >= span.to && to - from <= LARGEST_BODY ? { from, to } : undefined;
+  for (; to < text.length && indentAt(text, to) > block.level; to = text.nextLine(to)) {
+    if (to - from > FARTHEST) return undefined;
+    if (to > span.to && startsStatement(to)) return { from, to, isLast: false };
+  }
+  const closes = !isBraced || (indentAt(text, to) === block.level && text.bytes[to + block.level] === 0x7d);
+  return closes && to >= span.to ? { from, to, isLast: true } : undefined;
 }
 
 /**
- * The bodies of the blocks that hold an edit, each framed as a file of its own; undefined if it reaches outside them.
- * A block may stand wherever another did, so if these parse cleanly the edit has added no error to its file.
+ * The statements that hold an edit, each run framed as a file of its own; undefined if it reaches outside any block.
+ * A statement may stand wherever another did, so if these parse cleanly the edit has added no error to its file.
  */
 export function editedBlocks(
   before: Text,
@@ -74,23 +117,30 @@ export function editedBlocks(
   splices: readonly Splice[],
   blocks: Blocks,
 ): Text[] | undefined {
-  const bodies: Span[] = [];
+  const [head, tail] = blocks.frame;
+  const framed: Text[] = [];
   let [shift, size] = [0, 0];
+  let last: Span | undefined;
   for (const splice of splices) {
     const span = { from: splice.from + shift, to: splice.from + shift + splice.insert.length };
     shift += growth(splice);
-    if (Math.max(splice.to - splice.from, splice.insert.length) > LARGEST_BODY) return undefined;
+    if (Math.max(splice.to - splice.from, splice.insert.length) > FARTHEST) return undefined;
     const sides = [[before, splice] as const, [after, span] as const];
     const nearby = sides.map(([text, { from, to }]) => text.slice(Math.max(0, from - NEARBY_BYTES), to + NEARBY_BYTES));
     if (nearby.some((text) => ENDS_QUOTED_CODE.test(text))) return undefined;
     if (!keepsBrackets(before.slice(splice.from, splice.to), splice.insert.toString())) return undefined;
-    const body = bodyAround(after, span, Math.min(...sides.map(([text, side]) => leastIndent(text, side))), blocks);
-    if (!body) return undefined;
-    if (body.to <= (bodies.at(-1)?.to ?? 0) && body.from >= (bodies.at(-1)?.from ?? 0)) continue;
-    bodies.push(body);
-    size += body.to - body.from;
+    const block = blockAround(after, span, Math.min(...sides.map(([text, side]) => leastIndent(text, side))), blocks);
+    const run = block && statementsAround(after, span, block, tail !== "");
+    if (!run) return undefined;
+    if (last && last.from <= run.from && run.to <= last.to) continue;
+    last = run;
+    size += run.to - run.from;
     if (size > after.length) return undefined;
+    // One plain statement stands for all those on either side.
+    const others = (any: boolean) => (any ? `${after.slice(block.first, block.first + block.indent)}f();\n` : "");
+    framed.push(
+      Text.of(head + others(run.from > block.first) + after.slice(run.from, run.to) + others(!run.isLast) + tail),
+    );
   }
-  const [head, tail] = blocks.frame;
-  return bodies.map(({ from, to }) => Text.of(head + after.slice(from, to) + tail));
+  return framed;
 }
