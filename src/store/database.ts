@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import type Libsql from "libsql";
@@ -28,6 +28,9 @@ export class Database {
     this.path = join(folder, name);
     this.#connection = this.#guard(() => {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
+      // The log's index outlives a file that was moved away, and running processes keep SQLite from resetting it.
+      const index = `${this.path}-shm`;
+      if (existsSync(index) && !existsSync(this.path)) rmSync(index, { force: true });
       try {
         // Only a new file may be opened here: closing a descriptor drops every lock that this process has on the file.
         closeSync(openSync(this.path, "wx", 0o600));

@@ -21,6 +21,8 @@ export interface StoredChange {
   readonly snapshot?: Buffer;
   /** For each undo splice: the bytes after, from `lead` bytes before it to as far beyond it. */
   readonly surroundings?: readonly { readonly lead: number; readonly bytes: Buffer }[];
+  /** Each of the surroundings is known to have stood only once in the file. */
+  readonly distinct?: boolean;
   /** For a file written in place, which a crash can leave torn: the whole bytes before, and the splices made. */
   readonly inPlace?: { readonly original: Buffer; readonly redo: readonly Splice[] };
   readonly movedFrom?: string;

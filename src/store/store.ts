@@ -11,12 +11,21 @@ import { checkVersion, migrate } from "./schema.js";
 const STORE_NAME = "store.db";
 const BUSY_MILLISECONDS = 10_000;
 
+/** A container's user may have no home. What needs one is then refused, and the rest works. */
+export function homeFolder(): string {
+  try {
+    return homedir();
+  } catch {
+    return "/nonexistent";
+  }
+}
+
 export function defaultStateFolder(): string {
   const { DEFTEDIT_STATE_DIR, XDG_STATE_HOME, LOCALAPPDATA } = process.env;
   if (DEFTEDIT_STATE_DIR) return DEFTEDIT_STATE_DIR;
   if (XDG_STATE_HOME && isAbsolute(XDG_STATE_HOME)) return join(XDG_STATE_HOME, "deftedit");
   return join(
-    process.platform === "win32" && LOCALAPPDATA ? LOCALAPPDATA : join(homedir(), ".local", "state"),
+    process.platform === "win32" && LOCALAPPDATA ? LOCALAPPDATA : join(homeFolder(), ".local", "state"),
     "deftedit",
   );
 }

@@ -4,6 +4,7 @@ import type { StoredChange } from "../store/payload.js";
 import type { Document } from "../text/document.js";
 import { invertSplices, NO_BYTES, type Splice } from "../text/splice.js";
 import type { Loaded } from "./documents.js";
+import { onlyPlaceOf } from "./revert.js";
 import type { Owner } from "./staging.js";
 
 /** What a transaction is to do to one path. */
@@ -21,6 +22,7 @@ export interface Change {
 const MAX_SNAPSHOT_BYTES = 2 * MEGABYTE;
 const SURROUNDING_BYTES = 512;
 const MAX_SURROUNDED = 1000;
+const MAX_SEARCHED_BYTES = 256 * MEGABYTE;
 
 export function toStored(change: Change, temp: string, inPlace: boolean): StoredChange {
   const { file, before, after, splices, movedFrom } = change;
@@ -31,6 +33,7 @@ export function toStored(change: Change, temp: string, inPlace: boolean): Stored
     const lead = Math.min(from, SURROUNDING_BYTES);
     return { lead, bytes: fresh.subarray(from - lead, to + SURROUNDING_BYTES) };
   };
+  const surroundings = !keepsSnapshot && splices && undo.length <= MAX_SURROUNDED ? undo.map(surround) : undefined;
   return {
     path: file.path,
     before: before && {
@@ -42,7 +45,11 @@ export function toStored(change: Change, temp: string, inPlace: boolean): Stored
     replaced: !splices,
     undo,
     snapshot: after && keepsSnapshot ? fresh : undefined,
-    surroundings: !keepsSnapshot && splices && undo.length <= MAX_SURROUNDED ? undo.map(surround) : undefined,
+    surroundings,
+    distinct:
+      surroundings &&
+      surroundings.length * fresh.length <= MAX_SEARCHED_BYTES &&
+      surroundings.every(({ bytes }) => onlyPlaceOf(bytes, fresh) !== undefined),
     inPlace: inPlace ? { original: old, redo: splices ?? [] } : undefined,
     movedFrom: movedFrom?.file.path,
     temp,

@@ -6,12 +6,25 @@ import { Text } from "../text/text.js";
 /** The splices to make now, or the line at which a later change is in the way. */
 export type Carried = { readonly splices: Splice[] } | { readonly conflict: number | undefined };
 
+/** Splices that touch may each hold half a line, such as its text and the line feed before it, so they move as one. */
+function joinTouching(splices: readonly Splice[]): Splice[] {
+  const runs: { from: number; to: number; inserts: Buffer[] }[] = [];
+  for (const { from, to, insert } of splices) {
+    const run = runs.at(-1);
+    if (run?.to === from) {
+      run.to = to;
+      run.inserts.push(insert);
+    } else runs.push({ from, to, inserts: [insert] });
+  }
+  return runs.map(({ from, to, inserts }) => ({ from, to, insert: Buffer.concat(inserts) }));
+}
+
 /** Moves splices of `old` to where their lines are in `current`. Both are raw bytes, split at line feeds. */
 export function carrySplices(splices: readonly Splice[], old: Buffer, current: Buffer): Carried {
   const [before, after] = [new Text(old), new Text(current)];
   const drift = guessDrift(before, after);
   const carried: Splice[] = [];
-  for (const { from, to, insert } of splices) {
+  for (const { from, to, insert } of joinTouching(splices)) {
     const lines = before.linesOf({ from, to });
     // Text that goes back between two lines holds on to either of them.
     const isBetweenLines = from === to && before.startsLine(from) && (insert.at(-1) === 0x0a || from === old.length);
@@ -34,13 +47,19 @@ export function carrySplices(splices: readonly Splice[], old: Buffer, current: B
   return { splices: carried };
 }
 
-/** Finds each undo splice of a large file by the bytes around it, which must stand exactly once. */
-function findBySurroundings({ undo, surroundings }: StoredChange, current: Buffer): Carried {
+/** Where these bytes stand, if they do exactly once. */
+export function onlyPlaceOf(bytes: Buffer, whole: Buffer): number | undefined {
+  const at = whole.indexOf(bytes);
+  return at < 0 || whole.includes(bytes, at + 1) ? undefined : at;
+}
+
+/** Finds each undo splice of a large file by the bytes around it, which must have stood once and still do. */
+function findBySurroundings({ undo, surroundings, distinct }: StoredChange, current: Buffer): Carried {
   const splices: Splice[] = [];
   for (const [index, { from, to, insert }] of undo.entries()) {
-    const around = surroundings?.[index];
-    const at = around ? current.indexOf(around.bytes) : -1;
-    if (!around || at < 0 || current.includes(around.bytes, at + 1)) return { conflict: undefined };
+    const around = distinct ? surroundings?.[index] : undefined;
+    const at = around && onlyPlaceOf(around.bytes, current);
+    if (!around || at === undefined) return { conflict: undefined };
     const start = at + around.lead;
     if (start < (splices.at(-1)?.to ?? 0)) return { conflict: undefined };
     splices.push({ from: start, to: start + (to - from), insert });

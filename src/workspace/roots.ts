@@ -1,8 +1,8 @@
 import { readlinkSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import type { FileRef } from "../plan/files.js";
 import { refuse } from "../problem.js";
+import { homeFolder } from "../store/store.js";
 import { entryStats, errorCode } from "./disk.js";
 import { isGitInternal, isInside, pathBelow, toAbsolute, withSlashes } from "./paths.js";
 
@@ -22,6 +22,16 @@ export function realPath(path: string): string {
   }
 }
 
+/** A folder that is closed to the user can't be reached by any other path either. */
+function realPathIfOpen(path: string): string {
+  try {
+    return realPath(path);
+  } catch (error) {
+    if (errorCode(error) !== "EACCES") throw error;
+    return path;
+  }
+}
+
 export interface RootOptions {
   /** Relative paths start at the first. */
   readonly roots: readonly string[];
@@ -37,7 +47,7 @@ export class Roots {
   readonly base: string;
   readonly roots: readonly string[];
   readonly confined: boolean;
-  readonly #home = realPath(homedir());
+  readonly #home = realPathIfOpen(homeFolder());
   readonly #stateFolder: string;
   readonly #unsafe: string | undefined;
   /** Real paths that were reached through a `.git` which is a link. */
@@ -47,7 +57,7 @@ export class Roots {
     this.roots = roots.map((root) => realPath(toAbsolute(root, ".", this.#home)));
     this.base = this.roots[0] as string;
     this.confined = confined;
-    this.#stateFolder = realPath(resolve(stateFolder));
+    this.#stateFolder = realPathIfOpen(resolve(stateFolder));
     this.#unsafe = confined && implicit ? this.roots.find((root) => this.isTooWide(root)) : undefined;
   }
 

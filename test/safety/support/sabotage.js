@@ -31,12 +31,12 @@ export async function succeeds(call) {
 
 export async function refusedWith(code, call) {
   const result = await call;
-  expect(result.problems?.map((problem) => problem.code)).toContain(code);
+  expect((result.problems ?? []).map((problem) => problem.code)).toContain(code);
   return result;
 }
 
 /** Sends calls to a process of its own, and starts another when that one dies. A killed call has no answer. */
-export function subject() {
+export function subject(user) {
   let child;
   const reply = () =>
     new Promise((resolve, reject) => {
@@ -51,7 +51,10 @@ export function subject() {
   return async ({ root, stateFolder }, call, fault) => {
     if (!child) {
       const execArgv = ["--require", here("faults.cjs")];
-      child = fork(here("subject.mjs"), [LIBRARY], { execArgv, env: { PATH: process.env.PATH } });
+      child = fork(here("subject.mjs"), user ? [LIBRARY, user] : [LIBRARY], {
+        execArgv,
+        env: { PATH: process.env.PATH },
+      });
       await reply();
     }
     child.send({ root, stateFolder, call, fault });
