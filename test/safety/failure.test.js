@@ -9,6 +9,8 @@ const CODES = ["ENOSPC", "EIO", "EACCES"];
 const LARGE = {
   arrange: (at) => fs.writeFileSync(at("f"), `old\n${rows(1100, () => "x".repeat(1000))}`),
   call: ["edit", [replacing("f", "old", "new")]],
+  // Only its write differs from a small one's, in leaving the main thread.
+  only: "write",
 };
 
 const HARSHER = [{ action: "ENOSPC", lasting: "changes" }, ...CODES.map((action) => ({ action }))];
@@ -34,7 +36,7 @@ describe("a failing operation", () => {
   test.for(scenarios)("at each step of %s leaves what the answer says", async ([, scenario]) => {
     const { at, attempt, old, settle, steps } = await rehearse(scenario);
     const sides = new Set();
-    for (const fault of faultsFor(steps)) {
+    for (const fault of faultsFor(steps.filter(({ name }) => name === (scenario.only ?? name)))) {
       const { result, steps: taken } = await attempt(fault);
       const label = JSON.stringify({ fault, problems: result.problems });
       // Whether a file is read depends on the cache, but every change is made each time.

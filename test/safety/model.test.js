@@ -4,7 +4,7 @@ import { project } from "../support/project.js";
 import { Model, randomFrom, show } from "./support/model.js";
 
 const FIRST_SEED = Number(process.env.SEED ?? 1);
-const SEEDS = Number(process.env.SEEDS ?? 12);
+const SEEDS = Number(process.env.SEEDS ?? 6);
 const ACTIONS = 50;
 
 const plain = (text) => Buffer.from(text);

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { project, rows } from "../support/project.js";
+import { randomFrom } from "./support/model.js";
 import { refusedWith, succeeds, treeOf } from "./support/sabotage.js";
 import { renaming, replacing, swapping } from "./support/scenarios.js";
 import { withStore } from "./support/store.js";
@@ -61,6 +62,43 @@ describe("a rollback and its redo restore everything", () => {
       expect(files(tree())).toEqual(files(after));
     }
   });
+});
+
+test("random batches over a few names roll back to each earlier tree, and redo to each later one", async () => {
+  const names = ["a", "b", "d/c", "d/e/f"];
+  for (let seed = 1; seed <= Number(process.env.SEEDS ?? 8); seed++) {
+    const random = randomFrom(seed);
+    const { at, workspace, tree } = await opened({ a: "a\n", b: "b\n" });
+    fs.chmodSync(at("a"), 0o700);
+    const files = () => Object.entries(tree()).filter(([, entry]) => entry !== "folder");
+    const name = () => names[random(names.length)];
+    const operations = [
+      () => [deleting(name())],
+      () => [writing(name(), `text ${random(3)}\n`)],
+      () => [renaming(name(), name())],
+      () => [{ file_path: `${name()}:0+`, new_string: `line ${random(3)}` }],
+      () => swapping(name(), name()),
+    ];
+    const trees = [files()];
+    while (trees.length < 7) {
+      const batch = Array.from({ length: 1 + random(3) }, () => operations[random(operations.length)]()).flat();
+      const result = await workspace.edit(batch, { force: true });
+      if (result.transaction) trees.push(files());
+      else expect(files(), `seed ${seed}`).toEqual(trees.at(-1));
+    }
+    const visited = [];
+    for (let place = trees.length - 1; place > 0; ) {
+      const step = 1 + random(place);
+      visited.unshift(trees[place]);
+      place -= step;
+      await succeeds(workspace.rollback({ step }));
+      expect(files(), `seed ${seed}`).toEqual(trees[place]);
+    }
+    for (const later of visited) {
+      await succeeds(workspace.redo());
+      expect(files(), `seed ${seed}`).toEqual(later);
+    }
+  }
 });
 
 describe("later work", () => {

@@ -7,9 +7,9 @@ import { rawServer, request, textOf, toolCall } from "./support/wire.js";
 const MEGABYTE = 1024 * 1024;
 const FILES = { f: "a\n" };
 
-async function connected(files = FILES) {
+async function connected(files = FILES, command = [process.execPath, EXECUTABLE]) {
   const folder = project(files);
-  const server = await rawServer([process.execPath, EXECUTABLE], folder);
+  const server = await rawServer(command, folder);
   onTestFinished(() => server.child.kill("SIGKILL"));
   /** Ends the input, after one more call that must work, and gives every other reply. */
   async function finish() {
@@ -133,6 +133,44 @@ test("each limit is refused with its reason, and the server goes on", async () =
     expect(textOf(await ask(id, make(id, name, input)))).toMatch(reason);
   expect((await finish()).every(isRefusal)).toBe(true);
   expect(text("f")).toBe("a\n");
+});
+
+test.skipIf(process.platform === "win32")("a write that the system stops halfway changes nothing", async () => {
+  const files = { ...FILES, big: rows(60_000) };
+  const limited = ["sh", "-c", 'ulimit -f 400; exec "$0" "$1"', process.execPath, EXECUTABLE];
+  const { ask, contents, finish } = await connected(files, limited);
+  // The first overflows a temp file, and the second, which has none to write, the store's log.
+  for (const [id, operation] of [replacing("big", "row 7;", "x"), { file_path: "big", delete: true }].entries()) {
+    const operations = [replacing("f", "a", "b"), operation];
+    expect(textOf(await ask(id, toolCall(id, "multi_read_edit", { operations })))).toMatch(/^Nothing written/);
+    expect(contents()).toEqual(files);
+  }
+  expect(textOf(await ask(2, toolCall(2, "be-write", WRITE)))).toMatch(/^ok/);
+  await finish();
+});
+
+test("--read-only refuses every tool that writes", async () => {
+  const { send, contents, finish } = await connected(FILES, [process.execPath, EXECUTABLE, "--read-only"]);
+  const calls = {
+    "be-write": WRITE,
+    "be-replace": { file: "f:1", content: "b" },
+    "be-insert": { file: "f:1", content: "b" },
+    "be-delete": { file: "f:1" },
+    "be-insert-chip": { from: "file://f", to: "f:1" },
+    "be-trx": { action: "rollback" },
+    "be-read": { files: [replacing("f", "a", "b")], content: "b" },
+    read_edit: replacing("f", "a", "b"),
+    multi_edit: { edits: [replacing("f", "a", "b")] },
+    multi_read_edit: { operations: [replacing("f", "a", "b")] },
+  };
+  send(...Object.entries(calls).map(([name, input]) => toolCall(name, name, input)));
+  const refused = (await finish()).filter((reply) => textOf(reply).includes("--read-only")).map(({ id }) => id);
+  expect(refused.sort()).toEqual(
+    Object.keys(calls)
+      .filter((name) => name !== "be-read")
+      .sort(),
+  );
+  expect(contents()).toEqual(FILES);
 });
 
 test("a cancelled call is whole or absent, whenever the cancellation comes", async () => {

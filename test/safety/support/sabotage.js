@@ -35,30 +35,36 @@ export async function refusedWith(code, call) {
   return result;
 }
 
+const replyOf = (child) =>
+  new Promise((resolve, reject) => {
+    child.removeAllListeners("exit").once("message", resolve);
+    child.once("exit", (code, signal) =>
+      signal === "SIGKILL" ? resolve({ killed: true }) : reject(new Error(`the subject ended with ${signal ?? code}`)),
+    );
+  });
+
 /** Sends calls to a process of its own, and starts another when that one dies. A killed call has no answer. */
 export function subject(user) {
-  let child;
-  const reply = () =>
-    new Promise((resolve, reject) => {
-      child.removeAllListeners("exit").once("message", resolve);
-      child.once("exit", (code, signal) => {
-        child = undefined;
-        if (signal === "SIGKILL") resolve({ killed: true });
-        else reject(new Error(`the subject ended with ${signal ?? code}`));
-      });
-    });
-  onTestFinished(() => child?.removeAllListeners("exit").kill());
+  const children = [];
+  async function start() {
+    const options = { execArgv: ["--require", here("faults.cjs")], env: { PATH: process.env.PATH } };
+    const child = fork(here("subject.mjs"), user ? [LIBRARY, user] : [LIBRARY], options);
+    children.push(child);
+    await replyOf(child);
+    return child;
+  }
+  const ready = [start()];
+  onTestFinished(() => {
+    for (const child of children) child.removeAllListeners("exit").kill();
+  });
   return async ({ root, stateFolder }, call, fault) => {
-    if (!child) {
-      const execArgv = ["--require", here("faults.cjs")];
-      child = fork(here("subject.mjs"), user ? [LIBRARY, user] : [LIBRARY], {
-        execArgv,
-        env: { PATH: process.env.PATH },
-      });
-      await reply();
-    }
+    // Starting a process is most of the cost of a kill, so its successors start early.
+    while (fault?.action === "kill" && ready.length < 3) ready.push(start());
+    const child = await ready[0];
     child.send({ root, stateFolder, call, fault });
-    return reply();
+    const reply = await replyOf(child);
+    if (reply.killed) ready.shift();
+    return reply;
   };
 }
 
