@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
-import { homedir } from "node:os";
 import { type Command, InvalidArgumentError } from "commander";
 import type { CliMessages } from "../render/messages/cli.js";
 import { LANGUAGES, type Language } from "../render/messages/define.js";
 import type { ToolName } from "../render/messages/tools.js";
+import { homeFolder } from "../store/store.js";
 import type { SessionOptions } from "../tools/session.js";
 import { findTool, TOOL_NAMES, TOOLS } from "../tools/table.js";
 import { toAbsolute } from "../workspace/paths.js";
@@ -47,7 +47,7 @@ export const oneOf = (choices: readonly string[], words: CliMessages) => (text: 
 export function addSettings(command: Command, words: CliMessages): Command {
   const { options } = words;
   const addRoot = (path: string, roots: string[] = []) => {
-    const folder = toAbsolute(path, ".", homedir());
+    const folder = toAbsolute(path, ".", homeFolder());
     return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? [...roots, folder] : invalid(words.notAFolder);
   };
   return command

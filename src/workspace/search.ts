@@ -32,8 +32,11 @@ const HIT_WIDTH = 300;
 const SUMMARY_CHARS = 400;
 const HEADER_CHARS = 30;
 const LINE_CHARS = 10;
-/** Naming the symbol around a hit takes a parse, which only so much source gets in one search. */
-const PARSED_BYTES = 512 * 1024;
+/** Naming the symbol around a hit takes a parse, which files stop getting once a search has parsed this much. */
+const PARSED_BYTES = 160 * 1024;
+const LARGEST_PARSED = 512 * 1024;
+
+const outlines = new WeakMap<Text, readonly Declaration[]>();
 
 /** The hit lines of a file with their context, and at most `limit` hits. */
 function collectLines(
@@ -122,9 +125,11 @@ export async function search(query: SearchQuery, context: Context, control: Cont
     const found = collectLines(text, using, { name: file.name, within }, hitsLeft, Math.max(0, query.context ?? 0));
     if (found.matches === 0) return undefined;
     let { lines } = found;
-    if (text.length <= bytesLeft) {
+    if (bytesLeft > 0 && text.length <= LARGEST_PARSED) {
       bytesLeft -= text.length;
-      lines = withSymbols(lines, (await files.structure(file, text)).outline());
+      const outline = outlines.get(text) ?? (await files.structure(file, text)).outline();
+      outlines.set(text, outline);
+      lines = withSymbols(lines, outline);
     }
     lines = lines.filter((one) => {
       charsLeft -= one.text.length + LINE_CHARS + (one.symbol ? one.symbol.name.length + 2 * LINE_CHARS : 0);

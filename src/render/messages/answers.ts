@@ -55,7 +55,8 @@ export const answerMessages = defineMessages(
       finished: (id: string) => `Interrupted ${id} was finished.`,
       restored: (id: string) => `Interrupted ${id} was rolled back.`,
     },
-    untouched: (files: string) => `Changed by someone since, so left as is: ${files}`,
+    untouched: (files: string) =>
+      `Changed by someone since, so left as is: ${files}. Old content that could not go back is beside it, as NAME.before-tN.`,
 
     found: (matches: number, files: number) => `${plural(matches, "match", "matches")} in ${plural(files, "file")}`,
     listed: (files: number) => plural(files, "file"),
@@ -129,7 +130,8 @@ export const answerMessages = defineMessages(
     savedCutOff: (chip) => `被截断的文本已保存为 ${chip}`,
     retry: (tool, call) => `只需重发修正的部分：${tool} ${call}`,
     recovered: { finished: (id) => `被中断的 ${id} 已完成。`, restored: (id) => `被中断的 ${id} 已回滚。` },
-    untouched: (files) => `以下文件之后被他人修改过，保持原样：${files}`,
+    untouched: (files) =>
+      `以下文件之后被他人修改过，保持原样：${files}。无法放回的旧内容保存在旁边的 NAME.before-tN 中。`,
 
     found: (matches, files) => `${files} 个文件中共 ${matches} 处匹配`,
     listed: (files) => `${files} 个文件`,
