@@ -11,26 +11,64 @@ export interface Drift extends Hunk {
 export const UNKNOWN_DRIFT: readonly Drift[] = [{ start: 1, removed: Infinity, newStart: 1, added: 0 }];
 
 /** A last line that only gained or lost its ending is still the same line. */
-export function knownDrift(before: Text, after: Text, hunks: readonly Hunk[]): readonly Drift[] {
+export function knownDrift(before: Text, after: Text, hunks: readonly Drift[]): readonly Drift[] {
   const last = hunks.at(-1);
-  if (!last || last.removed === 0 || last.added === 0 || last.removed === last.added) return hunks;
+  if (!last || last.removed === last.added) return hunks;
   const { start, removed, newStart, added } = last;
+  if (removed === 0 || added === 0) {
+    // Lines that came or went after an unterminated line look the same before it, if the last of them is like it.
+    const couldFollow =
+      !before.startsLine(before.length) &&
+      start + removed === before.lineCount &&
+      before.line(start + removed) === (added > 0 ? after.line(newStart) : before.line(start));
+    return couldFollow ? hunks.with(-1, { ...last, doubtAfter: 1 }) : hunks;
+  }
   if (Math.min(removed, added) > 1 || before.line(start) !== after.line(newStart)) return hunks;
   return hunks.with(-1, { start: start + 1, removed: removed - 1, newStart: newStart + 1, added: added - 1 });
 }
 
-function repeatedLines(text: Text): Set<string> {
+/** Without their endings, which a last line may lack. A rollback compares raw UTF-16, where they hold NULs. */
+const bareLines = (text: Text, start: number, count: number) =>
+  rawLines(text, start, count).map((line) => line.slice(0, -5) + line.slice(-5).replace(/[\0\r\n]+$/, ""));
+
+function repeatedLines(text: Text, start = 1, count = text.lineCount): Set<string> {
   const [seen, repeated] = [new Set<string>(), new Set<string>()];
-  for (const line of rawLines(text, 1, text.lineCount)) (seen.has(line) ? repeated : seen).add(line);
+  for (const line of bareLines(text, start, count)) (seen.has(line) ? repeated : seen).add(line);
   return repeated;
+}
+
+const NEARBY_LINES = 50;
+
+/**
+ * For each hunk, the lines that it could have been confused with: those that it `changed`, and where only repeated
+ * lines part it from a neighbour, those lines and the neighbour's too, since the diff may have paired any of them.
+ */
+function involvedLines(before: Text, hunks: readonly Hunk[], changed: readonly string[][]): Set<string>[] {
+  const from = Math.max(1, (hunks[0]?.start ?? 1) - NEARBY_LINES);
+  const last = hunks.at(-1);
+  let repeated: Set<string> | undefined;
+  const isRepeated = (line: string) => {
+    repeated ??= repeatedLines(before, from, (last?.start ?? 1) + (last?.removed ?? 0) + NEARBY_LINES - from);
+    return repeated.has(line);
+  };
+  let involved = new Set<string>();
+  let end = -Infinity;
+  return hunks.map(({ start, removed }, index) => {
+    const between = start - end <= NEARBY_LINES ? bareLines(before, end, start - end) : undefined;
+    if (between?.every(isRepeated)) for (const line of between) involved.add(line);
+    else involved = new Set();
+    for (const line of changed[index] ?? []) involved.add(line);
+    end = start + removed;
+    return involved;
+  });
 }
 
 /** How lines moved in a change that we did not make. A diff can only guess among equal lines, so those are marked. */
 export function guessDrift(before: Text, after: Text): Drift[] {
   const hunks = knownDrift(before, after, diffHunks(before, after));
   if (hunks.length === 1 && hunks[0]?.removed === before.lineCount) return [...hunks];
-  const removed = hunks.map((hunk) => rawLines(before, hunk.start, hunk.removed));
-  const added = hunks.map((hunk) => rawLines(after, hunk.newStart, hunk.added));
+  const removed = hunks.map((hunk) => bareLines(before, hunk.start, hunk.removed));
+  const added = hunks.map((hunk) => bareLines(after, hunk.newStart, hunk.added));
 
   // Once a line of its own has moved, the diff may have paired the like bodies of two different blocks.
   const arrived = new Set(added.flat());
@@ -38,13 +76,18 @@ export function guessDrift(before: Text, after: Text): Drift[] {
   const repeated = reappeared.length > 0 ? repeatedLines(before) : undefined;
   const lookAlikes = reappeared.some((line) => !repeated?.has(line)) ? repeated : undefined;
 
+  const involved = involvedLines(
+    before,
+    hunks,
+    removed.map((lines, index) => lines.concat(added[index] ?? [])),
+  );
+
   return hunks.map((hunk, index) => {
-    const involved = new Set([removed[index] ?? [], added[index] ?? []].flat());
     const doubt = (first: number, step: number, stop: number) => {
       let count = 0;
       for (let line = first; line !== stop; line += step, count++) {
-        const [text = ""] = rawLines(before, line, 1);
-        if (!involved.has(text) && !lookAlikes?.has(text)) break;
+        const [text = ""] = bareLines(before, line, 1);
+        if (!involved[index]?.has(text) && !lookAlikes?.has(text)) break;
       }
       return count;
     };

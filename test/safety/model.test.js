@@ -4,7 +4,7 @@ import { project } from "../support/project.js";
 import { Model, randomFrom, show } from "./support/model.js";
 
 const FIRST_SEED = Number(process.env.SEED ?? 1);
-const SEEDS = Number(process.env.SEEDS ?? 6);
+const SEEDS = Number(process.env.SEEDS ?? 8);
 const ACTIONS = 50;
 
 const plain = (text) => Buffer.from(text);
@@ -21,7 +21,7 @@ const FORMATS = {
 /** One random life of one file. After each action, the disk must hold what the model does. */
 async function live(seed, { encode, ending, terminated }, workspace, file, tally) {
   const random = randomFrom(seed);
-  const model = new Model(random, seed % 3 !== 0);
+  const model = new Model(random, seed % 4);
   const render = (lines) => encode(lines.map(({ text }) => text).join(ending) + (terminated ? ending : ""));
   const story = [];
   const label = () => `seed ${seed}\n${story.join("\n")}`;
@@ -151,15 +151,29 @@ async function live(seed, { encode, ending, terminated }, workspace, file, tally
 
 test.for(Object.entries(FORMATS))(
   "no edit lands on the wrong line, and none that is plainly safe is refused: %s",
-  async ([, format]) => {
+  async ([name, format]) => {
     const { library, at } = project();
     const workspace = await library({ history: ACTIONS });
     const tally = new Set();
-    for (let seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++)
-      await live(seed, format, workspace, at(`${seed}.txt`), tally);
+    const first = FIRST_SEED + Object.keys(FORMATS).indexOf(name) * SEEDS;
+    for (let seed = first; seed < first + SEEDS; seed++) await live(seed, format, workspace, at(`${seed}.txt`), tally);
     const kinds = ["old id", "no id", "rollback", "rollback by id", "redo"];
     expect([...tally]).toEqual(
       expect.arrayContaining([...kinds.map((kind) => `${kind} applied`), "old id refused", "no id refused"]),
     );
   },
 );
+
+test.for([
+  ["one of two equal lines is removed outside", "a\n}\n}\nb\n", ({ put }) => put("f", "a\n}\nb\n")],
+  ["only equal lines part two changes made outside", "a\n}\n}\nb\n}\nc\n}\n", ({ put }) => put("f", "x\n}\n}\n}\n")],
+  ["a line like the unterminated last one is added outside", "a\n}", ({ put }) => put("f", "a\n}\n}")],
+  ["such a line is added by an edit", "a\n}", (_, edit) => edit({ file_path: "f:2+", new_string: "}" })],
+])("an old number is not carried to a line's double when %s", async ([, content, change]) => {
+  const folder = project({ f: content });
+  const workspace = await folder.library();
+  const [{ viewed_code_id }] = (await workspace.read("f")).views;
+  await change(folder, (operation) => workspace.edit([operation]));
+  const { problems } = await workspace.edit([{ file_path: "f:2", new_string: "x", viewed_code_id }]);
+  expect(problems).toMatchObject([{ code: "lines_changed" }]);
+});

@@ -10,7 +10,7 @@ export function randomFrom(seed) {
 }
 
 const REPEATED = ["}", "}", "end"];
-const LEAST_LINES = 8;
+const LEAST_LINES = 6;
 
 export const show = (lines) => lines.map(({ text }) => text).join(" ");
 const isUnique = ({ text }) => !REPEATED.includes(text);
@@ -57,6 +57,7 @@ export class Model {
   /** Lines that have been away, or parted from the line after them. */
   #disturbed = new Set();
 
+  /** `repeats` is how many new lines in four have a text that others share. */
   constructor(random, repeats) {
     this.#random = random;
     this.#repeats = repeats;
@@ -67,7 +68,8 @@ export class Model {
   invent(lines, { mayRepeat, keepsSlots }) {
     const random = this.#random;
     const removed = this.lines.length > LEAST_LINES ? random(3) : 0;
-    const start = random(lines.length - removed + 1);
+    // The end of a file is where its missing newline matters.
+    const start = random(4) === 0 ? lines.length - removed : random(lines.length - removed + 1);
     const count = removed === 0 ? 1 + random(2) : random(3);
     const added = Array.from({ length: count }, () => this.#newLine(mayRepeat && removed === 0));
     if (keepsSlots && count === removed) for (const [at, line] of added.entries()) line.slot = lines[start + at].slot;
@@ -124,7 +126,7 @@ export class Model {
 
   #newLine(mayRepeat) {
     const slot = ++this.#made;
-    const repeats = mayRepeat && this.#repeats && this.#random(2) === 0;
+    const repeats = mayRepeat && this.#random(4) < this.#repeats;
     return { slot, text: repeats ? REPEATED[this.#random(REPEATED.length)] : `u${slot}` };
   }
 }
