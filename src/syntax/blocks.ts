@@ -71,12 +71,15 @@ function blockAround(text: Text, span: Span, indent: number, { header }: Blocks)
   }
   let first = text.nextLine(start);
   while (first < span.from && indentAt(text, first) === Infinity) first = text.nextLine(first);
-  return indentAt(text, first) > level && first <= span.from && indentAt(text, first) < Infinity
-    ? { level, first, indent: indentAt(text, first) }
+  // An edited line left of the first would have moved the margin that the other statements keep to.
+  const margin = indentAt(text, first);
+  return first <= span.from && margin > level && margin <= indent && margin < Infinity
+    ? { level, first, indent: margin }
     : undefined;
 }
 
-const CONTINUES = /^\s*(?:[^\w$@]|(?:else|elif|except|finally|catch|while)\b)/;
+const CONTINUES = /^\s*(?:[^\w$@\s]|(?:else|elif|except|finally|catch|while)\b)/;
+const HAS_NO_CODE = /^\s*(?:$|\/\/|# )/;
 const IS_UNFINISHED = /[,([=+\-*&|?.:\\]\s*$|^\s*(?:@|#\[)/;
 /** An edit this near the start of a statement can join it to the one before, or cut it off. */
 const FIRST_WORD_BYTES = 8;
@@ -91,7 +94,8 @@ function statementsAround(
   const startsStatement = (start: number) => {
     if (indentAt(text, start) !== block.indent || CONTINUES.test(lineFrom(text, start))) return false;
     let previous = text.startOfLine(start - 1);
-    while (indentAt(text, previous) === Infinity) previous = text.startOfLine(previous - 1);
+    while (previous > block.first && HAS_NO_CODE.test(lineFrom(text, previous)))
+      previous = text.startOfLine(previous - 1);
     return !IS_UNFINISHED.test(lineFrom(text, previous));
   };
   let from = text.startOfLine(span.from);
@@ -137,7 +141,7 @@ export function editedBlocks(
     size += run.to - run.from;
     if (size > after.length) return undefined;
     // One plain statement stands for all those on either side.
-    const others = (any: boolean) => (any ? `${after.slice(block.first, block.first + block.indent)}f();\n` : "");
+    const others = (any: boolean) => (any ? `${after.slice(block.first, block.first + block.indent)}return;\n` : "");
     framed.push(
       Text.of(head + others(run.from > block.first) + after.slice(run.from, run.to) + others(!run.isLast) + tail),
     );

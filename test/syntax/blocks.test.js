@@ -35,6 +35,12 @@ test.each([
   expect((await syntax.check(path, edit(source, "1)", "1 2 ,,)"))).errors).not.toEqual([]);
 });
 
+test("other statements are left out, unless they belong to the edited one", () => {
+  const source = "function f() {\n  a();\n  // Why.\n  if (b) c(1, 2);\n  else d();\n  e();\n}\n";
+  const [run] = blocksOf("a.js", edit(source, "2", "[3]"));
+  expect(run.string).toBe("(function () {\n  return;\n  if (b) c(1, [3]);\n  else d();\n  return;\n});\n");
+});
+
 test.each([
   ["a member", "a.js", "class A extends f(B) {\n  x = 1;\n}\n", "x = 1", "if (x) y()"],
   ["a property", "a.js", "x = {\n  a: 1\n};\n", "1", "1;"],

@@ -45,7 +45,7 @@ async function staysInCleanBlocks(
   if (!bodies) return false;
   const parse = await trees.parserFor(wasm);
   return bodies.every((body) => {
-    const root = parse("\0block", body)?.rootNode;
+    const root = parse(undefined, body)?.rootNode;
     return root && !root.hasError && !overlooked?.(root, body.string, whole(body.string)).length;
   });
 }

@@ -52,8 +52,8 @@ interface Cached {
   readonly tree: Tree | undefined;
 }
 
-/** Gives nothing if it runs out of time or fails. The tree is valid until the next parse. */
-export type Parse = (path: string, text: Text, edit?: SyntaxEdit) => Tree | undefined;
+/** Gives nothing if it runs out of time or fails. The tree is valid until the next parse, and cached if it has a path. */
+export type Parse = (path: string | undefined, text: Text, edit?: SyntaxEdit) => Tree | undefined;
 
 /** The latest tree of each file, with the least recently used deleted past a bound. */
 export class Trees {
@@ -61,6 +61,7 @@ export class Trees {
   readonly #cache = new Map<string, Cached>();
   #bytes = 0;
   #parser: Parser | undefined;
+  #loose: Tree | undefined;
 
   constructor(limits: { readonly parseMilliseconds: number; readonly cachedBytes: number }) {
     this.#limits = limits;
@@ -72,13 +73,19 @@ export class Trees {
     const loading = grammars.get(grammar) ?? loadGrammar(grammar, module);
     grammars.set(grammar, loading);
     const language = await loading;
-    return (path, text, edit) => this.#treeOf(module, language, path, text, edit);
+    return (path, text, edit) => {
+      if (path !== undefined) return this.#treeOf(module, language, path, text, edit);
+      this.#loose?.delete();
+      this.#loose = this.#parse(module, language, text.string, undefined);
+      return this.#loose;
+    };
   }
 
   close(): void {
     for (const path of this.#cache.keys()) this.#take(path)?.tree?.delete();
+    this.#loose?.delete();
     this.#parser?.delete();
-    this.#parser = undefined;
+    this.#parser = this.#loose = undefined;
   }
 
   #treeOf(module: Runtime, language: Language, path: string, text: Text, edit?: SyntaxEdit): Tree | undefined {
