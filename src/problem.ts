@@ -133,3 +133,8 @@ export function problemsOf(error: unknown, origin: Origin = {}): Problem[] {
   const code = error instanceof Error && "syscall" in error ? "io" : "internal";
   return [{ ...origin, code, cause: causeOf(error) }];
 }
+
+/** All that is asked of an `AbortSignal`. Work looks at it between steps, and is then refused as `cancelled`. */
+export interface Signal {
+  readonly aborted: boolean;
+}

@@ -138,6 +138,20 @@ test("a same-size change with the old timestamps is seen", async () => {
   }
 });
 
+test("a rollback passes an outside change right beside the edit of a large file", async () => {
+  const folder = project({ f: rows(5000) });
+  const [first, second] = [await folder.server(), await folder.server()];
+  const changeOutside = (line) => folder.put("f", folder.text("f").replace(`row ${line};`, "theirs"));
+  await first.ok("be-replace", { file: "f:100", content: "ours" });
+  changeOutside(102);
+  await first.ok("be-trx", { action: "rollback" });
+  await second.ok("be-replace", { file: "f:200", content: "ours" });
+  await second.client.close();
+  changeOutside(202);
+  await first.ok("be-trx", { action: "rollback" });
+  expect(folder.text("f")).toBe(rows(5000).replace(/row [12]02;/g, "theirs"));
+});
+
 test("mode and links survive an edit, and two names are one file", async () => {
   const folder = project({ f: "a\nb\nc\n" });
   fs.chmodSync(folder.at("f"), 0o751);

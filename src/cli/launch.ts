@@ -54,6 +54,8 @@ function tuneWasm(treeSitter: typeof import("web-tree-sitter")): void {
     const v8: typeof import("node:v8") = require("node:v8");
     v8.setFlagsFromString("--no-wasm-dynamic-tiering");
     v8.setFlagsFromString("--no-wasm-tier-up");
+    // A call runs each function only a few times, too few to leave the interpreter by itself.
+    v8.setFlagsFromString("--always-sparkplug");
     isWasmTuned = true;
     Language.load = loadGrammar;
     return Language.load(source);

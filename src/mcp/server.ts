@@ -1,20 +1,18 @@
-import { Server, type ServerContext } from "@modelcontextprotocol/server";
+import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { toolMessages } from "../render/messages/tools.js";
 import { percentReporter } from "../tools/progress.js";
 import { Session, type SessionOptions } from "../tools/session.js";
 import { VERSION } from "../version.js";
 import { ClientRoots } from "./client-roots.js";
+import type { ToolCall } from "./direct.js";
 import { LineTransport } from "./transport.js";
 
-function progressFor({ mcpReq }: ServerContext) {
-  const progressToken = mcpReq._meta?.progressToken;
+function progressFor({ progressToken, notify }: ToolCall) {
   if (progressToken === undefined) return undefined;
-  return percentReporter((progress) => {
-    mcpReq
-      .notify({ method: "notifications/progress", params: { progressToken, progress, total: 100 } })
-      .catch(() => {});
-  });
+  return percentReporter((progress) =>
+    notify({ method: "notifications/progress", params: { progressToken, progress, total: 100 } }),
+  );
 }
 
 /** Serves MCP on standard input and output until the input ends. Empty `roots` leave the choice to the client. */
@@ -31,13 +29,25 @@ export function serve(options: Omit<SessionOptions, "confined">): void {
       const server = new Server({ name: "deftedit", version: VERSION }, { capabilities: { tools: {} }, instructions });
       const clientRoots = implicit && !project ? new ClientRoots(session.engine, server) : undefined;
       server.setRequestHandler("tools/list", () => ({ tools: session.list() as never }));
-      server.setRequestHandler("tools/call", async ({ params }, context) => {
-        const { input, chars, defect } = transport.take(context.mcpReq.id) ?? {};
-        const question = era === "modern" ? clientRoots?.question(context) : await clientRoots?.fetch();
-        if (question) return question;
-        const request = { chars, defect, signal: context.mcpReq.signal, onProgress: progressFor(context) };
-        const { result, text } = await session.answer(params.name, input, request);
-        return { content: [{ type: "text", text }], ...(!result.ok && { isError: true }) };
+      const handle = async (call: ToolCall) => {
+        if (era === "legacy") await clientRoots?.fetch();
+        const { name, input, chars, defect, signal } = call;
+        const { result, text } = await session.answer(name, input, {
+          chars,
+          defect,
+          signal,
+          onProgress: progressFor(call),
+        });
+        const content = [{ type: "text" as const, text }];
+        return result.ok ? { content } : { content, isError: true };
+      };
+      if (era === "legacy") server.oninitialized = () => transport.serveDirectly(handle);
+      server.setRequestHandler("tools/call", ({ params: { name } }, context) => {
+        const { id, signal, _meta } = context.mcpReq;
+        const arrival = transport.take(id);
+        const notify: ToolCall["notify"] = (notification) => context.mcpReq.notify(notification).catch(() => {});
+        const question = era === "modern" ? clientRoots?.question(context) : undefined;
+        return question ?? handle({ ...arrival, name, signal, progressToken: _meta?.progressToken, notify });
       });
       return server;
     },

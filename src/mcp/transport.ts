@@ -6,14 +6,8 @@ import type { Problem } from "../problem.js";
 import { isRecord } from "../tools/arguments.js";
 import { isKnownKey } from "../tools/parameters.js";
 import { parseJson } from "../tools/salvage.js";
+import { type Arrival, type CallHandler, DirectCalls } from "./direct.js";
 import { LineSplitter } from "./lines.js";
-
-/** A tool call's arguments as they came, which the SDK would reject unless they are a well-formed object. */
-export interface Arrival {
-  readonly input: unknown;
-  readonly chars: number;
-  readonly defect?: Problem;
-}
 
 const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;
@@ -33,6 +27,7 @@ export class LineTransport implements Transport {
   readonly #arrivals = new Map<RequestId, Arrival>();
   /** The envelope that the 2026 protocol wants on each request, for one that was cut off before its own. */
   #lastMeta: object | undefined;
+  #direct: DirectCalls | undefined;
 
   constructor(input: Readable, output: Writable) {
     this.#input = input;
@@ -60,6 +55,11 @@ export class LineTransport implements Transport {
   async close(): Promise<void> {
     this.#input.destroy();
     this.onclose?.();
+  }
+
+  /** From now on, tool calls go straight to this handler. */
+  serveDirectly(handle: CallHandler): void {
+    this.#direct ??= new DirectCalls(handle, (message) => this.send(message));
   }
 
   take(id: RequestId): Arrival | undefined {
@@ -106,19 +106,23 @@ export class LineTransport implements Transport {
   }
 
   #dispatch(message: unknown, chars: number, defect?: Problem): void {
-    const { id, method, params, result, error } = isRecord(message) ? message : { id: null };
+    const { jsonrpc, id, method, params, result, error } = isRecord(message) ? message : { id: null };
     const isRequest = id !== undefined && (method !== undefined || (result === undefined && error === undefined));
     // A second call under an id that is still waiting would swap its arguments for those of the first.
-    if (isRequest && (!isJSONRPCRequest(message) || this.#arrivals.has(message.id))) {
+    const isUsable = jsonrpc === "2.0" && isId(id) && !this.#arrivals.has(id) && !this.#direct?.isWaiting(id);
+    const call = isUsable && method === "tools/call" && isRecord(params) ? params : undefined;
+    const arrival = { input: call?.arguments, chars, defect };
+    // Calls that the SDK still holds must not be overtaken.
+    if (call && this.#arrivals.size === 0 && this.#direct?.accept(id as RequestId, call, arrival)) return;
+    if (isRequest && !(isUsable && isJSONRPCRequest(message))) {
       this.#reject(isId(id) ? id : null, INVALID_REQUEST, "Invalid request");
       return;
     }
-    if (isRequest && isRecord(params)) {
-      if (isRecord(params._meta)) this.#lastMeta = params._meta;
-      if (method === "tools/call") {
-        this.#arrivals.set(id as RequestId, { input: params.arguments, chars, defect });
-        params.arguments = undefined;
-      }
+    if (method === "notifications/cancelled" && isRecord(params)) this.#direct?.cancel(params.requestId);
+    if (isRequest && isRecord(params) && isRecord(params._meta)) this.#lastMeta = params._meta;
+    if (call) {
+      this.#arrivals.set(id as RequestId, arrival);
+      call.arguments = undefined;
     }
     this.onmessage?.(message as JSONRPCMessage);
   }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { refuse } from "../problem.js";
+import { refuse, type Signal } from "../problem.js";
 import { Database } from "./database.js";
 
 const PATIENCE_SECONDS = 60;
@@ -13,7 +13,7 @@ export class Lock {
     this.#database = new Database(folder, "lock.db", 0);
   }
 
-  async hold<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  async hold<Result>(work: () => Promise<Result>, signal?: Signal): Promise<Result> {
     const deadline = Date.now() + PATIENCE_SECONDS * 1000;
     while (!this.#take()) {
       if (signal?.aborted) refuse({ code: "cancelled" });

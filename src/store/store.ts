@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
+import type { Signal } from "../problem.js";
 import { Chips } from "./chips.js";
 import { Database } from "./database.js";
 import { Gain } from "./gain.js";
@@ -61,7 +62,7 @@ export class Store {
   }
 
   /** Runs `work` as the user's only writer. Since it was opened, the store may have been removed or migrated. */
-  exclusively<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  exclusively<Result>(work: () => Promise<Result>, signal?: Signal): Promise<Result> {
     if (this.#lock?.isStale || this.#database?.isStale) this.close();
     this.#lock ??= new Lock(this.folder);
     return this.#lock.hold(() => {

@@ -39,6 +39,7 @@ async function transact(values: Arguments, call: Call): Promise<Result> {
   const { engine, control } = call;
   const { action = "status" } = values;
   const undo = await import("../workspace/undo.js");
+  engine.chores.settle();
   call.writes = action !== "status";
   call.brief = Boolean(values.brief);
   if (action === "status") return undo.historyStatus(engine, values.id);

@@ -176,6 +176,7 @@ export async function runBatch(batch: Batch, context: Context, control: Control)
       }),
       keep: settings.history,
       meanwhile: prepareAnswer,
+      chores: settings.isServer ? context.chores : undefined,
       onProgress: (done) => control.onProgress?.("write", done, changes.length),
       signal: control.signal,
     });
@@ -192,7 +193,12 @@ export async function runBatch(batch: Batch, context: Context, control: Control)
         read.document,
         view.outline ? (read.range ?? { start: 1, end: view.total }) : view,
       );
-      if (!writes) context.warmLater(read.file.path, read.document.text);
+      // A file that was read is likely to be edited next, which then finds its parser loaded and its tree built.
+      if (!writes && settings.isServer && !settings.readOnly) {
+        context.chores.hint(read.file.path, async () =>
+          (await context.syntax()).warm(read.file.path, read.document.text),
+        );
+      }
     }
   };
   noteShown(false);

@@ -39,14 +39,18 @@ export class CallFiles implements Files {
 
   kind(path: string): "file" | "folder" | undefined {
     // Most addresses are no path, which one look shows. Only a name with accents can be on disk in another form.
-    if (!this.#located.has(path) && !/\P{ASCII}/u.test(path) && !entryStats(this.#context.roots.absolute(path)))
+    if (
+      !this.#located.has(path) &&
+      !/\P{ASCII}/u.test(path) &&
+      !this.#statsOf({ path: this.#context.roots.absolute(path) })
+    )
       return undefined;
     const stats = this.#statsOf(this.locate(path));
     return stats && (stats.isDirectory() ? "folder" : "file");
   }
 
   load({ path }: FileRef): Loaded | undefined {
-    if (!this.#loaded.has(path)) this.#loaded.set(path, this.#context.documents.load(path));
+    if (!this.#loaded.has(path)) this.#loaded.set(path, this.#context.documents.load(path, this.#statsOf({ path })));
     return this.#loaded.get(path);
   }
 
@@ -108,7 +112,7 @@ export class CallFiles implements Files {
     return (await this.#context.syntax()).check(path, edit);
   }
 
-  #statsOf({ path }: FileRef): Stats | undefined {
+  #statsOf({ path }: Pick<FileRef, "path">): Stats | undefined {
     if (!this.#stats.has(path)) this.#stats.set(path, entryStats(path));
     return this.#stats.get(path);
   }

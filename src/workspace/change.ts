@@ -24,11 +24,18 @@ const SURROUNDING_BYTES = 512;
 const MAX_SURROUNDED = 1000;
 const MAX_SEARCHED_BYTES = 256 * MEGABYTE;
 
-export function toStored(change: Change, temp: string, inPlace: boolean): StoredChange {
+/** The bytes that a change's snapshot would take. */
+export function snapshotSize({ after }: Change): number {
+  const size = after?.document.raw.length ?? 0;
+  return size <= MAX_SNAPSHOT_BYTES ? size : 0;
+}
+
+/** Without `withSnapshot`, an edit is found again by its surroundings, as in a large file. */
+export function toStored(change: Change, temp: string, inPlace: boolean, withSnapshot: boolean): StoredChange {
   const { file, before, after, splices, movedFrom } = change;
   const [old, fresh] = [before?.document.raw ?? NO_BYTES, after?.document.raw ?? NO_BYTES];
   const undo = splices ? invertSplices(old, splices) : [{ from: 0, to: fresh.length, insert: old }];
-  const keepsSnapshot = fresh.length <= MAX_SNAPSHOT_BYTES;
+  const keepsSnapshot = (withSnapshot || !splices) && fresh.length <= MAX_SNAPSHOT_BYTES;
   const surround = ({ from, to }: Splice) => {
     const lead = Math.min(from, SURROUNDING_BYTES);
     return { lead, bytes: fresh.subarray(from - lead, to + SURROUNDING_BYTES) };

@@ -1,9 +1,10 @@
 import { unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { problemsOf, Refusal, refuse } from "../problem.js";
+import { problemsOf, Refusal, refuse, type Signal } from "../problem.js";
 import type { NewEntry } from "../store/history.js";
 import type { Store } from "../store/store.js";
-import { type Change, toStored } from "./change.js";
+import { type Change, snapshotSize, toStored } from "./change.js";
+import type { Chores } from "./chores.js";
 import { entryStats, errorCode, holds } from "./disk.js";
 import { Intent, removeLitter, restoringName } from "./intent.js";
 import { commonFolder } from "./paths.js";
@@ -17,6 +18,7 @@ import {
   isDenied,
   makeFolders,
   missingFolders,
+  ReplacedFiles,
   removeIfPresent,
   replaceWith,
   stage,
@@ -35,8 +37,10 @@ export interface Transaction {
   readonly vacated?: readonly string[];
   /** Runs while the disk is busy. If it refuses, nothing is written. */
   meanwhile?(): Promise<void>;
+  /** Given by a process that has idle time between its calls. */
+  readonly chores?: Chores;
   onProgress?(staged: number): void;
-  readonly signal?: AbortSignal;
+  readonly signal?: Signal;
 }
 
 interface Staged {
@@ -44,6 +48,8 @@ interface Staged {
   readonly temp: string;
   inPlace: boolean;
 }
+
+const PROMPT_SNAPSHOT_BYTES = 16 * 1024;
 
 const blaming = (change: Change) => (error: unknown) => {
   throw new Refusal(problemsOf(error, { file: change.file.name }));
@@ -86,7 +92,8 @@ function checkUntouched({ file, before }: Change): void {
 async function apply({ change, temp, inPlace }: Staged): Promise<void> {
   const { file, after } = change;
   if (!after) unlinkSync(file.path);
-  else await (inPlace ? writeInPlace(file.path, after.document.raw) : replaceWith(temp, file.path));
+  else if (inPlace) await writeInPlace(file.path, after.document.raw);
+  else await replaceWith(temp, file.path);
 }
 
 /**
@@ -109,6 +116,15 @@ export async function commit(store: Store, transaction: Transaction, pinned: rea
     }));
   const paths = staged.map(({ change }) => change.file.path);
   const folders = missingFolders(staged.filter(({ change }) => !change.before).map(({ change }) => change.file.path));
+  const record = (withSnapshots: boolean) => ({
+    changes: staged.map(({ change, temp, inPlace }) => toStored(change, temp, inPlace, withSnapshots)),
+    folders,
+    vacated,
+  });
+  // Snapshots only help a later rollback past other people's changes, so large ones need not hold up the answer.
+  const snapshotBytes = staged.reduce((sum, { change }) => sum + snapshotSize(change), 0);
+  const chores = snapshotBytes > PROMPT_SNAPSHOT_BYTES ? transaction.chores : undefined;
+  const replaced = new ReplacedFiles();
   let flushes: Promise<void>[] = [];
   const start = (flush: Promise<void>) => {
     flush.catch(() => {});
@@ -128,8 +144,7 @@ export async function commit(store: Store, transaction: Transaction, pinned: rea
       }
       transaction.onProgress?.(index + 1);
     }
-    const changes = staged.map(({ change, temp, inPlace }) => toStored(change, temp, inPlace));
-    entry = history.begin({ ...transaction.entry(), folder: commonFolder(paths) }, { changes, folders, vacated });
+    entry = history.begin({ ...transaction.entry(), folder: commonFolder(paths) }, record(!chores));
     start(flushFile(history.logPath));
     // One rename is whole by itself. Anything more needs readers to find the intent after a power cut.
     if (staged.length > 1 || staged[0]?.inPlace) start(flushFolder(store.folder));
@@ -139,6 +154,7 @@ export async function commit(store: Store, transaction: Transaction, pinned: rea
     for (const one of staged) {
       try {
         checkUntouched(one.change);
+        if (one.change.before?.stats.isFile()) replaced.hold(one.change.file.path);
         reached++;
         await apply(one);
       } catch (error) {
@@ -157,6 +173,8 @@ export async function commit(store: Store, transaction: Transaction, pinned: rea
     });
     if (mountPoint) return commit(store, transaction, [...pinned, mountPoint]);
     throw error;
+  } finally {
+    replaced.release();
   }
   try {
     removeLitter({
@@ -169,5 +187,6 @@ export async function commit(store: Store, transaction: Transaction, pinned: rea
     // Every file is new and durable, so the call has succeeded. The next one finishes the record.
     intent.conclude({ ok: true });
   }
+  chores?.owe(2 * snapshotBytes, () => store.history.enrich(entry.id, record(true)));
   return entry.id;
 }

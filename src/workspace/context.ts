@@ -1,6 +1,6 @@
 import type { Store } from "../store/store.js";
 import type { Syntax } from "../syntax/syntax.js";
-import type { Text } from "../text/text.js";
+import type { Chores } from "./chores.js";
 import type { Documents } from "./documents.js";
 import type { Roots } from "./roots.js";
 import type { Versions } from "./versions.js";
@@ -20,8 +20,7 @@ export interface Context {
   readonly documents: Documents;
   readonly versions: Versions;
   readonly store: Store;
+  readonly chores: Chores;
   readonly settings: Settings;
   syntax(): Promise<Syntax>;
-  /** Asks for a file to be parsed once no call is waiting. */
-  warmLater(path: string, text: Text): void;
 }

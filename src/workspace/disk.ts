@@ -17,7 +17,7 @@ export function entryStats(path: string): Stats | undefined {
 export const isLinkMode = (mode: number): boolean => (mode & constants.S_IFMT) === constants.S_IFLNK;
 
 /** A pipe or a link swapped in since the path was checked must not block the open or lead elsewhere. */
-const READ_FLAGS = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0) | (constants.O_NOFOLLOW ?? 0);
+export const READ_FLAGS = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0) | (constants.O_NOFOLLOW ?? 0);
 
 export function withFile<Result>(path: string, use: (descriptor: number) => Result): Result {
   const descriptor = openSync(path, READ_FLAGS);

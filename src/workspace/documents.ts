@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { MEGABYTE } from "../limits.js";
 import { Document } from "../text/document.js";
-import { entryStats, holds, readEntry } from "./disk.js";
+import { holds, readEntry } from "./disk.js";
 
 export interface Loaded {
   readonly document: Document;
@@ -35,9 +35,9 @@ export class Documents {
     this.#onOutsideChange = onOutsideChange;
   }
 
-  load(path: string): Loaded | undefined {
+  /** `stats` may be a little old: that only makes the next call look again. */
+  load(path: string, stats: Stats | undefined): Loaded | undefined {
     const now = Date.now();
-    const stats = entryStats(path);
     if (!stats) return undefined;
     if (stats.isSymbolicLink()) return { document: Document.opaque(readEntry(path, stats)), stats };
     const cached = this.#cache.get(path);

@@ -1,8 +1,8 @@
 import { DEFAULT_HISTORY, DEFAULT_MAX_CHARS } from "../limits.js";
-import { problemsOf, refuse } from "../problem.js";
+import { problemsOf, refuse, type Signal } from "../problem.js";
 import { defaultStateFolder, Store } from "../store/store.js";
 import type { Syntax } from "../syntax/syntax.js";
-import type { Text } from "../text/text.js";
+import { Chores } from "./chores.js";
 import type { Context, Settings } from "./context.js";
 import { Documents } from "./documents.js";
 import { Intent } from "./intent.js";
@@ -21,23 +21,19 @@ export interface EngineOptions extends Partial<Settings> {
   readonly stateFolder?: string;
 }
 
-const IDLE_MILLISECONDS = 10;
-const MOST_WARMED = 24;
-
 /** Owns a workspace's caches and store, and gives calls their turn. */
 export class Engine implements Context {
   readonly settings: Settings;
   readonly store: Store;
   readonly ledger: Ledger;
+  readonly chores: Chores;
   readonly versions: Versions = new Versions((path, id, current) => recallVersion(this, path, id, current));
   readonly documents = new Documents((path, before, after) => this.versions.changedByOthers(path, before, after));
   readonly #intent: Intent;
-  readonly #toWarm = new Map<string, Text>();
   #options: EngineOptions;
   #roots: Roots | undefined;
   #syntax: Promise<Syntax> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
-  #idle: NodeJS.Timeout | undefined;
   #recovered: Recovery | undefined;
 
   constructor(options: EngineOptions) {
@@ -52,6 +48,7 @@ export class Engine implements Context {
     this.settings = { maxChars, history, readOnly, strict, isServer };
     this.store = new Store(options.stateFolder ?? defaultStateFolder());
     this.ledger = new Ledger(this.store);
+    this.chores = new Chores((work) => this.#enqueue(work), history);
     this.#intent = new Intent(this.store.folder);
   }
 
@@ -73,13 +70,8 @@ export class Engine implements Context {
     return this.#syntax;
   }
 
-  warmLater(path: string, text: Text): void {
-    if (this.settings.isServer && !this.settings.readOnly && this.#toWarm.size < MOST_WARMED)
-      this.#toWarm.set(path, text);
-  }
-
   /** Runs one call after those before it, and turns whatever goes wrong into a failure. */
-  turn(work: () => Promise<Result> | Result, signal?: AbortSignal): Promise<Result> {
+  turn(work: () => Promise<Result> | Result, signal?: Signal): Promise<Result> {
     return this.#enqueue(async () => {
       let result: Result;
       try {
@@ -92,7 +84,7 @@ export class Engine implements Context {
       }
       const recovered = this.#recovered;
       this.#recovered = undefined;
-      this.#scheduleWarming();
+      this.chores.postpone();
       if (!recovered) return result;
       const untouched = recovered.untouched
         .filter((path) => this.roots.contains(path))
@@ -102,24 +94,23 @@ export class Engine implements Context {
   }
 
   /** Within a turn: runs work that writes, as the user's only writer. */
-  writing<Value>(work: () => Promise<Value>, signal?: AbortSignal): Promise<Value> {
+  writing<Value>(work: () => Promise<Value>, signal?: Signal): Promise<Value> {
     if (this.settings.readOnly) refuse({ code: "read_only" });
     return this.#locked(work, signal);
   }
 
   close(): Promise<void> {
     return this.#enqueue(async () => {
-      clearTimeout(this.#idle);
-      this.#toWarm.clear();
+      this.chores.close();
       this.ledger.flush();
       this.store.close();
       this.documents.clear();
       (await this.#syntax)?.close();
-      this.#syntax = this.#idle = undefined;
+      this.#syntax = undefined;
     });
   }
 
-  #locked<Value>(work: () => Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
+  #locked<Value>(work: () => Promise<Value>, signal: Signal | undefined): Promise<Value> {
     return this.store.exclusively(async () => {
       const { recover } = await import("./recovery.js");
       this.#recovered = (await recover(this.store)) ?? this.#recovered;
@@ -131,19 +122,5 @@ export class Engine implements Context {
     const done = this.#queue.then(work);
     this.#queue = done.catch(() => {});
     return done;
-  }
-
-  /** Parses files that were read while the client is thinking, one at a time, so their first edit is quick. */
-  #scheduleWarming(): void {
-    if (this.#toWarm.size === 0) return;
-    const warmNext = async () => {
-      const [next] = this.#toWarm;
-      if (!next) return;
-      this.#toWarm.delete(next[0]);
-      await (await this.syntax()).warm(...next);
-      this.#scheduleWarming();
-    };
-    this.#idle ??= setTimeout(() => this.#enqueue(warmNext), IDLE_MILLISECONDS).unref();
-    this.#idle.refresh();
   }
 }

@@ -21,9 +21,17 @@ interface Page<Item> {
 function takeLines(text: Text, { start, end }: LineRange, budget: number): Page<string> {
   const width = budget === Infinity ? Infinity : Math.max(40, Math.min(MAX_LINE_CHARS, budget - 40));
   const prefix = String(end).length + 2;
+  // Lines that all fit are decoded in one piece, which is several times quicker.
+  const { from: first, to: last } = text.span({ start, end });
+  const prefixes = (end - start + 1) * prefix;
+  if (last > first && last - first + prefixes <= budget) {
+    const whole = text.slice(first, text.endOfLine(last - 1));
+    const all = whole.split(text.hasCarriageReturn ? /\r?\n/ : "\n");
+    if (all.every((line) => line.length <= width)) return { items: all, chars: whole.length + prefixes };
+  }
   const items: string[] = [];
   let chars = 0;
-  for (let line = start, from = text.lineStart(start); line <= end; line++) {
+  for (let line = start, from = first; line <= end; line++) {
     const to = text.endOfLine(from);
     const shown = clipLine(text, from, to, width);
     if (items.length > 0 && chars + prefix + shown.length > budget) break;

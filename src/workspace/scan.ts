@@ -2,13 +2,13 @@ import { readSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { MEGABYTE } from "../limits.js";
 import type { Finder } from "../locate/finder.js";
-import { refuse } from "../problem.js";
+import { refuse, type Signal } from "../problem.js";
 import { Document } from "../text/document.js";
 import { findByteOrderMark } from "../text/encodings.js";
 import { readAll, withFile } from "./disk.js";
 
 export interface Control {
-  readonly signal?: AbortSignal;
+  readonly signal?: Signal;
   /** Told of work that may take long. `done` never falls within one stage. */
   onProgress?(stage: "search" | "plan" | "write", done: number, total: number): void;
 }

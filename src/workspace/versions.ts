@@ -37,6 +37,15 @@ const MAX_DRIFT = 20_000;
 
 const covers = (outer: LineRange, inner: LineRange) => outer.start <= inner.start && inner.end <= outer.end;
 
+/** Adds to sorted ranges, joining those that touch. */
+function addRange(ranges: LineRange[], { start, end }: LineRange): void {
+  const first = ranges.findLastIndex((range) => range.end < start - 1) + 1;
+  const last = ranges.findLastIndex((range) => range.start <= end + 1);
+  const touched = ranges.slice(first, last + 1);
+  const joined = { start: Math.min(start, touched[0]?.start ?? start), end: Math.max(end, touched.at(-1)?.end ?? end) };
+  if (start <= end) ranges.splice(first, touched.length, joined);
+}
+
 const reading = (document: Document, range: LineRange | undefined, id = document.id): Reading => ({
   viewed_code_id: id,
   lines: range ? excerpt(document.text, range) : [],
@@ -62,14 +71,15 @@ export class Versions {
     const trail = this.#trail(path, document);
     trail.seen = document.id;
     trail.changedByOthers = false;
-    if (trail.sightings[0]?.step !== trail.steps.length)
-      trail.sightings.unshift({ id: document.id, step: trail.steps.length, ranges: [] });
-    const latest = ranges.slice(-MAX_RANGES).map(({ start, end }) => ({ start, end }));
-    for (const sighting of trail.sightings)
-      sighting.ranges = sighting.ranges.filter((old) => !latest.some((range) => covers(range, old)));
-    const [newest, ...older] = trail.sightings as [Sighting, ...Sighting[]];
-    newest.ranges = [...newest.ranges, ...latest].slice(-MAX_RANGES);
-    trail.sightings = [newest, ...older.filter((sighting) => sighting.ranges.length > 0)].slice(0, MAX_SIGHTINGS);
+    const { sightings, steps } = trail;
+    if (sightings[0]?.step !== steps.length) sightings.unshift({ id: document.id, step: steps.length, ranges: [] });
+    const newest = sightings[0] as Sighting;
+    for (const range of ranges.slice(-MAX_RANGES)) addRange(newest.ranges, range);
+    newest.ranges.splice(MAX_RANGES);
+    if (sightings.length === 1) return;
+    const stillMatters = (sighting: Sighting) =>
+      sighting === newest || sighting.ranges.some((old) => !newest.ranges.some((range) => covers(range, old)));
+    trail.sightings = sightings.filter(stillMatters).slice(0, MAX_SIGHTINGS);
   }
 
   changedByUs(path: string, before: Document, after: Document, drift: readonly Drift[]): void {
