@@ -5,7 +5,6 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { createRequire } from "node:module";
 import { build } from "esbuild";
 import { noticesFor } from "./notices.mjs";
-import { warmCodeCache } from "./warm.mjs";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const dist = process.env.DEFTEDIT_DIST ?? "dist";
@@ -127,4 +126,5 @@ if (dist === "dist") {
     { stdio: "inherit" },
   );
 }
-warmCodeCache(executable);
+// A server whose input ends at once leaves the code cache behind.
+execFileSync(process.execPath, [executable], { input: "" });

@@ -47,8 +47,8 @@ export function eachLiteral(
 
 export const LETTER = "[\\p{L}\\p{M}\\p{N}_]";
 
-const ENDS_IN_LETTER = new RegExp(`${LETTER}$`, "u");
-const STARTS_WITH_LETTER = new RegExp(`^${LETTER}`, "u");
+const ENDS_IN_LETTER = /[\p{L}\p{M}\p{N}_]$/u;
+const STARTS_WITH_LETTER = /^[\p{L}\p{M}\p{N}_]/u;
 
 /** Whether neither end of the match falls in the middle of a word. */
 export function isWholeWord(text: Text, { from, to }: Span, dollarIsLetter: boolean): boolean {
