@@ -36,6 +36,7 @@ export interface ProblemDetails {
   binary: { size: number };
   not_writable: object;
   exists: { path: string };
+  not_a_folder: { path: string };
   io: { cause: string };
 
   no_previous_file: object;
@@ -68,6 +69,7 @@ export interface ProblemDetails {
 
   lines_changed: Reading;
   lines_moved: { earlier: Reading; now: Reading };
+  gap_moved: object;
   unknown_version: Reading;
   changed_since_read: object;
   changed_meanwhile: object;

@@ -218,6 +218,31 @@ describe("whole files", () => {
     "// Skip the rest of the line when it is long.\n",
     "// Skip the rest of the line when it is long.\n",
   );
+  for (const comment of [
+    "// ...",
+    "/* ... */",
+    "// (unchanged)",
+    "x(); // ... rest unchanged",
+    "# existing methods...",
+    "... rest of it",
+  ]) {
+    write(comment, "a();\nb();\nc();\nd();\n", `a();\n${comment}\n`, /force/);
+  }
+  for (const line of [
+    "f(\n  ...rest,\n);",
+    "[...previous, item];",
+    "// Loading remaining items...",
+    "// Try the other servers...",
+  ]) {
+    write(line, "a();\nb();\nc();\nd();\n", line, line);
+  }
+  write("escaped twice after a comment", undefined, "// a\\nlet b;\\n", "// a\nlet b;\n");
+  batch(
+    "a mistyped address makes no file",
+    { "a.ts": "a\n" },
+    [{ file_path: "aa.ts:1", content: "x" }],
+    /Did you mean a\.ts/,
+  );
   write("pasted line numbers", "a\n", "1\ta\n2\tb\n", /line-number/);
   write("the clip marker", "a\n", "a…[clipped 12 bytes]\n", /clipped/);
   write("NUL", "a\n", "a\0", /NUL/);
@@ -310,6 +335,6 @@ describe("whole files", () => {
       { file_path: "g", content: "c" },
       { file_path: "f/x", content: "c" },
     ],
-    /ENOTDIR|EEXIST/,
+    /f is a file/,
   );
 });

@@ -46,6 +46,25 @@ describe("regular expressions", () => {
   text("a dot takes a whole character", "😀x\n", regex("^.", "a"), "ax\n");
   text("habits that Unicode mode forbids", "a-b\n", regex("a\\-b", "c"), "c\n");
   text("whole words try each alternative", "gone\n", regex("go|gone", "x", { word: true }), "x\n");
+  text(
+    "a dollar is the end of the addressed lines",
+    "a\r\nb\r\nc\r\n",
+    regex("$", ";", { at: ":2" }),
+    "a\r\nb;\r\nc\r\n",
+  );
+  text(
+    "the line after the address is not in it",
+    "a\nb\nc\n",
+    regex("(?m)^", "# ", { at: ":1-2", replace_all: true }),
+    "# a\n# b\nc\n",
+  );
+  text("addressed lines can lose their ending", "a\nb\nc\n", regex("b\\n", "", { at: ":2" }), "a\nc\n");
+  text(
+    "CRLF is never split",
+    "a\r\nb\r\n",
+    regex("(?m)^([^\\r\\n]*)$", "<$1>", { replace_all: true }),
+    "<a>\r\n<b>\r\n",
+  );
   text("a bad pattern", "a\n", regex("(", ""), /bad regex/);
 });
 
@@ -92,6 +111,8 @@ describe("tolerance", () => {
   text("two tolerable places", "  a\n  b\n    a\n    b\n", swap("a\nb", "x"), /2 matches/);
   text("uneven indentation", "a\n  b\n  c\n", swap("a\n  b\n    c", "x"), /not found[\s\S]*First difference at 3:3/);
   text("new text left of the margin", "a\nb\n", swap("  a\n  b", "x\n  b"), /not found/);
+  text("a final newline that the file lacks", "a\nb", swap("a\nb\n", "a\nc\n"), "a\nc");
+  text("part of a word", "x\n\tretry = 30\n", swap("    retry = 3", "    retry = 5"), /not found/);
   text("inner whitespace", "a  b\n", swap("a b", "x"), /not found/);
   onFile("f.js")(
     "a tolerant match is strict",

@@ -108,6 +108,42 @@ describe("move", () => {
     { at: "#A.a", move_to: "#A.b+" },
     "class A:\n    @deco\n    def b(self):\n        return 1\n\n    def a(self):\n        pass\n\n\ndef c():\n    pass\n",
   );
+  python(
+    "a method stays one at the end of its class",
+    CLASS,
+    { at: "#A.a", move_to: ":7+" },
+    "class A:\n    @deco\n    def b(self):\n        return 1\n\n    def a(self):\n        pass\n\n\ndef c():\n    pass\n",
+  );
+  python(
+    "past a loop, not into it",
+    "def f():\n    x()\n    for i in y:\n        b()\n",
+    { at: ":2", move_to: ":4+" },
+    "def f():\n    for i in y:\n        b()\n    x()\n",
+  );
+  python(
+    "before an else",
+    "x()\nif a:\n    b()\nelse:\n    c()\n",
+    { at: ":1", move_to: ":3+" },
+    "if a:\n    b()\n    x()\nelse:\n    c()\n",
+  );
+  python(
+    "after a comment that ends in a colon",
+    "x()\n# Steps:\ny()\n",
+    { at: ":1", move_to: ":2+" },
+    "# Steps:\nx()\ny()\n",
+  );
+  python(
+    "a comment at the margin is not the margin",
+    "def f():\n    a()\n# c()\n    b()\n",
+    { at: ":2-4", wrap: ["if x:", ""] },
+    "def f():\n    if x:\n        a()\n# c()\n        b()\n",
+  );
+  onFile("f.json")(
+    "a key, with the commas",
+    '{\n  "a": 1,\n  "b": 2\n}\n',
+    { at: "#a", move_to: "#b+" },
+    '{\n  "b": 2,\n  "a": 1\n}\n',
+  );
   python("lines into a block", "x = 1\nif a:\n    b()\n", { at: ":1", move_to: ":2+" }, "if a:\n    x = 1\n    b()\n");
   onFile("f.md")(
     "prose keeps its indentation",
@@ -228,7 +264,27 @@ describe("search", () => {
     /clipped.*xneedley.*clipped/,
   );
   finds("explains anchors", { a: "x\ny\n" }, { pattern: "^y", use_regex: true }, /^0 matches[\s\S]*\(\?m\)/);
+  finds(
+    "keeps to a kind of file",
+    { "s/t/a.ts": "x", "s/b.md": "x", "c.ts": "x" },
+    { pattern: "x", path: "s", glob: "*.ts" },
+    /^1 match in 1 file\ns\/t/,
+  );
+  finds("says when no file was selected", { "s/a.ts": "x" }, { pattern: "x", path: "*.ts" }, /selects no file/);
   finds("lists files", { "a.ts": "", "s/b.ts": "", "c.md": "" }, { path: "**/*.ts" }, /^2 files\na\.ts\ns\/b\.ts$/);
+
+  test("a search or a brief read does not allow overwriting an unseen change", async () => {
+    const folder = project({ f: "a\n" });
+    const workspace = await folder.library();
+    await workspace.read("f");
+    folder.put("f", "a\ntheirs\n");
+    await workspace.search({ pattern: "a" });
+    await workspace.read("f", { brief: true });
+    const overwrite = [{ file_path: "f", content: "b\n" }];
+    expect((await workspace.edit(overwrite)).problems[0].code).toBe("changed_since_read");
+    await workspace.read("f");
+    expect((await workspace.edit(overwrite)).ok).toBe(true);
+  });
 
   test("hits can be edited with no read, and are guarded like one", async () => {
     const folder = project({ f: rows(5) });

@@ -45,7 +45,7 @@ function parseSuffix(suffix: string): Omit<Address, "path"> | undefined {
 
 /**
  * Splits an address so that the longest path that exists wins. If none does, a file about to be
- * created (`whole`) takes the text as its name, and otherwise the syntax decides.
+ * created (`whole`) takes the text as its name, unless a part follows an extension. Otherwise the syntax decides.
  */
 export function parseAddress(text: string, exists: (path: string) => boolean, whole = false): Address {
   if (!/[:#+]/.test(text) || exists(text)) return { path: text };
@@ -55,7 +55,8 @@ export function parseAddress(text: string, exists: (path: string) => boolean, wh
     if (!rest) continue;
     const path = text.slice(0, index);
     if (path === "" ? !whole || text[0] === ":" : exists(path)) return { path, ...rest };
-    if (!whole && (text[index] !== "#" || !/[\\/]/.test(text.slice(index)))) fallback = { path, ...rest };
+    if ((!whole || /\.[a-z]\w*$/i.test(path)) && (text[index] !== "#" || !/[\\/]/.test(text.slice(index))))
+      fallback = { path, ...rest };
   }
   return fallback;
 }

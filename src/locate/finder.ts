@@ -71,7 +71,7 @@ export class Finder {
       return true;
     };
     const regex = this.#regex;
-    if (regex) this.timed(() => eachRegex(regex, text, within, accept));
+    if (regex) this.timed(() => eachRegex(regex, text, scope.within, accept));
     else eachLiteral(this.#lines, this.#longestLine, text, within, (match) => accept(match) && !overlapping);
   }
 

@@ -37,20 +37,25 @@ export function compileRegex({ text, use_regex, word, ignore_case }: RegexSource
 
 const splitsPair = (string: string, index: number) => index > 0 && (string.codePointAt(index - 1) ?? 0) > 0xffff;
 
-/** Visits each match with its byte offsets. CRLF reads as LF, unless the pattern itself speaks of `\r`. */
+/** Visits each match with its byte offsets. CRLF reads as LF, unless the pattern itself demands a `\r`. */
 export function eachRegex(
   regex: RegExp,
   text: Text,
-  within: Span,
+  lines: Span | undefined,
   visit: (match: Span & { groups: RegExpExecArray }) => unknown,
 ): void {
-  const size = within.to - within.from;
-  const original = size === text.length ? text.string : text.slice(within.from, within.to);
-  const subject =
-    text.hasCarriageReturn && !regex.source.includes("\\r") ? original.replaceAll("\r\n", "\n") : original;
+  const demanded = regex.source.replace(/\[(?:\\.|[^\]\\])*\]|\\r[?*]/g, "");
+  const { from, to } = lines ?? { from: 0, to: text.length };
+  // So that `$` means the end of the addressed lines, their last ending is left out unless the pattern asks for one.
+  const stop = lines && to > from && text.startsLine(to) && !/\n|\\[nr]/.test(demanded) ? text.endOfLine(to - 1) : to;
+  const size = stop - from;
+  const original = size === text.length ? text.string : text.slice(from, stop);
+  const subject = text.hasCarriageReturn && !demanded.includes("\\r") ? original.replaceAll("\r\n", "\n") : original;
+  // No line starts after the last line ending.
+  const noLineAt = stop === to && subject.endsWith("\n") && (lines || regex.multiline) ? subject.length : -1;
   let hidden = 0;
   let nextReturn = subject.length < original.length ? original.indexOf("\r\n") : -1;
-  let [index, offset] = [0, within.from];
+  let [index, offset] = [0, from];
   const offsetOf = (position: number) => {
     for (; nextReturn >= 0 && nextReturn - hidden < position; hidden++)
       nextReturn = original.indexOf("\r\n", nextReturn + 2);
@@ -61,7 +66,7 @@ export function eachRegex(
   };
   for (const groups of subject.matchAll(regex)) {
     const end = groups.index + groups[0].length;
-    if (splitsPair(subject, groups.index) || splitsPair(subject, end)) continue;
+    if (groups.index === noLineAt || splitsPair(subject, groups.index) || splitsPair(subject, end)) continue;
     visit({ from: offsetOf(groups.index), to: offsetOf(end), groups });
   }
 }

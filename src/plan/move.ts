@@ -1,10 +1,11 @@
 import { indentOf, indentUnitNear, isBlank } from "../text/indent.js";
 import { NO_BYTES, type Splice } from "../text/splice.js";
 import { type Text, withEnding } from "../text/text.js";
-import type { Block } from "./wrap.js";
+import { type Block, IS_REMARK } from "./wrap.js";
 
 const OPENS_BLOCK = /(?:[{([:]|=>|\b(?:do|then|else)|^\s*<[a-z][^/]*>)\s*$/i;
 const CLOSES_BLOCK = /^\s*(?:[})\]]|<\/|(?:end|fi|done|esac)\b)/;
+const STARTS_CLAUSE = /^\s*(?:else|elif|elsif|except|finally|rescue|ensure)\b/;
 
 /** The run of blank lines on one side of an offset, and the line beyond it. */
 function lookAround(text: Text, offset: number, step: -1 | 1): { blanks: number; edge: number; line?: string } {
@@ -43,14 +44,33 @@ export interface Landing {
   readonly spacing: number;
 }
 
-function indentAt({ text, offset, spacing }: Landing, block: Block, unit: string): string {
-  const [above, below] = [lookAround(text, offset, -1), lookAround(text, offset, 1)];
-  const [previous, next] = [indentOf(above.line ?? ""), indentOf(below.line ?? "")];
-  if (next.length > previous.length && above.line !== undefined) return next;
-  if (OPENS_BLOCK.test(above.line ?? "")) return previous + unit;
-  if (CLOSES_BLOCK.test(below.line ?? "")) return previous;
-  // Where a body ends without a closing line, the block may belong to either level.
-  return above.blanks > 0 || spacing > 0 || block.indent === next ? next : previous;
+/** The lines of code on one side of an offset, nearest first. */
+function* codeAround(text: Text, offset: number, step: -1 | 1): Generator<string> {
+  for (let line = text.lineAt(offset) + Math.min(step, 0); text.hasLine(line); line += step) {
+    const content = text.line(line);
+    if (!isBlank(content) && !IS_REMARK.test(content)) yield content;
+  }
+}
+
+/** Whether a line above the gap stands at this level, with none further left since. */
+function isLevelOpen({ text, offset }: Landing, indent: string): boolean {
+  for (const line of codeAround(text, offset, -1)) {
+    if (indentOf(line).length <= indent.length) return indentOf(line) === indent;
+  }
+  return false;
+}
+
+function indentAt(landing: Landing, block: Block, unit: string): string {
+  const { text, offset, spacing } = landing;
+  const [[above], [below = ""]] = [codeAround(text, offset, -1), codeAround(text, offset, 1)];
+  const [previous, next] = [indentOf(above ?? ""), indentOf(below)];
+  if (above === undefined || next.length > previous.length) return next;
+  if (OPENS_BLOCK.test(above)) return previous + unit;
+  const endsBody = CLOSES_BLOCK.test(below) || STARTS_CLAUSE.test(below);
+  const fitsBelow = endsBody ? block.indent.length > next.length : block.indent.length >= next.length;
+  // Where bodies end, the gap belongs to several levels, and the block's own is the likeliest.
+  if (fitsBelow && isLevelOpen(landing, block.indent)) return block.indent;
+  return !endsBody && (spacing > 0 || lookAround(text, offset, -1).blanks > 0) ? next : previous;
 }
 
 /** The block's text, indented and spaced for its new place. */

@@ -20,7 +20,7 @@ export interface Excerpt {
   readonly original?: boolean;
 }
 
-export type Read = Excerpt | { readonly folder: FileRef };
+export type Read = Excerpt | { readonly folder: FileRef; readonly start: number };
 
 /** A read that follows an edit of its file can be settled only when the batch is. */
 export type PendingRead = (planned: ReadonlyMap<string, PlannedFile>) => Read;
@@ -65,7 +65,7 @@ export async function planRead(place: Place, operation: Operation, planning: Pla
   const kind = files.kind(place.path);
   if (kind === "folder") {
     const folder = files.locate(place.path);
-    return [() => ({ folder })];
+    return [() => ({ folder, start: operation.offset || operation.start || 1 })];
   }
   if (kind || !isGlob(place.path)) return [await readFile(files.locate(place.path), place, operation, planning)];
   const { found } = await files.select(place.path, operation.exclude ?? []);

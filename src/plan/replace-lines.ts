@@ -62,8 +62,9 @@ export function replaceLines(draft: Draft, located: Located, sent: string, edit:
     declaration?.member && sent.startsWith('"')
       ? sent.replace(/^(?=.)/gm, indentOf(text.line(declaration.start)))
       : sent;
-  let lines = terminated(content);
-  if (edit.literal) lines = lines === content ? content : content + ending;
+  // The file's own byte order mark stays, so one that was sent with its first line would be a second.
+  let lines = terminated(from === 0 && draft.mark.length > 0 ? content.replace(/^\ufeff/, "") : content);
+  if (edit.literal) lines = content.endsWith("\n") ? lines : lines.replace(/\n$/, ending);
   else if (text.hasCarriageReturn && content !== "") lines = rewrite(removed(), removed(), lines, ending) as string;
   else lines = withEnding(lines, ending);
   draft.replace(draft.claim(range, edit.index), Buffer.from(lines));

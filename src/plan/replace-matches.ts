@@ -67,14 +67,29 @@ export function applyMatches(draft: Draft, matches: readonly Match[], substituti
   draft.apply(splices);
 }
 
+/** Matches text that was sent with a final newline against a last line that has none. */
+function replaceUnterminated(draft: Draft, substitution: Substitution, within: Span, name: string): boolean {
+  const { text } = draft;
+  const bare = (lines: string) => lines.replace(/\r?\n$/, "");
+  const old_string = bare(substitution.old_string);
+  if (old_string === substitution.old_string || !/\S/.test(old_string) || text.startsLine(text.length)) return false;
+  const tail = { from: Math.max(within.from, text.length - 2 * Buffer.byteLength(old_string)), to: within.to };
+  const match = new Finder({ text: old_string, word: true }).all(text, { within: tail, overlapping: true }).at(-1);
+  if (match?.to !== text.length) return false;
+  applyMatches(draft, [match], { ...substitution, old_string, new_string: bare(substitution.new_string) }, name);
+  draft.notes.push({ kind: "tolerance", tolerances: ["trailing whitespace"] });
+  return true;
+}
+
 /** With no exact match: replaces the one tolerable match, or refuses with the closest lines. */
 function replaceInexact(draft: Draft, substitution: Substitution, within: Span, name: string): void {
   const { text } = draft;
-  const { old_string, new_string, use_regex, literal, word, count = 1 } = substitution;
+  const { old_string, new_string, use_regex, literal, count = 1 } = substitution;
+  const mayDiffer = !use_regex && !literal && count === 1;
+  if (mayDiffer && replaceUnterminated(draft, substitution, within, name)) return;
   const anchors = findAnchors(old_string.split(/\r?\n/), text, within);
-  const tolerable =
-    use_regex || literal || count !== 1 ? [] : findTolerant(old_string, new_string, text, within, anchors);
-  const matches = tolerable.filter((match) => !word || isWholeWord(text, match, true));
+  const tolerable = mayDiffer ? findTolerant(old_string, new_string, text, within, anchors) : [];
+  const matches = tolerable.filter((match) => isWholeWord(text, match, true));
   const [match] = matches;
   if (matches.length > 1) refuseSeveral(text, matches);
   const written =
@@ -101,7 +116,7 @@ export function replaceMatches(draft: Draft, substitution: Substitution, name: s
   const { use_regex, replace_all, count } = substitution;
   const within = span ?? { from: 0, to: text.length };
   const takesAll = replace_all || count !== undefined;
-  const matches = finderFor(substitution).all(text, { within, name, overlapping: !takesAll });
+  const matches = finderFor(substitution).all(text, { within: span, name, overlapping: !takesAll });
   if (matches.length === 0) {
     replaceInexact(draft, substitution, within, name);
     return;

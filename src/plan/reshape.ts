@@ -1,10 +1,11 @@
 import type { Located } from "../locate/part.js";
-import { refuse } from "../problem.js";
+import { problemsOf, Refusal, refuse } from "../problem.js";
 import { isCode } from "../syntax/languages.js";
 import { indentOf } from "../text/indent.js";
 import type { Draft } from "./draft.js";
 import type { FileRef } from "./files.js";
 import { guardText } from "./guards.js";
+import { mendCommasLater } from "./json-member.js";
 import { cutBlock, pasteBlock } from "./move.js";
 import { locate, type Place, type Planning, placeOf } from "./place.js";
 import type { LineEdit } from "./replace-lines.js";
@@ -65,8 +66,15 @@ export async function moveLines(source: Source, address: string, edit: LineEdit,
     return;
   }
   const draft = tree.edit(file);
-  const version = isSameFile ? source.place.version : undefined;
-  const gap = await locate({ ...place, gap: place.gap ?? "after", version }, file, draft, { use: "edit" }, planning);
+  // The operation's one version is for the destination only if the source has no line numbers to need it.
+  const hasVersion = isSameFile || source.place.part?.kind !== "lines";
+  const destination = { ...place, gap: place.gap ?? "after", version: hasVersion ? source.place.version : undefined };
+  const gap = await locate(destination, file, draft, { use: "edit" }, planning).catch((error) => {
+    const problems = problemsOf(error, { file: file.name });
+    throw new Refusal(
+      hasVersion || problems[0]?.code !== "lines_moved" ? problems : [{ code: "gap_moved", file: file.name }],
+    );
+  });
   if (gap.declaration?.inline) refuse({ code: "shares_line", line: gap.end });
   const claimed = draft.claim(gap, edit.index);
   const offset = place.part ? draft.follow(claimed).from : draft.text.length;
@@ -74,7 +82,10 @@ export async function moveLines(source: Source, address: string, edit: LineEdit,
   if (!text.startsLine(offset)) refuse({ code: "overlap", other: undefined });
   if (isSameFile && (offset === block.span.from || offset === block.span.to)) return;
 
-  const named = source.located.declaration ?? gap.declaration;
+  const { declaration } = source.located;
+  if (declaration) mendCommasLater(source.draft, source.draft.original.text.span(source.located), declaration);
+  if (declaration?.member) mendCommasLater(draft, claimed, gap.declaration ?? declaration);
+  const named = declaration ?? gap.declaration;
   const spaced =
     named && named.kind !== "key" && named.kind !== "tag" && (named.kind !== "variable" || named.end > named.start);
   const paste = pasteBlock(block, {

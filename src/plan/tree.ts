@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { problemsOf, Refusal, refuse } from "../problem.js";
 import { Document } from "../text/document.js";
 import { NO_BYTES } from "../text/splice.js";
@@ -106,6 +107,7 @@ export class Tree {
     for (const { file, before, entry, targeted } of this.#slots.values()) {
       if (!targeted || (!before && !entry)) continue;
       try {
+        if (!before) this.#checkFolders(file.path);
         const result = entry && {
           ...entry.draft.finish(),
           base: entry.draft.original,
@@ -138,6 +140,14 @@ export class Tree {
     slot.targeted = true;
     this.#hasNewNames ||= !slot.before;
     return slot;
+  }
+
+  #checkFolders(path: string): void {
+    const folder = dirname(path);
+    const slot = this.#slots.get(folder);
+    const kind = slot?.before || slot?.entry ? "file" : this.#files.kind(folder);
+    if (kind === "file") refuse({ code: "not_a_folder", path: this.#files.locate(folder).name });
+    if (!kind && folder !== path) this.#checkFolders(folder);
   }
 
   #missing(file: FileRef): never {

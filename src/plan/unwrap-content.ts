@@ -27,7 +27,7 @@ const QUOTED = /"[^"]*"|(?<![\p{L}\p{N}]{2})'[^']*'|`[^`]*`/gu;
 const WINDOWS_PATH =
   /(?<!\w)[A-Z]:\\(?:\\|\w\w)|^[a-z]:\\\w\w\S*$|^\\\\\w|^\.{1,2}\\|%\\|^[\w.-]+(?:\\[\w.-]+)+\.\w{1,4}$/;
 const TEX =
-  /\\(?:new(?:command|line|page)|no(?:indent|number|tin)|nabla|neq|nu|begin|frac|text(?:bf|it|tt)?|theta|times|beta|right|ref)\b/;
+  /\\(?:new(?:command|line|page)|no(?:indent|number|tin)|nabla|neq|nu(?=[_^$}])|begin|frac|text(?:bf|it|tt)?|theta|times|beta|right|ref)\b/;
 
 /** The text with one level of JSON escaping removed, if it can only be a file that was escaped twice. */
 export function unescapeOnce(content: string, name: string): string | undefined {

@@ -7,20 +7,27 @@ import { terminated } from "./replace-lines.js";
 export interface Block {
   readonly text: Text;
   readonly span: Span;
-  /** Each line with its ending. A `fixed` one is blank or begins inside a string, so its indentation must stay. */
+  /** Each line with its ending. A `fixed` one is blank, begins inside a string or is a remark left of the code, and stays as it is. */
   readonly lines: readonly { readonly text: string; readonly fixed: boolean }[];
   /** The least indentation among the other lines. */
   readonly indent: string;
 }
 
+/** A comment or a directive, whose indentation says nothing of the code's. */
+export const IS_REMARK = /^\s*(?:\/\/|\/\*|\*[ /]|#(?![[!])|-- )/;
+
 export function blockAt(text: Text, span: Span, insideStrings: ReadonlySet<number>): Block {
   const first = text.lineAt(span.from);
-  const lines = splitLines(text.slice(span.from, span.to)).map((line, index) => ({
-    text: line,
-    fixed: isBlank(line) || insideStrings.has(first + index),
-  }));
-  const indents = lines.filter(({ fixed }) => !fixed).map((line) => indentOf(line.text));
+  const all = splitLines(text.slice(span.from, span.to));
+  const isFree = (line: string, index: number) => !isBlank(line) && !insideStrings.has(first + index);
+  const free = all.filter(isFree);
+  const code = free.filter((line) => !IS_REMARK.test(line));
+  const indents = (code.length > 0 ? code : free).map(indentOf);
   const indent = indents.reduce((least, one) => (one.length < least.length ? one : least), indents[0] ?? "");
+  const lines = all.map((line, index) => ({
+    text: line,
+    fixed: !isFree(line, index) || indentOf(line).length < indent.length,
+  }));
   return { text, span, lines, indent };
 }
 

@@ -9,8 +9,10 @@ import type { LineEdit } from "./replace-lines.js";
 import { unescapeOnce } from "./unwrap-content.js";
 
 async function isValidCode(content: string, file: FileRef, files: Files): Promise<boolean> {
-  const { grammar, format, unchecked } = languageOf(file.path);
-  if (unchecked || !(grammar || format)) return false;
+  const { grammar, format, unchecked, lexicon } = languageOf(file.path);
+  if (unchecked || !(grammar || format) || content.startsWith("#!")) return false;
+  // A whole file can pass as one comment, or slip through a lax grammar, but only a shell's line really ends so.
+  if (lexicon !== "SHELL" && content.endsWith("\\n")) return false;
   const { errors } = await files.checkSyntax(file, { before: undefined, after: Text.of(content), splices: [] });
   return errors.length === 0;
 }

@@ -60,6 +60,7 @@ function describeSearch(result: SearchResult, style: Style): string[] {
   const words = wordsOf(style);
   return [
     pattern === undefined ? words.listed(fileCount) : words.found(matches, fileCount),
+    result.searched === 0 ? words.noFiles : "",
     truncated ? words.truncated : "",
     anchoredToFile ? words.anchors : "",
     skipped.length > 0 ? words.skipped(someNames(skipped, style)) : "",

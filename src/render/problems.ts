@@ -63,6 +63,9 @@ function likelyFix(problem: Problem): object {
     case "lines_changed":
     case "unknown_version":
       return { viewed_code_id: "…" };
+    case "gap_moved":
+    case "needs_gap":
+      return { move_to: "…" };
     case "old_differs":
       return { old: "…" };
     case "missing_argument":

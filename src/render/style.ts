@@ -44,7 +44,7 @@ export function fit(text: string, maxChars: number, style: Style): string {
   const room = Math.max(0, maxChars - CUT_NOTE_CHARS);
   const end = text.lastIndexOf("\n", room);
   const kept = text.slice(0, end > 0 ? end : room).toWellFormed();
-  return `${kept}\n${wordsOf(style).cut(text.slice(kept.length + 1).split("\n").length)}`;
+  return `${kept}\n${wordsOf(style).cut}`;
 }
 
 /** Fits several texts into one budget: the short stay whole, and the long share what is left. */

@@ -20,8 +20,9 @@ function header(view: TextView, previous: View | undefined, style: Style): strin
 function describeView(view: View, previous: View | undefined, style: Style): string {
   const words = wordsOf(style);
   if (view.kind === "folder") {
-    const { file, entries, total } = view;
-    const rest = total > entries.length ? [words.more(total - entries.length)] : [];
+    const { file, start, entries, total } = view;
+    const next = start + entries.length;
+    const rest = next <= total ? [words.next(`${shownName(file)} start:${next}`)] : [];
     return [`${shownName(file)}/ ${words.entries(total)}`, ...entries.map(shownName), ...rest].join("\n");
   }
   let text = header(view, previous, style);

@@ -25,7 +25,13 @@ const rangeLabel = (start: number, count: number) => `${count === 0 ? start - 1 
 export function formatHunks(before: Text, after: Text, hunks: readonly Hunk[], maxChars = Infinity): string {
   let patch = "";
   const emit = (sign: string, text: Text, start: number, stop: number) => {
+    // A long run of removed lines must leave room for what replaces it.
+    const runLimit = sign === "-" ? patch.length + maxChars / 3 : Infinity;
     for (let line = start, from = text.lineStart(start); line < stop && patch.length <= maxChars; line++) {
+      if (patch.length > runLimit) {
+        patch += `\\ … -${stop - line}\n`;
+        break;
+      }
       const to = text.nextLine(from);
       const ended = text.startsLine(to);
       patch += `${sign}${clipLine(text, from, ended ? to - 1 : to, maxChars === Infinity ? Infinity : undefined)}\n`;

@@ -68,7 +68,7 @@ export const TOOLS: Record<ToolName, Tool> = {
     run: editing.read,
   },
   "be-search": {
-    accepts: ["pattern", "path", "exclude", "use_regex", "word", "ignore_case", "context", "limit"],
+    accepts: ["pattern", "path", "include", "exclude", "use_regex", "word", "ignore_case", "context", "limit"],
     advertises: "pattern path exclude use_regex word ignore_case context limit",
     effect: "reads",
     core: true,

@@ -157,6 +157,7 @@ export async function runBatch(batch: Batch, context: Context, control: Control)
     const reserved = Math.min(maxChars / 2, charsOf(reports) + problems.length * 400);
     paged = await paginate(reads, maxChars === Infinity ? maxChars : maxChars - reserved, {
       files,
+      maxChars,
       brief: Boolean(batch.brief) && !writes,
     });
   };
@@ -188,11 +189,10 @@ export async function runBatch(batch: Batch, context: Context, control: Control)
     for (const { read, view } of paged.shown) {
       if (view.kind !== "text" || "folder" in read || read.original || results.has(read.document) !== afterEdit)
         continue;
-      versions.shown(
-        read.file.path,
-        read.document,
-        view.outline ? (read.range ?? { start: 1, end: view.total }) : view,
-      );
+      const { path } = read.file;
+      if (view.outline) versions.shown(path, read.document, read.range ?? { start: 1, end: view.total });
+      if (view.lines.length > 0 || view.total === 0) versions.read(path, read.document, view);
+      else versions.shown(path, read.document);
       // A file that was read is likely to be edited next, which then finds its parser loaded and its tree built.
       if (!writes && settings.isServer && !settings.readOnly) {
         context.chores.hint(read.file.path, async () =>

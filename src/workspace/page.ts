@@ -89,10 +89,16 @@ async function takeOutline(
 export interface Paging {
   readonly files: Files;
   readonly brief: boolean;
+  /** The budget of the whole answer. */
+  readonly maxChars: number;
 }
 
 /** One view within a budget, and how many characters of it that took. */
-export async function pageText(read: Excerpt, budget: number, { files, brief }: Paging): Promise<[TextView, number]> {
+export async function pageText(
+  read: Excerpt,
+  budget: number,
+  { files, brief, maxChars }: Paging,
+): Promise<[TextView, number]> {
   const { file, document, symbol, original, focus } = read;
   const { text, format } = document;
   const total = text.lineCount;
@@ -122,7 +128,8 @@ export async function pageText(read: Excerpt, budget: number, { files, brief }: 
   if (start + page.items.length <= end && !read.range) {
     if (focus)
       [start, end] = [Math.max(1, Math.min(focus.start, total) - LEAD_LINES), Math.min(total, focus.end + LEAD_LINES)];
-    else if (text.length <= OUTLINED_BYTES) outline = await takeOutline(read, budget / 2, files);
+    else if (text.length <= OUTLINED_BYTES && text.length + total * 6 > maxChars * 0.9)
+      outline = await takeOutline(read, budget / 2, files);
     page = takeLines(text, { start, end }, budget - (outline?.chars ?? 0));
   }
   const last = start + page.items.length - 1;
@@ -133,10 +140,10 @@ export async function pageText(read: Excerpt, budget: number, { files, brief }: 
   ];
 }
 
-export function pageFolder({ path, name }: FileRef, budget: number): [FolderView, number] {
+export function pageFolder({ path, name }: FileRef, start: number, budget: number): [FolderView, number] {
   const all = readdirSync(path, { withFileTypes: true })
     .map((entry) => entry.name + (entry.isDirectory() ? "/" : ""))
     .sort();
-  const { items, chars } = takeWhile(all, (entry) => entry.length + 1, budget);
-  return [{ kind: "folder", file: name, entries: items, total: all.length }, chars];
+  const { items, chars } = takeWhile(all.slice(start - 1), (entry) => entry.length + 1, budget);
+  return [{ kind: "folder", file: name, start, entries: items, total: all.length }, chars];
 }

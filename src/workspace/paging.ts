@@ -58,7 +58,8 @@ async function fill(group: Group, share: number, paging: Paging): Promise<number
   for (const read of group.reads) {
     const room = share - used - headerChars(read);
     if (shown.length > 0 && room < LEAST_SHARE && charsOf(read, paging) > share - used) break;
-    const [view, chars] = "folder" in read ? pageFolder(read.folder, room) : await pageText(read, room, paging);
+    const [view, chars] =
+      "folder" in read ? pageFolder(read.folder, read.start, room) : await pageText(read, room, paging);
     shown.push({ read, view });
     used += headerChars(read) + chars;
     if (view.kind === "text" && view.next) break;

@@ -36,6 +36,8 @@ export interface TextView {
 export interface FolderView {
   readonly kind: "folder";
   readonly file: string;
+  /** The place of the first entry shown, from 1. */
+  readonly start: number;
   /** A folder's name ends in `/`. */
   readonly entries: readonly string[];
   readonly total: number;
@@ -97,6 +99,8 @@ export interface SearchResult extends Success<"search"> {
   /** Totals over everything searched, shown or not. */
   readonly matches: number;
   readonly fileCount: number;
+  /** How many files were looked at. */
+  readonly searched: number;
   readonly files: readonly SearchFile[];
   readonly truncated: boolean;
   /** Files that could not be read, or are over the size limit. */

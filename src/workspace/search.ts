@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { isGlob } from "../locate/address.js";
 import { Finder } from "../locate/finder.js";
 import type { FileRef } from "../plan/files.js";
@@ -17,6 +18,8 @@ export interface SearchQuery {
   pattern?: string;
   /** A folder, a glob, or an address; every root if absent. */
   path?: string;
+  /** Keeps to files that fit this glob below `path`; without a slash, at any depth. */
+  include?: string;
   exclude?: string[];
   use_regex?: boolean;
   word?: boolean;
@@ -90,7 +93,10 @@ async function findFiles(query: SearchQuery, files: CallFiles, { roots }: Contex
   const planning = { files, tree: new Tree(files) };
   const place = query.path ? placeOf({ file_path: query.path }, undefined, true, planning) : undefined;
   const walks = [];
-  for (const path of place ? [place.path] : roots.roots) walks.push(await files.walk(path, query.exclude ?? []));
+  for (const path of place ? [place.path] : roots.roots) {
+    const { include, exclude = [] } = query;
+    walks.push(await files.walk(include ? join(path, include.includes("/") ? "" : "**", include) : path, exclude));
+  }
   let within: Span | undefined;
   if (place && !isGlob(place.path) && files.kind(place.path) === "file") {
     const file = files.locate(place.path);
@@ -161,6 +167,7 @@ export async function search(query: SearchQuery, context: Context, control: Cont
     pattern: pattern || undefined,
     matches: [...counts.values()].reduce((sum, count) => sum + count, 0),
     fileCount: counts.size,
+    searched: paths.length,
     files: shown,
     truncated,
     skipped: [...unreadable, ...skipped].map((path) => roots.refer(path).name),

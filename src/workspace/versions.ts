@@ -67,10 +67,16 @@ export class Versions {
     this.#recall = recall;
   }
 
+  /** The caller read the file's text, and so knows of what others did to it. */
+  read(path: string, document: Document, ...ranges: LineRange[]): void {
+    Object.assign(this.#trail(path, document), { seen: document.id, changedByOthers: false });
+    this.shown(path, document, ...ranges);
+  }
+
+  /** The caller was shown line numbers, as by a search. That does not allow it to overwrite others' changes. */
   shown(path: string, document: Document, ...ranges: LineRange[]): void {
     const trail = this.#trail(path, document);
-    trail.seen = document.id;
-    trail.changedByOthers = false;
+    trail.seen ??= document.id;
     const { sightings, steps } = trail;
     if (sightings[0]?.step !== steps.length) sightings.unshift({ id: document.id, step: steps.length, ranges: [] });
     const newest = sightings[0] as Sighting;
@@ -91,7 +97,7 @@ export class Versions {
     const trail = this.#trail(path, document);
     trail.sightings = [];
     trail.changedByOthers = false;
-    if (trail.seen !== undefined) this.shown(path, document);
+    if (trail.seen !== undefined) this.read(path, document);
   }
 
   changedByOthers(path: string, before: Document, after: Document): void {

@@ -19,7 +19,7 @@ export const answerMessages = defineMessages(
     entries: (count: number) => plural(count, "entry", "entries"),
     more: (count: number) => `… ${count} more`,
     moreFiles: (count: number) => `… ${plural(count, "more file")}`,
-    cut: (lines: number) => `… ${lines} more lines cut`,
+    cut: "… the rest is cut",
 
     tolerance: (kinds: string) => `matched with tolerance: ${kinds}`,
     tolerances: {
@@ -60,6 +60,7 @@ export const answerMessages = defineMessages(
 
     found: (matches: number, files: number) => `${plural(matches, "match", "matches")} in ${plural(files, "file")}`,
     listed: (files: number) => plural(files, "file"),
+    noFiles: "The path selects no file. * stays in one folder; **/* goes into all.",
     truncated: "Not all are shown: narrow path or raise limit.",
     skipped: (files: string) => `Too large or unreadable: ${files}`,
     anchors: "^ and $ mean the ends of the file; start with (?m) for lines.",
@@ -102,7 +103,7 @@ export const answerMessages = defineMessages(
     entries: (count) => `${count} 项`,
     more: (count) => `… 另有 ${count} 项`,
     moreFiles: (count) => `… 另有 ${count} 个文件`,
-    cut: (lines) => `… 另有 ${lines} 行未显示`,
+    cut: "… 其余内容未显示",
 
     tolerance: (kinds) => `宽松匹配：${kinds}`,
     tolerances: { "trailing whitespace": "行尾空白", indentation: "缩进", unicode: "形近的 Unicode 字符" },
@@ -135,6 +136,7 @@ export const answerMessages = defineMessages(
 
     found: (matches, files) => `${files} 个文件中共 ${matches} 处匹配`,
     listed: (files) => `${files} 个文件`,
+    noFiles: "该路径没有选中任何文件。* 只匹配一层目录，**/* 匹配所有层级。",
     truncated: "未全部显示：请缩小 path 或调大 limit。",
     skipped: (files) => `过大或无法读取：${files}`,
     anchors: "^ 和 $ 指文件的首尾；要按行匹配请以 (?m) 开头。",
