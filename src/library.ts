@@ -55,7 +55,7 @@ export class Workspace {
     return this.#run("be-read", { ...options, files: [addresses].flat() });
   }
 
-  search({ signal, onProgress, ...query }: SearchQuery & Control): Outcome<Results.SearchResult> {
+  search({ signal, onProgress, ...query }: SearchQuery & Control = {}): Outcome<Results.SearchResult> {
     return this.#run("be-search", query, { signal, onProgress });
   }
 

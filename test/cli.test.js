@@ -66,6 +66,12 @@ test("runs, salvages and retries a batch", () => {
   expect(cli(["insert-chip"]).stdout).toMatch(/cut off.*"half"/);
 });
 
+test("rules teach only the tools that are listed", () => {
+  const { stdout } = project().cli(["install", "cursor", "--print", "--rules", "--read-only"]);
+  expect(stdout).toContain("be-search");
+  expect(stdout).not.toMatch(/multi_read_edit|be-trx/);
+});
+
 test("a read leaves no state behind", () => {
   const { cli, stateFolder } = project({ f: "a\n" });
   expect(cli(["read", "f"]).status).toBe(0);

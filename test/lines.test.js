@@ -161,6 +161,54 @@ describe("declarations", () => {
     "text\n# C\nb\n",
     /heading of C\+\+/,
   );
+  script(
+    "a match keeps to a name that shares its line",
+    "function a() { x(); } function b() { x(); }\n",
+    swap("x", "y", { at: "#a", replace_all: true }),
+    "function a() { y(); } function b() { x(); }\n",
+  );
+  script(
+    "an item goes with its comma",
+    "const o = { a() {}, b() {}, c() {} };\n",
+    [put("#a", ""), put("#c", "")],
+    "const o = { b() {} };\n",
+  );
+  script(
+    "a function target prefers a function",
+    "class A {\n  run() {}\n}\nconst run = 1;\n",
+    { target: { kind: "function", value: "run" }, new_string: "" },
+    "class A {\n}\nconst run = 1;\n",
+  );
+  script("auto needs a function", "class A {\n  x = 1;\n}\n", put(":2-auto", ""), /no function holds/);
+  onFile("f.py")(
+    "from a marker to the function's end",
+    "def f():\n    a\n    b\n    c\nd\n",
+    { target: { kind: "marker", value: "b" }, end: "auto", new_string: "" },
+    "def f():\n    a\nd\n",
+  );
+  onFile("f.rb")("a heredoc goes with its constant", "A = <<~Y.freeze\n  a\nY\nB = 1\n", put("#A", ""), "B = 1\n");
+  onFile("f.rb")(
+    "a stray end",
+    "def f\n  if x\n    y\n  end\nend\n",
+    put(":2", ""),
+    "def f\n    y\n  end\nend\n",
+    /unexpected "end"/,
+  );
+  onFile("f.sh")("a stray fi", "if x; then\n  y\nfi\n", put(":1", ""), "  y\nfi\n", /unexpected "fi"/);
+  onFile("f.py")(
+    "a line in brackets may be anywhere",
+    "def f():\n    z\n",
+    put(":2", "    z = [1 +\n# why\n  2]"),
+    "def f():\n    z = [1 +\n# why\n  2]\n",
+    /-1$/,
+  );
+  onFile("f.c")(
+    "a format macro",
+    "void f() {\n  g();\n}\n",
+    put(":2", '  g("%" PRIu64 "x");'),
+    'void f() {\n  g("%" PRIu64 "x");\n}\n',
+    /-1$/,
+  );
   script("a misspelt name", SOURCE, put("#onee", ""), /Did you mean one/);
   script(
     "a new syntax error is written and reported",

@@ -1,4 +1,4 @@
-import { type Problem, problemsOf } from "../problem.js";
+import { type Problem, problemsOf, refuse } from "../problem.js";
 import { describe } from "../render/describe.js";
 import { describeGain, gainAsCsv } from "../render/gain.js";
 import { cliMessages } from "../render/messages/cli.js";
@@ -76,6 +76,7 @@ export function runGain(
 ): Promise<number> {
   const words = cliMessages[language];
   return respond(format === "json" ? { ...settings, output: format } : settings, language, true, async (session) => {
+    if (reset && settings.readOnly) refuse({ code: "read_only" });
     const erases = reset && (yes || !isTerminal(STDIN) || (await confirm(words.confirmReset)));
     if (erases) session.engine.ledger.reset();
     const breakdown = all || (daily && recent) ? "all" : daily ? "daily" : recent ? "recent" : "summary";

@@ -5,7 +5,7 @@ import { LANGUAGES, type Language } from "../render/messages/define.js";
 import type { ToolName } from "../render/messages/tools.js";
 import { homeFolder } from "../store/store.js";
 import type { SessionOptions } from "../tools/session.js";
-import { findTool, TOOL_NAMES, TOOLS } from "../tools/table.js";
+import { TOOL_NAMES, toolsNamed } from "../tools/table.js";
 import { toAbsolute } from "../workspace/paths.js";
 
 /** The flags that may stand before or after any command. */
@@ -68,8 +68,8 @@ export const addOutput = (command: Command, words: CliMessages): Command =>
 
 export function addServerSettings(command: Command, words: CliMessages): Command {
   const named = (name: string): ToolName[] => {
-    if (name === "all" || name === "core") return TOOL_NAMES.filter((tool) => name === "all" || TOOLS[tool].core);
-    return [findTool(name) ?? invalid(words.notOneOf(["core", "all", ...TOOL_NAMES].join(", ")))];
+    const tools = toolsNamed(name);
+    return tools.length > 0 ? tools : invalid(words.notOneOf(["core", "all", ...TOOL_NAMES].join(", ")));
   };
   const parseTools = (list: string) => [...new Set(list.split(",").flatMap((name) => named(name.trim())))];
   return command.option("--tools <names>", words.options.tools, parseTools).option("--no-prefix", words.options.prefix);
@@ -82,8 +82,7 @@ export function sessionOptions(settings: Settings, language: Language): Omit<Ses
 
 /** The settings as flags again, for a client's config. */
 export function asFlags({ root = [], maxChars, history, readOnly, strict, tools, prefix, lang }: Settings): string[] {
-  const isCore =
-    tools?.length === TOOL_NAMES.filter((tool) => TOOLS[tool].core).length && tools.every((tool) => TOOLS[tool].core);
+  const isCore = tools?.join() === toolsNamed("core").join();
   const valued = {
     "--max-chars": maxChars,
     "--history": history,

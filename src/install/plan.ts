@@ -7,7 +7,7 @@ import type { Client } from "./clients.js";
 import { type FileOperation, operationsFor, readConfig } from "./file.js";
 import { flagsToArgs, ROOT, serverFlags } from "./flags.js";
 import { type Entry, withEntry, withoutEntry } from "./format.js";
-import { rulesSection, withoutRules, withRules } from "./rules.js";
+import { forListedTools, rulesSection, withoutRules, withRules } from "./rules.js";
 
 export interface InstallOptions {
   global?: boolean;
@@ -57,7 +57,7 @@ export async function planInstall(
     const roots = flags.get(ROOT);
     if (client.root === "pinned" && !roots) throw new InstallRefusal(say.needsRoot(name));
     const args = [realpathSync(process.argv[1] as string), ...flagsToArgs(flags)];
-    const rules = rulesSection(say.rules(flags.has("--no-prefix") ? "" : "be-"));
+    const rules = rulesSection(forListedTools(say.rules(flags.has("--no-prefix") ? "" : "be-"), flags));
     return { entry: { ...client.fields, command: process.execPath, args }, roots, rules };
   }
 

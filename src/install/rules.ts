@@ -1,10 +1,24 @@
 import { withEnding } from "../text/text.js";
+import { findTool, offered, toolsNamed } from "../tools/table.js";
+import type { Flags } from "./flags.js";
 import { appendBlock, cutBlock, endingOf, splice } from "./layout.js";
 
 const START = "<!-- deftedit:start -->";
 const END = "<!-- deftedit:end -->";
 /** Never spans a second start marker, so one left without its end can't swallow the user's text. */
 const SECTION = new RegExp(`^(${START}(?:(?!${START})[^])*?${END})(?:\r?\n)?`, "m");
+
+/** Leaves out the lines that teach a tool which these flags don't list. */
+export function forListedTools(body: string, flags: Flags): string {
+  const names = flags.get("--tools")?.at(-1)?.split(",") ?? ["all"];
+  const listed = offered(names.flatMap(toolsNamed), flags.has("--read-only"));
+  const isUsable = (line: string) =>
+    line
+      .split("`")
+      .flatMap((word) => findTool(word) ?? [])
+      .every((tool) => listed.includes(tool));
+  return body.split("\n").filter(isUsable).join("\n");
+}
 
 export const rulesSection = (body: string): string => `${START}\n${body}\n${END}`;
 

@@ -2,7 +2,8 @@ import { refuse } from "../problem.js";
 
 export type Part =
   | { readonly kind: "lines"; readonly start: number; readonly end: number | "last" | "auto" }
-  | { readonly kind: "symbol" | "function" | "tag" | "marker"; readonly name: string };
+  | { readonly kind: "symbol" | "function" | "tag"; readonly name: string }
+  | { readonly kind: "marker"; readonly name: string; readonly end?: "auto" };
 
 export interface Address {
   /** Empty for "the same file as the entry before". */
@@ -83,7 +84,8 @@ export function withSpelling(address: Address, spelling: Spelling, reading: bool
   if (end !== undefined && start === undefined) {
     if (!part && reading) part = { kind: "lines", start: 1, end };
     else if (part?.kind === "lines" && (part.start === part.end || part.end === end)) part = { ...part, end };
-    else if (!part || end !== "auto") refuse({ code: "missing_argument", key: "start" });
+    else if (part?.kind === "marker" && end === "auto") part = { ...part, end };
+    else if (!part || part.kind === "lines" || end !== "auto") refuse({ code: "missing_argument", key: "start" });
   }
   return { path: address.path, part, gap: after_line === undefined ? address.gap : "after" };
 }

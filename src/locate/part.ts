@@ -54,7 +54,12 @@ function findMarker(marker: string, subject: Subject): Located {
 async function findDeclaration(kind: Part["kind"], name: string, subject: Subject): Promise<Located> {
   const structure = await subject.structure();
   let found = kind === "tag" ? structure.findTags(name) : structure.find(name);
-  if (kind === "function" && found.some((one) => one.kind === kind)) found = found.filter((one) => one.kind === kind);
+  if (kind === "function") {
+    const isFunction = (one: Declaration) => one.kind === kind;
+    const nested = () => structure.outline().filter((one) => isFunction(one) && one.name.endsWith(`.${name}`));
+    const functions = found.some(isFunction) ? found.filter(isFunction) : nested();
+    if (functions.length > 0) found = functions;
+  }
   if (found.length === 0) {
     const names = structure.outline().map((one) => one.name);
     const lastPart = (qualified: string) => qualified.slice(qualified.lastIndexOf(".") + 1);
@@ -68,9 +73,21 @@ async function findDeclaration(kind: Part["kind"], name: string, subject: Subjec
   return only(located, located.length, subject, hasOwnName);
 }
 
+type Use = "read" | "edit" | "gap";
+
+/** Outside a function, a read makes do with the block or the file. An edit would take a closer that isn't its own. */
+async function toFunctionEnd(start: number, subject: Subject, use: Use): Promise<Located> {
+  const enclosing = (await subject.structure()).functionAt(start);
+  if (use !== "read" && enclosing?.kind !== "function") refuse({ code: "no_function", line: start });
+  return { start, end: enclosing?.end ?? subject.text.lineCount };
+}
+
 /** The lines that a part stands for. A read may reach past the last line; an edit may not. A gap may follow line 0. */
-export async function locatePart(part: Part, subject: Subject, use: "read" | "edit" | "gap"): Promise<Located> {
-  if (part.kind === "marker") return findMarker(part.name, subject);
+export async function locatePart(part: Part, subject: Subject, use: Use): Promise<Located> {
+  if (part.kind === "marker") {
+    const marked = findMarker(part.name, subject);
+    return part.end ? toFunctionEnd(marked.start, subject, use) : marked;
+  }
   if (part.kind !== "lines") return findDeclaration(part.kind, part.name, subject);
   const { text } = subject;
   if (use === "gap" && part.start === 0 && part.end === 0) return { start: 0, end: 0 };
@@ -82,11 +99,7 @@ export async function locatePart(part: Part, subject: Subject, use: "read" | "ed
   const { start, end } = subject.renumber({ start: first, end: last });
   if (use === "read" && start === 1 && text.length === 0) return { start: 1, end: 0 };
   if (!text.hasLine(start)) outOfRange(start, end);
-  if (part.end === "auto") {
-    const enclosing = (await subject.structure()).functionAt(start);
-    if (enclosing) return { start, end: enclosing.end };
-    return use === "read" ? { start, end: text.lineCount } : refuse({ code: "no_function", line: start });
-  }
+  if (part.end === "auto") return toFunctionEnd(start, subject, use);
   if (use === "read" || end === Infinity) return { start, end: Math.min(end, text.lineCount) };
   return text.hasLine(end) ? { start, end } : outOfRange(start, end);
 }

@@ -25,7 +25,8 @@ export function serve(options: Omit<SessionOptions, "confined">): void {
 
   serveStdio(
     ({ era }) => {
-      const { instructions } = toolMessages[session.style.language];
+      // They teach a batch, which takes the tool for one.
+      const instructions = session.style.retryTool && toolMessages[session.style.language].instructions;
       const server = new Server({ name: "deftedit", version: VERSION }, { capabilities: { tools: {} }, instructions });
       const clientRoots = implicit && !project ? new ClientRoots(session.engine, server) : undefined;
       server.setRequestHandler("tools/list", () => ({ tools: session.list() as never }));

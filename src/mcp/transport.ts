@@ -28,6 +28,8 @@ export class LineTransport implements Transport {
   /** The envelope that the 2026 protocol wants on each request, for one that was cut off before its own. */
   #lastMeta: object | undefined;
   #direct: DirectCalls | undefined;
+  /** Notifications passed to the SDK in this turn of the event loop. */
+  #notices = 0;
 
   constructor(input: Readable, output: Writable) {
     this.#input = input;
@@ -112,11 +114,21 @@ export class LineTransport implements Transport {
     const isUsable = jsonrpc === "2.0" && isId(id) && !this.#arrivals.has(id) && !this.#direct?.isWaiting(id);
     const call = isUsable && method === "tools/call" && isRecord(params) ? params : undefined;
     const arrival = { input: call?.arguments, chars, defect };
-    // Calls that the SDK still holds must not be overtaken.
-    if (call && this.#arrivals.size === 0 && this.#direct?.accept(id as RequestId, call, arrival)) return;
+    // What the SDK still holds must not be overtaken: a call, or the news that the roots have changed.
+    if (
+      call &&
+      this.#arrivals.size === 0 &&
+      this.#notices === 0 &&
+      this.#direct?.accept(id as RequestId, call, arrival)
+    )
+      return;
     if (isRequest && !(isUsable && isJSONRPCRequest(message))) {
       this.#reject(isId(id) ? id : null, INVALID_REQUEST, "Invalid request");
       return;
+    }
+    if (id === undefined) {
+      this.#notices++;
+      setImmediate(() => this.#notices--);
     }
     if (method === "notifications/cancelled" && isRecord(params)) this.#direct?.cancel(params.requestId);
     if (isRequest && isRecord(params) && isRecord(params._meta)) this.#lastMeta = params._meta;

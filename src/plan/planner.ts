@@ -3,6 +3,7 @@ import { isGlob } from "../locate/address.js";
 import { type Problem, problemsOf, refuse } from "../problem.js";
 import type { FileRef, Files } from "./files.js";
 import { editGlob } from "./glob-edit.js";
+import { byteSpan } from "./json-member.js";
 import { type Action, actionOf, isWriting, type Step } from "./operation.js";
 import { locate, type Place, type Planning, placeOf, withWholeName } from "./place.js";
 import { type PendingRead, planRead, type Read } from "./reads.js";
@@ -77,7 +78,9 @@ async function planEdit(
   if (step.old !== undefined && !place.gap) checkOldLines(draft.original, located, step.old);
   if (isSubstitution(step) && step.old_string !== "") {
     if (place.gap) refuse({ code: "needs_lines" });
-    return replaceMatches(draft, step, file.name, draft.follow(draft.original.text.span(located)));
+    const { text } = draft.original;
+    const inline = located.declaration?.inline;
+    return replaceMatches(draft, step, file.name, draft.follow(inline ? byteSpan(text, inline) : text.span(located)));
   }
   if (step.old_string === "" && !place.gap) refuse({ code: "empty_old_string" });
   if (step.wrap) return wrapLines({ file, place, draft, located }, step.wrap, edit, planning);

@@ -1,6 +1,6 @@
 import type { Located } from "../locate/part.js";
 import { refuse } from "../problem.js";
-import type { Declaration } from "../syntax/types.js";
+import type { Declaration, StringSpan } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import { excerpt } from "../text/excerpt.js";
 import { indentOf, isBlank } from "../text/indent.js";
@@ -39,6 +39,13 @@ function noteSurprises(draft: Draft, { kind, name, start }: Declaration, content
     draft.notes.push({ kind: "other_indent", name });
 }
 
+/** An item of a list with the comma after it, or else the one before. */
+function withSeparator(source: string, { from, to }: StringSpan): StringSpan {
+  const after = /^\s*,[ \t]*/.exec(source.slice(to, to + 200))?.[0];
+  const before = after ? undefined : /,\s*$/.exec(source.slice(Math.max(0, from - 200), from))?.[0];
+  return { from: from - (before?.length ?? 0), to: to + (after?.length ?? 0) };
+}
+
 /** Replaces whole lines, or fills a gap. Empty content deletes, and takes a declaration's doc comment along. */
 export function replaceLines(draft: Draft, located: Located, sent: string, edit: LineEdit): void {
   const { text } = draft.original;
@@ -54,7 +61,8 @@ export function replaceLines(draft: Draft, located: Located, sent: string, edit:
   if (declaration && writeMember(draft, declaration, sent, located.side)) return;
   const ending = text.endingAt(isGap ? Math.max(0, from - 1) : from);
   if (declaration?.inline) {
-    draft.replace(byteSpan(text, declaration.inline), Buffer.from(withEnding(sent.trim(), ending)));
+    const span = sent === "" ? withSeparator(text.string, declaration.inline) : declaration.inline;
+    draft.replace(byteSpan(text, span), Buffer.from(withEnding(sent.trim(), ending)));
     return;
   }
   // Indentation means nothing in JSON, so a member sent without any lines up with its neighbour.

@@ -11,9 +11,9 @@ const dotted = (query: string): string =>
       (_, _quote, bracketed, quoted) => `.${(bracketed ?? quoted).replaceAll(".", QUOTED_DOT)}`,
     )
     .replaceAll("\\.", QUOTED_DOT)
-    .replace(/^\(\*?(\w+)\)/, "$1")
+    .replace(/^\(\*?(\w+)(?:\[[A-Z][\w, ]*\])?\)|^(\w+)\[[A-Z][\w, ]*\]/, "$1$2")
     .replace(/\[(\d+)\]/g, ".$1")
-    .replace(/::\$?|->|[#\\]|\.prototype\.| > /g, ".")
+    .replace(/::\$?|(?<=\w):(?=\w)|->|[#\\]|\.prototype\.| > /g, ".")
     .replace(/^\$?\.|\(\)$/g, "");
 
 /** As in a link to a heading. */

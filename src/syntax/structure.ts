@@ -19,7 +19,26 @@ export function structureOf(source: string, reading: Reading): Structure {
   const delimiters = once(() => reading.delimiters());
   const elements = once(() => reading.elements?.() ?? delimiters().pairs.filter(({ open }) => open.tag !== undefined));
   const strings = once(() => reading.strings());
-  const declare = ({ definition, name, depth }: Entry) => layout().declare(definition, name.whole, depth);
+  const startsInString = (line: number) => {
+    const offset = lines().start(line);
+    return offset < source.length && (spanAt(strings(), offset)?.from ?? offset) < offset;
+  };
+  /** A heredoc's text follows the line that ends its declaration. */
+  const endWithHeredoc = (end: number) => {
+    let last = end;
+    if (
+      source
+        .slice(lines().start(end), lines().start(end) + 400)
+        .split("\n", 1)[0]
+        ?.includes("<<")
+    )
+      while (startsInString(last + 1)) last++;
+    return last;
+  };
+  const declare = ({ definition, name, depth }: Entry) => {
+    const declaration = layout().declare(definition, name.whole, depth);
+    return { ...declaration, end: endWithHeredoc(declaration.end) };
+  };
   const delimiter = ({ token, from }: Pick<Mark, "token" | "from">): Delimiter => ({ token, ...lines().place(from) });
 
   /** Those that hold the line, outer ones first. */
@@ -57,7 +76,7 @@ export function structureOf(source: string, reading: Reading): Structure {
       if (inner) {
         const { start, end } = inner;
         const name = inner.name ?? functions.find((outer) => outer.start === start && outer.end === end)?.name;
-        return { kind: "function", start, end, ...(name && { name }) };
+        return { kind: "function", start, end: endWithHeredoc(end), ...(name && { name }) };
       }
       const braces = delimiters().pairs.filter(({ open }) => open.key === "{");
       const blocks = holding(line, braces, spanOf);
@@ -89,8 +108,7 @@ export function structureOf(source: string, reading: Reading): Structure {
     linesInsideStrings({ start, end }) {
       const inside = new Set<number>();
       for (let line = Math.max(start, 2); line <= end && lines().start(line) < source.length; line++) {
-        const offset = lines().start(line);
-        if ((spanAt(strings(), offset)?.from ?? offset) < offset) inside.add(line);
+        if (startsInString(line)) inside.add(line);
       }
       return inside;
     },

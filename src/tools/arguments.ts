@@ -54,7 +54,7 @@ function coerce(key: string, kind: Kind, value: unknown): unknown {
       if (kind === "end" && value === "auto") return value;
       const number = typeof value === "string" && /^\s*-?\d+\s*$/.test(value) ? Number(value) : value;
       const fits = Number.isSafeInteger(number) && (kind === "end" || (number as number) >= 0);
-      return fits ? number : wrong(kind === "end" ? 'integer | "auto"' : "integer ≥ 0");
+      return fits ? number : wrong(kind === "end" ? '1, 2, 3… | "auto"' : "0, 1, 2…");
     }
     case "target": {
       const target = unstring(key, value);

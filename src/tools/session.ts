@@ -11,7 +11,7 @@ import { readArguments, valuesOf } from "./arguments.js";
 import { Call } from "./call.js";
 import { rescue } from "./rescue.js";
 import { listingOf, type ToolListing } from "./schema.js";
-import { findTool, TOOL_NAMES, TOOLS, withoutPrefix } from "./table.js";
+import { findTool, offered, TOOL_NAMES, TOOLS, withoutPrefix } from "./table.js";
 
 export interface SessionOptions extends EngineOptions {
   readonly language?: Language;
@@ -44,7 +44,7 @@ export class Session {
   constructor(options: SessionOptions) {
     const { language = "en", tools = TOOL_NAMES, readOnly, retryCall = "multi_read_edit" } = options;
     this.#options = options;
-    this.#offered = tools.filter((tool) => !readOnly || TOOLS[tool].effect === "reads");
+    this.#offered = offered(tools, readOnly);
     this.engine = new Engine(options);
     const retryTool = this.#offered.includes("multi_read_edit") ? retryCall : undefined;
     this.style = { language, maxChars: this.engine.settings.maxChars, retryTool };

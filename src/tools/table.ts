@@ -153,6 +153,16 @@ export const TOOLS: Record<ToolName, Tool> = {
 
 export const TOOL_NAMES = Object.keys(TOOLS) as ToolName[];
 
+/** The tools that a name in `--tools` stands for; none if it is unknown. */
+export function toolsNamed(name: string): ToolName[] {
+  if (name === "all" || name === "core") return TOOL_NAMES.filter((tool) => name === "all" || TOOLS[tool].core);
+  const tool = findTool(name);
+  return tool ? [tool] : [];
+}
+
+export const offered = (tools: readonly ToolName[], readOnly: boolean | undefined): ToolName[] =>
+  tools.filter((tool) => !readOnly || TOOLS[tool].effect === "reads");
+
 export const withoutPrefix = (name: string): string => name.replace(/^be[-_]/, "");
 
 /** Finds a tool with or without its prefix, and with `-` and `_` alike. */

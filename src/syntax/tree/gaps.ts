@@ -1,6 +1,7 @@
 import type { Fault } from "../engine.js";
 import type { Lexed } from "../scanner/lexer.js";
 import { blank, masked } from "../spans.js";
+import type { StringSpan } from "../types.js";
 
 /** Valid code that a grammar rejects. */
 export interface Gaps {
@@ -10,6 +11,8 @@ export interface Gaps {
   readonly rename?: RegExp;
   /** What parses once it is a plain name, within JSX text and attributes. Global. */
   readonly renameInMarkup?: RegExp;
+  /** Line breaks inside brackets mean nothing, but the grammar can take one for the end of a block. */
+  readonly joinsBrackets?: boolean;
   /** Where no rewriting helps: errors on a line that matches are not reported. */
   readonly lines?: RegExp;
   /** A file that matches is in a related language, and is judged by its brackets alone. */
@@ -22,10 +25,23 @@ export interface Gaps {
 
 const asName = (text: string) => "_".repeat(text.length);
 
+function withBracketsJoined(source: string, { marks, comments }: Lexed): string {
+  const outermost: StringSpan[] = [];
+  let [depth, from] = [0, 0];
+  for (const mark of marks) {
+    if ("([{".includes(mark.token)) from = depth++ === 0 ? mark.from : from;
+    else if (depth > 0 && --depth === 0) outermost.push({ from, to: mark.from });
+  }
+  return masked(masked(source, comments, blank), outermost, (text) =>
+    text.replace(/\\?\r?\n/g, (end) => " ".repeat(end.length)),
+  );
+}
+
 /** The source, at the same length, rewritten so that the grammar's gaps no longer show. */
-export function disguised(source: string, { inert }: Lexed, { omit, rename, renameInMarkup }: Gaps): string {
-  let result = renameInMarkup ? masked(source, inert, (text) => text.replace(renameInMarkup, asName)) : source;
+export function disguised(source: string, lexed: Lexed, { omit, rename, renameInMarkup, joinsBrackets }: Gaps): string {
+  let result = renameInMarkup ? masked(source, lexed.inert, (text) => text.replace(renameInMarkup, asName)) : source;
   if (omit) result = result.replace(omit, blank);
+  if (joinsBrackets) result = withBracketsJoined(result, lexed);
   return rename ? result.replace(rename, asName) : result;
 }
 

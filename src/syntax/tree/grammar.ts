@@ -74,3 +74,17 @@ export function nodesTouching(root: Node, type: string, source: string, span: St
   const start = pointAfter(source, { from: 0, to: span.from });
   return root.descendantsOfType(type, start, pointAfter(source, span, start));
 }
+
+/** Finds reserved words that a grammar reads as names of this node type, as it does a closer that has lost its opener. */
+export const strayWords =
+  (type: string, words: RegExp): NonNullable<Grammar["overlooked"]> =>
+  (root, source) =>
+    [...source.matchAll(words)].flatMap(({ 0: line, index }) => {
+      const token = line.trim();
+      const [from, to] = [index + line.length - token.length, index + line.length];
+      const node = root.descendantForIndex(from, to);
+      const isName = node?.endIndex === to && node.startIndex === from && node.type === type;
+      return isName && node.parent?.type !== "array" && field(node.parent, "method")?.id !== node.id
+        ? { from, to, problem: "unexpected", token }
+        : [];
+    });

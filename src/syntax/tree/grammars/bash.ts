@@ -1,7 +1,8 @@
-import { childrenOfType, declarators, field, type Grammar } from "../grammar.js";
+import { childrenOfType, declarators, field, type Grammar, strayWords } from "../grammar.js";
 
 export const BASH: Grammar = {
   wasm: "bash",
+  overlooked: strayWords("word", /(?<!\\\n)^[ \t]*(?:fi|done|esac)(?=[ \t]*(?:#.*)?$)/gm),
   definitions: {
     function_definition: "function",
     variable_assignment: "variable",

@@ -32,7 +32,7 @@ const withBody =
   (node) =>
     field(node, "body") && qualifiedAs(kind)(node);
 
-const MACRO = String.raw`\b(?:[A-Z][A-Z\d]*_\w*|[A-Z]{3,}|_\w+|va_arg)\b`;
+const MACRO = String.raw`\b(?:[A-Z][A-Z\d]*_\w*|[A-Z]{3,}|_\w+|va_arg|(?:PRI|SCN)[a-zX]\w*)\b`;
 /** A directive, rare syntax, a macro anywhere but in the place of a value, or a keyword of C++ that C may use as a name. */
 const GAPS = new RegExp(
   [

@@ -56,6 +56,9 @@ export const PYTHON: Grammar = {
     },
   },
   wrappers: ["decorated_definition"],
-  gaps: { omit: / ?= ?(?<=(?:def|class|type) \w+\[[^\]\n]{1,200})[\w.]+|(?<=\{\w{1,40}):=[<>^+][^{}\n]*(?=\})/g },
+  gaps: {
+    joinsBrackets: true,
+    omit: / ?= ?(?<=(?:def|class|type) \w+\[[^\]\n]{1,200})[\w.]+|(?<=\{\w{1,40}):=[<>^+][^{}\n]*(?=\})/g,
+  },
   overlooked: (root, source, span) => [misindented, unhandled].flatMap((find) => find(root, source, span)),
 };

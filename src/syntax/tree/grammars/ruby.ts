@@ -1,7 +1,8 @@
-import { field, type Grammar, qualifiedAs } from "../grammar.js";
+import { field, type Grammar, qualifiedAs, strayWords } from "../grammar.js";
 
 export const RUBY: Grammar = {
   wasm: "ruby",
+  overlooked: strayWords("identifier", /^[ \t]*end(?=[ \t]*(?:#.*)?$)/gm),
   definitions: {
     method: "function",
     singleton_method(node) {
