@@ -5,6 +5,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { createRequire } from "node:module";
 import { build } from "esbuild";
 import { noticesFor } from "./notices.mjs";
+import { warmCodeCache } from "./warm.mjs";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const dist = process.env.DEFTEDIT_DIST ?? "dist";
@@ -78,6 +79,8 @@ const builds = await Promise.all([
   ...Object.entries(VENDORS).map(([name, contents]) =>
     build({
       ...script,
+      // Zod would generate code for each schema, which costs more than the few messages that it checks.
+      banner: { js: name === "mcp" ? "globalThis.__zod_globalConfig = { jitless: true };" : "" },
       stdin: { contents, resolveDir: "." },
       outfile: `${dist}/vendor-${name}.cjs`,
       plugins: [stubbed],
@@ -126,5 +129,4 @@ if (dist === "dist") {
     { stdio: "inherit" },
   );
 }
-// A server whose input ends at once leaves the code cache behind.
-execFileSync(process.execPath, [executable], { input: "" });
+warmCodeCache(executable);

@@ -9,6 +9,8 @@ declare const BUILD_HASH: string;
 
 const loaded = new Map<string, { exports: unknown }>();
 let isTuned = false;
+/** Set by the build. Its runs cache only the functions that they use, which loads quicker than a whole bundle. */
+const isWarming = process.env.DEFTEDIT_WARM_CACHE !== undefined;
 
 /** Beside the bundles if that can be written, else in the user's cache. */
 function cacheFolders(): string[] {
@@ -31,16 +33,20 @@ const setFlags = (...flags: string[]) => {
   for (const flag of flags) (require("node:v8") as typeof import("node:v8")).setFlagsFromString(flag);
 };
 
-/** Compiles every function at once, so that the cache serves any later command, and saves it. */
-function compileInto(folder: string, name: string, source: string): Script {
+function save(script: Script, folder: string, name: string): void {
   const temp = join(folder, `${name}.${process.pid}`);
-  mkdirSync(folder, { recursive: true });
-  accessSync(folder, constants.W_OK);
-  setFlags("--no-lazy");
-  const script = new Script(source, { filename: name });
-  setFlags("--lazy");
   writeFileSync(temp, script.createCachedData());
   renameSync(temp, join(folder, name));
+}
+
+/** Compiles every function at once, so that the cache serves any later command, and saves it. */
+function compileInto(folder: string, name: string, source: string): Script {
+  mkdirSync(folder, { recursive: true });
+  accessSync(folder, constants.W_OK);
+  if (!isWarming) setFlags("--no-lazy");
+  const script = new Script(source, { filename: name });
+  if (!isWarming) setFlags("--lazy");
+  save(script, folder, name);
   return script;
 }
 
@@ -68,6 +74,7 @@ function load(id: string): unknown {
     cached && !cached.cachedDataRejected
       ? cached
       : (inSomeFolder((folder) => compileInto(folder, name, source)) ?? new Script(source, { filename }));
+  if (isWarming) process.on("exit", () => inSomeFolder((folder) => save(script, folder, name)));
   const module = { exports: {} };
   loaded.set(id, module);
   script.runInThisContext()(module.exports, load, module, filename, dirname(filename));

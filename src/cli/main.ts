@@ -124,10 +124,10 @@ function buildProgram(args: readonly string[], language: Language): Command {
     });
   addServerSettings(addSettings(addOutput(program, words), words), words);
 
-  // Setting up every command would cost a noticeable part of a quick one, so a named command is set up alone.
-  const named = Object.hasOwn(words.commands, args[0] ?? "") && args[0] !== "help" ? args[0] : undefined;
+  // Setting up a command takes a noticeable part of a start, so all are set up only for the help that lists them.
+  const needsAll = args.some((arg) => ["help", "-h", "--help"].includes(arg));
   const add = (name: keyof CliMessages["commands"], setUp: (command: Command) => void) => {
-    if (named === undefined || named === name) setUp(program.command(name).description(words.commands[name]));
+    if (needsAll || args.includes(name)) setUp(program.command(name).description(words.commands[name]));
   };
   for (const [name, spec] of Object.entries(TOOL_COMMANDS)) {
     add(name as keyof typeof TOOL_COMMANDS, (command) => addToolCommand(command, spec, language, words));

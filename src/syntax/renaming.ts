@@ -48,6 +48,8 @@ export function onlyRenames(words: Words, before: Text, splices: readonly Splice
   const swapped = new Set<string>();
   for (const [index, { from, to, insert }] of splices.entries()) {
     if (Math.max(to - from, insert.length) > LONGEST_SPLICE) return false;
+    const punctuation = (bytes: Buffer) => bytes.toString("latin1").replace(/[\w$\u0080-\uffff]+/g, "");
+    if (punctuation(before.bytes.subarray(from, to)) !== punctuation(insert)) return false;
     const head = before.bytes.toString("latin1", Math.max(0, from - 2 * CONTEXT), from);
     const tail = before.bytes.toString("latin1", to, to + CONTEXT);
     // Each splice is judged alone, which holds only while no two share a word.

@@ -104,7 +104,8 @@ async function findFiles(query: SearchQuery, files: CallFiles, { roots }: Contex
     within = place.part && draft.text.span(await locate(place, file, draft, { use: "read" }, planning));
   }
   return {
-    paths: [...new Set(walks.flatMap(({ paths }) => paths))],
+    // Only roots within roots can give a file twice.
+    paths: walks.length > 1 ? [...new Set(walks.flatMap(({ paths }) => paths))] : (walks[0]?.paths ?? []),
     unreadable: walks.flatMap(({ unreadable }) => unreadable),
     within,
   };
