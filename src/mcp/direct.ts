@@ -21,7 +21,7 @@ export type CallHandler = (call: ToolCall) => Promise<Record<string, unknown>>;
 const INTERNAL_ERROR = -32603;
 
 /**
- * Answers tool calls without the SDK, whose checks take longer than a read does. It is for the `initialize`
+ * Answers tool calls without the SDK, whose checks would add a quarter to a read's time. It is for the `initialize`
  * protocols only, in which a result needs no envelope; the SDK still serves every other message.
  */
 export class DirectCalls {
