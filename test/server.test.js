@@ -152,6 +152,11 @@ test("a rollback passes an outside change right beside the edit of a large file"
   expect(folder.text("f")).toBe(rows(5000).replace(/row [12]02;/g, "theirs"));
 });
 
+test("a call can't switch off --strict", async () => {
+  const { refused } = await project().server({ args: ["--strict"] });
+  expect(await refused("be-write", { file: "a.js", content: "f(", strict: false })).toContain("syntax error");
+});
+
 test("mode and links survive an edit, and two names are one file", async () => {
   const folder = project({ f: "a\nb\nc\n" });
   fs.chmodSync(folder.at("f"), 0o751);

@@ -1,16 +1,16 @@
 import type { Step } from "../plan/operation.js";
 import { planBatch } from "../plan/planner.js";
 import { type Read, windowOf } from "../plan/reads.js";
-import type { PlannedFile } from "../plan/tree.js";
-import { type Problem, Refusal } from "../problem.js";
+import { Refusal } from "../problem.js";
 import { CallFiles } from "./call-files.js";
-import type { Change } from "./change.js";
 import type { Context } from "./context.js";
-import { Outcome, rememberAll, reportAll, summarize } from "./outcome.js";
+import { toChange, toOutcomes } from "./effects.js";
+import { type Outcome, rememberAll, reportAll, summarize } from "./outcome.js";
 import { type Paged, paginate } from "./paging.js";
 import { type BatchResult, entryName, type FileReport } from "./results.js";
 import type { Control } from "./scan.js";
 import { ownerMark, workspaceKey } from "./scope.js";
+import { checkSyntax, neededTolerance, syntaxProblems } from "./syntax-check.js";
 
 export interface BatchOptions {
   /** Reports the diff and writes nothing. */
@@ -36,60 +36,6 @@ export interface Batch extends BatchOptions {
 
 const SYNTAX_MILLISECONDS = 5000;
 const REPORT_CHARS = 70;
-
-function toChange({ file, result }: PlannedFile, files: CallFiles): Change[] {
-  const before = files.load(file);
-  if (!result) return [{ file, before, after: undefined }];
-  const { document, origin, rawSplices } = result;
-  const source = origin ? files.load(origin) : undefined;
-  const after = { document, mode: source?.stats.mode, owner: source?.stats };
-  if (origin?.path === file.path) return rawSplices.length > 0 ? [{ file, before, after, splices: rawSplices }] : [];
-  return [{ file, before, after, movedFrom: origin && source && { ...source, file: origin } }];
-}
-
-function toOutcomes(planned: readonly PlannedFile[]): Outcome[] {
-  const movedAway = new Set(
-    planned.flatMap(({ file, result }) =>
-      result?.origin && result.origin.path !== file.path ? result.origin.path : [],
-    ),
-  );
-  return planned.flatMap(({ file, before, result }) => {
-    if (!result) return movedAway.has(file.path) ? [] : new Outcome({ file, before, after: undefined });
-    const { document: after, base, origin, splices, notes, overwritten } = result;
-    if (!origin)
-      return new Outcome({ file, before: movedAway.has(file.path) ? undefined : before, after, notes, whole: true });
-    return new Outcome({
-      file,
-      before: base,
-      after,
-      from: origin.path === file.path ? undefined : origin,
-      splices,
-      notes,
-      whole: overwritten,
-    });
-  });
-}
-
-const neededTolerance = ({ facts }: Outcome) => facts.notes?.some(({ kind }) => kind === "tolerance") ?? false;
-
-async function checkSyntax(outcomes: readonly Outcome[], files: CallFiles, deadline: number): Promise<void> {
-  for (const outcome of outcomes) {
-    const { file, before, after, splices } = outcome.facts;
-    if (!after || after.format.binary || splices?.length === 0) continue;
-    const edit = { before: splices && before?.text, after: after.text, splices: splices ?? [] };
-    const check =
-      performance.now() > deadline ? ({ errors: [], skipped: "time" } as const) : await files.checkSyntax(file, edit);
-    if (check.errors.length > 0 || check.skipped) outcome.syntax = check;
-  }
-}
-
-function syntaxProblems(outcomes: readonly Outcome[], strict: boolean): Problem[] {
-  return outcomes.flatMap(({ facts, syntax }) =>
-    syntax?.errors.length
-      ? [{ code: "syntax", file: facts.file.name, errors: syntax.errors, tolerant: !strict } as const]
-      : [],
-  );
-}
 
 function contentReads(outcomes: readonly Outcome[], { include_content, include_original, window }: Batch): Read[] {
   if (!include_content && !include_original) return [];
@@ -124,7 +70,8 @@ const charsOf = (reports: readonly FileReport[]) =>
 /** Plans a batch, commits it unless it is a preview, and reports. The caller holds the lock if it writes. */
 export async function runBatch(batch: Batch, context: Context, control: Control): Promise<BatchResult> {
   const { settings, versions } = context;
-  const { steps, writes, preview = false, strict = settings.strict } = batch;
+  const { steps, writes, preview = false } = batch;
+  const strict = settings.strict || Boolean(batch.strict);
   const files = new CallFiles(context, control);
   const plan = await planBatch(steps, files, (done) => control.onProgress?.("plan", done, steps.length));
   const outcomes = toOutcomes(plan.files);
