@@ -129,6 +129,8 @@ export function refuse(problem: Problem): never {
 
 export const causeOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+export const errorCode = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? "";
+
 /** The problems behind any error: a refusal's own, a system call's failure, or a fault of ours. */
 export function problemsOf(error: unknown, origin: Origin = {}): Problem[] {
   if (error instanceof Refusal) return error.problems.map((problem) => ({ ...origin, ...problem }));

@@ -1,4 +1,5 @@
 import { fstatSync, writeSync } from "node:fs";
+import { errorCode } from "../problem.js";
 import { percentReporter } from "../tools/progress.js";
 import type { Control } from "../workspace/scan.js";
 
@@ -36,7 +37,7 @@ export function print(descriptor: 1 | 2, text: string): void {
   try {
     while (written < bytes.length) written += writeSync(descriptor, bytes, written);
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
+    const code = errorCode(error);
     // A full pipe that does not block needs the stream, which waits. A closed one has a reader who has seen enough.
     if (code === "EAGAIN")
       stream()

@@ -1,6 +1,6 @@
 import { Script } from "node:vm";
 import { REGEX_SECONDS } from "../limits.js";
-import { causeOf, refuse } from "../problem.js";
+import { causeOf, errorCode, refuse } from "../problem.js";
 import type { Span } from "../text/splice.js";
 import type { Text } from "../text/text.js";
 import { LETTER } from "./literal.js";
@@ -103,7 +103,7 @@ export class RegexClock {
     try {
       return this.#script.runInThisContext({ timeout: Math.max(1, Math.ceil(this.#remaining)), displayErrors: false });
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+      if (errorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
       return refuse({ code: "regex_timeout", seconds: REGEX_SECONDS });
     } finally {
       Reflect.deleteProperty(globalThis, WORK);

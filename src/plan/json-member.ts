@@ -1,4 +1,5 @@
 import type { Declaration, StringSpan } from "../syntax/types.js";
+import { isJson } from "../text/json.js";
 import { NO_BYTES, type Span } from "../text/splice.js";
 import { type Text, withEnding } from "../text/text.js";
 import type { Draft } from "./draft.js";
@@ -6,15 +7,6 @@ import type { Draft } from "./draft.js";
 export function byteSpan(text: Text, { from, to }: StringSpan): Span {
   const start = Buffer.byteLength(text.string.slice(0, from));
   return { from: start, to: start + Buffer.byteLength(text.string.slice(from, to)) };
-}
-
-function isJsonValue(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** Adds the comma that two members lack at an offset of the text so far, or drops one left before a closing bracket. */
@@ -63,7 +55,7 @@ export function writeMember(
   };
   if (side === "before") put({ from: member.from, to: member.from }, `${bare},`);
   else if (side === "after") put({ from: member.to, to: member.to }, `,${bare}`);
-  else if (content !== "") put(isJsonValue(bare) ? member.value : member, bare);
+  else if (content !== "") put(isJson(bare) ? member.value : member, bare);
   else
     mendCommasLater(draft, put({ from: member.from, to: (member.commaAfter ?? member.to - 1) + 1 }, ""), declaration);
   return true;

@@ -1,4 +1,4 @@
-import { TOKENS_PER_CALL } from "../store/gain.js";
+import { localTime, TOKENS_PER_CALL } from "../store/gain.js";
 import type { GainResult } from "../workspace/results.js";
 import { type Style, wordsOf } from "./style.js";
 
@@ -16,9 +16,6 @@ function table(rows: readonly (readonly (string | number)[])[]): string {
   };
   return rows.map((row) => row.map(cell).join("  ").trimEnd()).join("\n");
 }
-
-const localTime = (time: number) =>
-  new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
 
 /** `bars` draws a chart beside the days, for a person at a terminal. */
 export function describeGain({ summary, tools, daily, recent }: GainResult, style: Style, bars = false): string {

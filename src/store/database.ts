@@ -1,11 +1,13 @@
 import { closeSync, existsSync, mkdirSync, openSync, rmSync, statSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import type Libsql from "libsql";
-import { causeOf, Refusal, refuse } from "../problem.js";
+import { causeOf, errorCode, Refusal, refuse } from "../problem.js";
+import { onDemand } from "../text/on-demand.js";
 
 /** libsql aborts the process on a bound boolean, and cuts text at a NUL. */
 type Value = string | number | Buffer | null;
+
+const libsql = onDemand<typeof Libsql>("libsql");
 
 function refuseFor(path: string, error: unknown): never {
   if (error instanceof Refusal) throw error;
@@ -35,9 +37,9 @@ export class Database {
         // Only a new file may be opened here: closing a descriptor drops every lock that this process has on the file.
         closeSync(openSync(this.path, "wx", 0o600));
       } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+        if (errorCode(error) !== "EEXIST") throw error;
       }
-      const Connection: typeof Libsql = createRequire(import.meta.url)("libsql");
+      const Connection = libsql();
       return new Connection(this.path, { timeout: busyMilliseconds });
     });
     this.#inode = this.#inodeNow();

@@ -26,8 +26,9 @@ const KEPT_CALLS = 1000;
 const TOTALS = `total(calls) AS calls, total(calls_saved) AS calls_saved, total(calls_saved) * ${TOKENS_PER_CALL} AS tokens_saved,
   total(request_chars) AS request_chars, total(answer_chars) AS answer_chars`;
 
-const localDay = (time: number) =>
-  new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+/** `YYYY-MM-DD hh:mm:ss`, in the machine's time zone. */
+export const localTime = (time: number): string =>
+  new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
 
 /** Totals by day and tool, which are kept, and the latest calls. No paths or text. */
 export class Gain {
@@ -41,7 +42,7 @@ export class Gain {
     const database = this.#database;
     const days = new Map<string, [string, string, number, number, number, number]>();
     for (const { time, tool, calls_saved, request_chars, answer_chars } of calls) {
-      const day = localDay(time);
+      const day = localTime(time).slice(0, 10);
       const [, , count = 0, saved = 0, asked = 0, answered = 0] = days.get(day + tool) ?? [];
       days.set(day + tool, [day, tool, count + 1, saved + calls_saved, asked + request_chars, answered + answer_chars]);
     }

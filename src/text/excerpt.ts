@@ -1,5 +1,6 @@
 import { MAX_LINE_CHARS } from "../limits.js";
 import type { NumberedLine } from "../problem.js";
+import { continuesCharacter } from "./splice.js";
 import type { LineRange, Text } from "./text.js";
 
 const clipMarker = (bytes: number) => `…[clipped ${bytes} bytes]`;
@@ -13,7 +14,7 @@ export function clipLine(text: Text, from: number, to: number, width = MAX_LINE_
   let start = from;
   if (text.slice(from, Math.min(focus, from + width * 4)).length > width * 0.9 && sample(from).length > width) {
     start = focus - (width >> 2);
-    while (((text.bytes[start] ?? 0) & 0xc0) === 0x80) start++;
+    while (continuesCharacter(text.bytes[start])) start++;
   }
   const kept = sample(start)
     .slice(0, width)

@@ -124,7 +124,7 @@ export function commonEnds(a: Buffer, b: Buffer): { head: number; tail: number }
   return { head, tail: sharedTail(a, b, Math.min(a.length, b.length) - head) };
 }
 
-const continuesCharacter = (byte: number | undefined) => byte !== undefined && (byte & 0xc0) === 0x80;
+export const continuesCharacter = (byte: number | undefined): boolean => byte !== undefined && (byte & 0xc0) === 0x80;
 
 /** Shrinks each splice to the UTF-8 characters that it really changes, and drops those that change none. */
 export function trimSplices(bytes: Buffer, splices: readonly Splice[]): Splice[] {

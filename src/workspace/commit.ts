@@ -1,11 +1,11 @@
 import { unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { problemsOf, Refusal, refuse, type Signal } from "../problem.js";
+import { errorCode, problemsOf, Refusal, refuse, type Signal } from "../problem.js";
 import type { NewEntry } from "../store/history.js";
 import type { Store } from "../store/store.js";
 import { type Change, snapshotSize, toStored } from "./change.js";
 import type { Chores } from "./chores.js";
-import { entryStats, errorCode, holds } from "./disk.js";
+import { entryStats, holds } from "./disk.js";
 import { Intent, removeLitter, restoringName } from "./intent.js";
 import { commonFolder } from "./paths.js";
 import { recover } from "./recovery.js";

@@ -1,8 +1,6 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readlinkSync, readSync, type Stats } from "node:fs";
 import { checkSize } from "../plan/draft.js";
-import { refuse } from "../problem.js";
-
-export const errorCode = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? "";
+import { errorCode, refuse } from "../problem.js";
 
 /** The directory entry itself, not what it links to. Undefined if there is none. */
 export function entryStats(path: string): Stats | undefined {

@@ -1,9 +1,9 @@
 import { readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { FileRef } from "../plan/files.js";
-import { refuse } from "../problem.js";
+import { errorCode, refuse } from "../problem.js";
 import { homeFolder } from "../store/store.js";
-import { entryStats, errorCode } from "./disk.js";
+import { entryStats } from "./disk.js";
 import { isGitInternal, isInside, pathBelow, toAbsolute, withSlashes } from "./paths.js";
 
 /** The real path of something that need not exist yet. A dangling link counts as its target. */

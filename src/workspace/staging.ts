@@ -22,7 +22,8 @@ import {
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MEGABYTE } from "../limits.js";
-import { entryStats, errorCode, isLinkMode, READ_FLAGS } from "./disk.js";
+import { errorCode } from "../problem.js";
+import { entryStats, isLinkMode, READ_FLAGS } from "./disk.js";
 import { ancestry } from "./paths.js";
 
 const flushDescriptor = (descriptor: number) =>

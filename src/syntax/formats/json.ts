@@ -1,4 +1,5 @@
 import { createScanner, type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
+import { isJson } from "../../text/json.js";
 import { faultsOf, type Matching } from "../delimiters.js";
 import { type Definition, type Definitions, type Engine, type Fault, OutOfTime } from "../engine.js";
 import { scan } from "../scanner/engine.js";
@@ -75,15 +76,6 @@ function members(source: string, { pairs, unmatched }: Matching): Definitions {
   return { definitions, comments };
 }
 
-function isStrict(source: string): boolean {
-  try {
-    JSON.parse(source);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 const EXPECTED: Readonly<Record<string, string>> = {
   CommaExpected: ",",
   ColonExpected: ":",
@@ -116,15 +108,15 @@ export const engine: Engine = {
     const scanned = scan(source, DIALECT);
     return {
       ...scanned,
-      definitions: () => members(source, isStrict(source) ? { pairs: [], unmatched: [] } : scanned.delimiters()),
+      definitions: () => members(source, isJson(source) ? { pairs: [], unmatched: [] } : scanned.delimiters()),
     };
   },
 
   async faults({ path, text }, edit) {
-    if (isStrict(text.string)) return [];
+    if (isJson(text.string)) return [];
     const unmatched = faultsOf(scan(text.string, DIALECT).delimiters());
     if (unmatched.length > 0) return unmatched;
-    const wasStrict = edit !== undefined && (!edit.before || isStrict(edit.before.string));
+    const wasStrict = edit !== undefined && (!edit.before || isJson(edit.before.string));
     return parseFaults(text.string, WITH_COMMENTS.test(path) || !wasStrict);
   },
 };
