@@ -2,7 +2,6 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { build } from "esbuild";
 import { noticesFor } from "./notices.mjs";
 import { warmCodeCache } from "./warm.mjs";
@@ -123,10 +122,8 @@ writeFileSync(
 );
 
 if (dist === "dist") {
-  execFileSync(
-    process.execPath,
-    [createRequire(import.meta.url).resolve("typescript/bin/tsc"), "--emitDeclarationOnly", "--noCheck"],
-    { stdio: "inherit" },
-  );
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--emitDeclarationOnly", "--noCheck"], {
+    stdio: "inherit",
+  });
 }
 warmCodeCache(executable);

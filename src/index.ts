@@ -1,3 +1,4 @@
+export type { UndoOptions } from "./history/undo.js";
 export { type EditOptions, openWorkspace, type ReadOptions, Workspace, type WorkspaceOptions } from "./library.js";
 export type { Target } from "./locate/address.js";
 export type { Note } from "./plan/draft.js";
@@ -13,8 +14,6 @@ export {
   replaceText,
 } from "./plan/strings.js";
 export { type Problem, Refusal } from "./problem.js";
-export type { ToolListing } from "./tools/schema.js";
-export type { Answer } from "./tools/session.js";
 export type {
   BalanceResult,
   BatchResult,
@@ -30,6 +29,7 @@ export type {
   TextView,
   UndoResult,
   View,
-} from "./workspace/results.js";
+} from "./results.js";
+export type { ToolListing } from "./tools/schema.js";
+export type { Answer } from "./tools/session.js";
 export type { SearchQuery } from "./workspace/search.js";
-export type { UndoOptions } from "./workspace/undo.js";

@@ -1,15 +1,15 @@
+import type { Control } from "./files/scan.js";
+import type { GainQuery } from "./history/gain.js";
+import type { UndoOptions } from "./history/undo.js";
 import type { Operation } from "./plan/operation.js";
 import { describe } from "./render/describe.js";
 import type { Language } from "./render/messages/define.js";
 import type { ToolName } from "./render/messages/tools.js";
+import type * as Results from "./results.js";
 import type { ToolListing } from "./tools/schema.js";
 import { type Answer, Session } from "./tools/session.js";
-import type { BatchOptions } from "./workspace/batch.js";
-import type { GainQuery } from "./workspace/ledger.js";
-import type * as Results from "./workspace/results.js";
-import type { Control } from "./workspace/scan.js";
+import type { BatchOptions } from "./workspace/pipeline.js";
 import type { SearchQuery } from "./workspace/search.js";
-import type { UndoOptions } from "./workspace/undo.js";
 
 export interface WorkspaceOptions {
   /** Relative paths start at the first. The default is the working folder. */
@@ -133,7 +133,7 @@ export class Workspace {
 
   /** Waits for the calls under way, then frees the caches and the store. */
   close(): Promise<void> {
-    return this.#session.engine.close();
+    return this.#session.runtime.close();
   }
 
   async #run<Success extends Results.Result>(tool: ToolName, input: object, control?: Control): Outcome<Success> {

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { isGitInternal, pathBelow, toAbsolute, withSlashes } from "../src/files/paths.js";
 import { parseAddress } from "../src/locate/address.js";
-import { isGitInternal, pathBelow, toAbsolute, withSlashes } from "../src/workspace/paths.js";
 import { check, swap } from "./support/cases.js";
 import { chipIn, project, rows } from "./support/project.js";
 

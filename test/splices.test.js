@@ -2,9 +2,9 @@ import { applyPatch } from "diff";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { diffHunks, diffSplices, hunksOf } from "../src/text/hunks.js";
-import { formatHunks } from "../src/text/patch.js";
 import { applySplices, composeSplices, invertSplices, trimSplices } from "../src/text/splice.js";
 import { splitLines, Text } from "../src/text/text.js";
+import { formatHunks } from "../src/text/unified.js";
 
 const OPTIONS = { seed: 7, numRuns: 1500 };
 

@@ -10,7 +10,7 @@ export async function loadSyntax() {
   v8.setFlagsFromString("--no-wasm-dynamic-tiering");
   v8.setFlagsFromString("--no-wasm-tier-up");
   const outfile = `${CACHE}/syntax.mjs`;
-  const contents = ["syntax/syntax", "syntax/languages", "syntax/tree/trees", "text/text"]
+  const contents = ["syntax/syntax", "syntax/languages", "syntax/tree-sitter/trees", "text/text"]
     .map((module) => `export * from "./src/${module}.ts";`)
     .join("\n");
   await build({

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import ts from "typescript";
+import ts from "typescript5";
 
 // What is true of a file, found without the code being measured: `functions` as line ranges, `closers` as offsets.
 

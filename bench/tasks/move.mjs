@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import path from "node:path";
-import ts from "typescript";
+import ts from "typescript5";
 import { shownLines } from "../support/answers.mjs";
 
 const SOURCE = "src/internal/observable/combineLatest.ts";

@@ -3,8 +3,8 @@ import { describe } from "../render/describe.js";
 import { describeGain, gainAsCsv } from "../render/gain.js";
 import { cliMessages } from "../render/messages/cli.js";
 import type { Language } from "../render/messages/define.js";
+import { failure, type Result } from "../results.js";
 import { type Answer, Session } from "../tools/session.js";
-import { failure, type Result } from "../workspace/results.js";
 import type { ToolCommand, Values } from "./commands.js";
 import { type Settings, sessionOptions } from "./settings.js";
 import { confirm, isTerminal, print, STDERR, STDIN, STDOUT, withProgress } from "./terminal.js";
@@ -44,7 +44,7 @@ async function respond(
   });
   if (settings.output === "json") print(STDOUT, JSON.stringify(result));
   else print(result.ok ? STDOUT : STDERR, text);
-  await session.engine.close();
+  await session.runtime.close();
   return exitCodeOf(result, fromFlags);
 }
 
@@ -78,7 +78,7 @@ export function runGain(
   return respond(format === "json" ? { ...settings, output: format } : settings, language, true, async (session) => {
     if (reset && settings.readOnly) refuse({ code: "read_only" });
     const erases = reset && (yes || !isTerminal(STDIN) || (await confirm(words.confirmReset)));
-    if (erases) session.engine.ledger.reset();
+    if (erases) session.runtime.ledger.reset();
     const breakdown = all || (daily && recent) ? "all" : daily ? "daily" : recent ? "recent" : "summary";
     const { result, text } = await session.answer("get_gain", {
       breakdown,

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
+import { toAbsolute } from "../files/paths.js";
 import type { CliMessages } from "../render/messages/cli.js";
 import { LANGUAGES, type Language } from "../render/messages/define.js";
 import type { ToolName } from "../render/messages/tools.js";
 import { homeFolder } from "../store/store.js";
 import type { SessionOptions } from "../tools/session.js";
 import { TOOL_NAMES, toolsNamed } from "../tools/table.js";
-import { toAbsolute } from "../workspace/paths.js";
 
 /** The flags that may stand before or after any command. */
 export interface Settings {

@@ -1,7 +1,7 @@
 import { fstatSync, writeSync } from "node:fs";
+import type { Control } from "../files/scan.js";
 import { errorCode } from "../problem.js";
 import { percentReporter } from "../tools/progress.js";
-import type { Control } from "../workspace/scan.js";
 
 export const STDIN = 0;
 export const STDOUT = 1;

@@ -3,7 +3,7 @@ import type { Declaration, Structure } from "../syntax/types.js";
 import { excerptAt } from "../text/excerpt.js";
 import type { LineRange, Text } from "../text/text.js";
 import type { Part } from "./address.js";
-import { Finder } from "./finder.js";
+import { Finder } from "./matchers/finder.js";
 import { nearestNames } from "./nearest.js";
 
 export interface Located extends LineRange {

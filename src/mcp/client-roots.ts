@@ -7,18 +7,18 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Engine } from "../workspace/engine.js";
+import type { Runtime } from "../workspace/runtime.js";
 
 const PATIENCE_MILLISECONDS = 3000;
 
 /** Asks a client that offers roots for them, before its first call and again when they change. */
 export class ClientRoots {
-  readonly #engine: Engine;
+  readonly #runtime: Runtime;
   readonly #server: Server;
   #asked: Promise<void> | undefined;
 
-  constructor(engine: Engine, server: Server) {
-    this.#engine = engine;
+  constructor(runtime: Runtime, server: Server) {
+    this.#runtime = runtime;
     this.#server = server;
     server.setNotificationHandler("notifications/roots/list_changed", () => {
       this.#asked = undefined;
@@ -47,6 +47,6 @@ export class ClientRoots {
 
   #use(roots: readonly Root[]): void {
     const folders = roots.map(({ uri }) => uri).filter((uri) => uri.startsWith("file://"));
-    this.#engine.setRoots(folders.length > 0 ? folders : [process.cwd()]);
+    this.#runtime.setRoots(folders.length > 0 ? folders : [process.cwd()]);
   }
 }

@@ -28,7 +28,7 @@ export function serve(options: Omit<SessionOptions, "confined">): void {
       // They teach a batch, which takes the tool for one.
       const instructions = session.style.retryTool && toolMessages[session.style.language].instructions;
       const server = new Server({ name: "deftedit", version: VERSION }, { capabilities: { tools: {} }, instructions });
-      const clientRoots = implicit && !project ? new ClientRoots(session.engine, server) : undefined;
+      const clientRoots = implicit && !project ? new ClientRoots(session.runtime, server) : undefined;
       server.setRequestHandler("tools/list", () => ({ tools: session.list() as never }));
       const handle = async (call: ToolCall) => {
         if (era === "legacy") await clientRoots?.fetch();
@@ -56,7 +56,7 @@ export function serve(options: Omit<SessionOptions, "confined">): void {
   );
 
   // Closing waits for the calls under way, so a signal never cuts a transaction short.
-  process.once("beforeExit", () => session.engine.close());
+  process.once("beforeExit", () => session.runtime.close());
   for (const signal of ["SIGTERM", "SIGINT"])
-    process.once(signal, () => session.engine.close().finally(() => process.exit()));
+    process.once(signal, () => session.runtime.close().finally(() => process.exit()));
 }

@@ -1,5 +1,5 @@
 import { MAX_FILE_MEGABYTES, MEGABYTE } from "../limits.js";
-import type { Tolerance } from "../locate/tolerant.js";
+import type { Tolerance } from "../locate/matchers/tolerant.js";
 import { refuse } from "../problem.js";
 import type { Document, Edited } from "../text/document.js";
 import { composeSplices, growth, mapOffset, NO_BYTES, type Span, type Splice, trimSplices } from "../text/splice.js";

@@ -1,4 +1,4 @@
-import type { Finder } from "../locate/finder.js";
+import type { Finder } from "../locate/matchers/finder.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import type { LineRange, Text } from "../text/text.js";

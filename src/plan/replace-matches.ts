@@ -1,9 +1,9 @@
-import { findAnchors } from "../locate/anchors.js";
-import { findClosest } from "../locate/closest.js";
-import { Finder, type Match } from "../locate/finder.js";
-import { isWholeWord } from "../locate/literal.js";
-import { expandReplacement } from "../locate/regex.js";
-import { findTolerant } from "../locate/tolerant.js";
+import { findAnchors } from "../locate/matchers/anchors.js";
+import { findClosest } from "../locate/matchers/closest.js";
+import { Finder, type Match } from "../locate/matchers/finder.js";
+import { isWholeWord } from "../locate/matchers/literal.js";
+import { expandReplacement } from "../locate/matchers/regex.js";
+import { findTolerant } from "../locate/matchers/tolerant.js";
 import { refuse } from "../problem.js";
 import { excerptAt } from "../text/excerpt.js";
 import type { Span, Splice } from "../text/splice.js";

@@ -1,4 +1,4 @@
-import { splitMargins, type TolerantMatch, unitsOf } from "../locate/tolerant.js";
+import { splitMargins, type TolerantMatch, unitsOf } from "../locate/matchers/tolerant.js";
 import { diffRuns } from "../text/hunks.js";
 import { type LineEnding, splitLines, withEnding } from "../text/text.js";
 

@@ -1,8 +1,8 @@
 import { refuse } from "../problem.js";
 import { Document } from "../text/document.js";
 import { diffHunks } from "../text/hunks.js";
-import { formatHunks } from "../text/patch.js";
 import { type LineRange, Text } from "../text/text.js";
+import { formatHunks } from "../text/unified.js";
 import { Draft } from "./draft.js";
 import { replaceLines as replaceDraftLines } from "./replace-lines.js";
 import { type MatchOptions, replaceMatches } from "./replace-matches.js";

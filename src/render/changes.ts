@@ -1,5 +1,5 @@
 import type { Note } from "../plan/draft.js";
-import type { FileReport } from "../workspace/results.js";
+import type { FileReport } from "../results.js";
 import { describeSyntaxErrors, fitFairly, joinWords, type Style, shownName, wordsOf } from "./style.js";
 
 const LEAST_DIFF_CHARS = 200;

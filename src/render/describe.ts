@@ -1,4 +1,3 @@
-import type { Delimiter } from "../syntax/types.js";
 import {
   type BalanceResult,
   type BatchResult,
@@ -7,7 +6,8 @@ import {
   type Result,
   type SearchFile,
   type SearchResult,
-} from "../workspace/results.js";
+} from "../results.js";
+import type { Delimiter } from "../syntax/types.js";
 import { describeFile, describeFiles } from "./changes.js";
 import { describeGain } from "./gain.js";
 import { describeFailure, describeProblem } from "./problems.js";

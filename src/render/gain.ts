@@ -1,5 +1,5 @@
+import type { GainResult } from "../results.js";
 import { localTime, TOKENS_PER_CALL } from "../store/gain.js";
-import type { GainResult } from "../workspace/results.js";
 import { type Style, wordsOf } from "./style.js";
 
 const BAR_WIDTH = 30;

@@ -1,5 +1,5 @@
 import type { Problem } from "../problem.js";
-import type { Failure } from "../workspace/results.js";
+import type { Failure } from "../results.js";
 import { problemMessages } from "./messages/problems.js";
 import { describeSyntaxErrors, fit, fitFairly, joinWords, numbered, type Style, shownName, wordsOf } from "./style.js";
 

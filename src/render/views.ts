@@ -1,5 +1,5 @@
-import { outlineLabels, takeWhile } from "../workspace/page.js";
-import type { TextView, View } from "../workspace/results.js";
+import type { TextView, View } from "../results.js";
+import { outlineLabels, takeWhile } from "./page.js";
 import { joinWords, type Style, shownName, wordsOf } from "./style.js";
 
 function header(view: TextView, previous: View | undefined, style: Style): string {

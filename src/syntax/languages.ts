@@ -1,23 +1,23 @@
 import type { Text } from "../text/text.js";
-import type { Engine } from "./engine.js";
 import type { Flavour } from "./formats/tags.js";
 import * as words from "./keywords.js";
+import type { Engine } from "./reading.js";
 import type { Words } from "./renaming.js";
 import type { Dialect } from "./scanner/dialect.js";
 import type * as Heads from "./scanner/heads.js";
 import type * as Lexicons from "./scanner/lexicons.js";
-import type { Grammar } from "./tree/grammar.js";
-import { BASH } from "./tree/grammars/bash.js";
-import { CPP } from "./tree/grammars/cpp.js";
-import { CSHARP } from "./tree/grammars/csharp.js";
-import { CSS } from "./tree/grammars/css.js";
-import { GO } from "./tree/grammars/go.js";
-import { JAVA } from "./tree/grammars/java.js";
-import { JAVASCRIPT, TSX, TYPESCRIPT } from "./tree/grammars/javascript.js";
-import { PHP } from "./tree/grammars/php.js";
-import { PYTHON } from "./tree/grammars/python.js";
-import { RUBY } from "./tree/grammars/ruby.js";
-import { RUST } from "./tree/grammars/rust.js";
+import type { Grammar } from "./tree-sitter/grammar.js";
+import { BASH } from "./tree-sitter/grammars/bash.js";
+import { CPP } from "./tree-sitter/grammars/cpp.js";
+import { CSHARP } from "./tree-sitter/grammars/csharp.js";
+import { CSS } from "./tree-sitter/grammars/css.js";
+import { GO } from "./tree-sitter/grammars/go.js";
+import { JAVA } from "./tree-sitter/grammars/java.js";
+import { JAVASCRIPT, TSX, TYPESCRIPT } from "./tree-sitter/grammars/javascript.js";
+import { PHP } from "./tree-sitter/grammars/php.js";
+import { PYTHON } from "./tree-sitter/grammars/python.js";
+import { RUBY } from "./tree-sitter/grammars/ruby.js";
+import { RUST } from "./tree-sitter/grammars/rust.js";
 
 export interface Language {
   /** Extensions and whole file names, in lower case. */
@@ -116,12 +116,12 @@ async function dialectOf({ lexicon = "UNKNOWN", style }: Language): Promise<Dial
 }
 
 export const scannerOf = async (language: Language): Promise<Engine> =>
-  (await import("./scanner/engine.js")).scannerEngine(await dialectOf(language));
+  (await import("./scanner/reader.js")).scannerEngine(await dialectOf(language));
 
 async function load(language: Language): Promise<Engine> {
   if (language.format) return language.format();
   const engine = language.grammar
-    ? (await import("./tree/engine.js")).treeEngine(language.grammar, await dialectOf(language))
+    ? (await import("./tree-sitter/reader.js")).treeEngine(language.grammar, await dialectOf(language))
     : await scannerOf(language);
   return language.hasTags ? (await import("./formats/loose-tags.js")).withLooseTags(engine) : engine;
 }

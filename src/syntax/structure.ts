@@ -1,10 +1,10 @@
 import type { LineRange } from "../text/text.js";
-import { faultsOf, type Mark, type Pair } from "./delimiters.js";
-import { once, type Reading } from "./engine.js";
-import { findEntries } from "./find.js";
-import { Layout } from "./layout.js";
+import { faultsOf, type Mark, type Pair } from "./brackets/delimiters.js";
 import { Lines } from "./lines.js";
-import { type Entry, nest } from "./nesting.js";
+import { findEntries } from "./outline/find.js";
+import { Layout } from "./outline/layout.js";
+import { type Entry, nest } from "./outline/nesting.js";
+import { once, type Reading } from "./reading.js";
 import { spanAt } from "./spans.js";
 import type { Delimiter, StringSpan, Structure } from "./types.js";
 

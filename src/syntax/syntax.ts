@@ -1,11 +1,11 @@
 import type { Text } from "../text/text.js";
-import { addedIssues } from "./added-faults.js";
-import { changesOf, sameBytes } from "./changes.js";
-import { type Engine, type Fault, OutOfTime } from "./engine.js";
+import { addedIssues } from "./check/added-faults.js";
+import { changesOf, sameBytes } from "./check/changes.js";
 import { engineOf, languageOf, scannerOf } from "./languages.js";
+import { type Engine, type Fault, OutOfTime } from "./reading.js";
 import { onlyRenames } from "./renaming.js";
 import { structureOf } from "./structure.js";
-import { Trees } from "./tree/trees.js";
+import { Trees } from "./tree-sitter/trees.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "./types.js";
 
 export interface SyntaxLimits {

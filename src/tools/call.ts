@@ -1,8 +1,8 @@
+import type { Control } from "../files/scan.js";
 import { isWriting, type Step } from "../plan/operation.js";
-import { runBatch } from "../workspace/batch.js";
-import type { Engine } from "../workspace/engine.js";
-import type { BatchResult } from "../workspace/results.js";
-import type { Control } from "../workspace/scan.js";
+import type { BatchResult } from "../results.js";
+import { runBatch } from "../workspace/pipeline.js";
+import type { Runtime } from "../workspace/runtime.js";
 import { pick, type SavedOperation } from "./operations.js";
 import type { Arguments } from "./parameters.js";
 
@@ -11,7 +11,7 @@ export const BATCH_OPTIONS = ["preview", "brief", "format", "strict", "include_c
 /** One call of a tool. It remembers what was tried, for the chip and the wording of a refusal. */
 export class Call {
   readonly tool: string;
-  readonly engine: Engine;
+  readonly runtime: Runtime;
   readonly control: Control;
   writes = false;
   brief = false;
@@ -20,15 +20,15 @@ export class Call {
   /** The batch, as far as it has been understood. */
   attempt: { operations: SavedOperation[]; options: Arguments } | undefined;
 
-  constructor(tool: string, engine: Engine, control: Control) {
+  constructor(tool: string, runtime: Runtime, control: Control) {
     this.tool = tool;
-    this.engine = engine;
+    this.runtime = runtime;
     this.control = control;
   }
 
   /** Runs operations as one batch, under the lock if they write. */
   async batch(steps: readonly Step[], values: Arguments, window?: Arguments): Promise<BatchResult> {
-    const { tool, engine, control } = this;
+    const { tool, runtime, control } = this;
     const options = pick(values, BATCH_OPTIONS);
     const writes = steps.some(isWriting);
     this.writes = writes;
@@ -37,10 +37,10 @@ export class Call {
     const onRefused = (versions: ReadonlyMap<number, string>) => {
       checkedIn = versions;
     };
-    const run = () => runBatch({ ...options, tool, steps, writes, window, onRefused }, engine, control);
+    const run = () => runBatch({ ...options, tool, steps, writes, window, onRefused }, runtime, control);
     if (!writes) return run();
     try {
-      return await (options.preview ? run() : engine.writing(run, control.signal));
+      return await (options.preview ? run() : runtime.writing(run, control.signal));
     } catch (error) {
       const operations = steps.map(({ as, checked_in, ...sent }, index) => ({
         sent,

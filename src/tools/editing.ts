@@ -1,8 +1,8 @@
+import { listChips, openChip } from "../history/chips.js";
 import { isWriting, type Step } from "../plan/operation.js";
 import { refuse } from "../problem.js";
-import { listChips, openChip } from "../workspace/chips.js";
+import type { Result } from "../results.js";
 import { textAt } from "../workspace/inspect.js";
-import type { Result } from "../workspace/results.js";
 import { required } from "./arguments.js";
 import { BATCH_OPTIONS, type Call } from "./call.js";
 import { patchOperations, pick, readOperations, type SavedOperation } from "./operations.js";
@@ -50,7 +50,7 @@ function gather(values: Arguments, listName: string, call: Call): { operations: 
       values.operations ?? (values.file_path ? [pick(values, OPERATION_KEYS)] : required(undefined, listName));
     return { operations: (items as unknown[]).map((sent) => ({ sent })), options };
   }
-  const saved = openChip(values.retry, call.engine).batch ?? refuse({ code: "not_retryable", id: values.retry });
+  const saved = openChip(values.retry, call.runtime).batch ?? refuse({ code: "not_retryable", id: values.retry });
   return {
     operations: patchOperations(saved.operations as SavedOperation[], values.operations ?? []),
     options: { ...saved.options, ...options },
@@ -112,10 +112,10 @@ export const write: Run = (values, call) => {
 
 export const insertChip: Run = async (values, call) => {
   const { from, to } = values;
-  if (from === undefined) return listChips(call.engine);
+  if (from === undefined) return listChips(call.runtime);
   const file_path = required(to, "to");
-  const chip = from.startsWith("chip://") ? openChip(from, call.engine) : undefined;
-  const content = chip ? chip.text : await textAt({ file_path: from, encoding: values.encoding }, call.engine);
+  const chip = from.startsWith("chip://") ? openChip(from, call.runtime) : undefined;
+  const content = chip ? chip.text : await textAt({ file_path: from, encoding: values.encoding }, call.runtime);
   const result = await call.batch([{ ...single({ ...values, file_path }), new_string: content, as: "gap" }], values);
   if (!chip?.cutOff) return result;
   return {

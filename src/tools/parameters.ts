@@ -1,8 +1,8 @@
+import type { GainQuery } from "../history/gain.js";
+import type { UndoOptions } from "../history/undo.js";
 import type { Operation } from "../plan/operation.js";
-import type { BatchOptions } from "../workspace/batch.js";
-import type { GainQuery } from "../workspace/ledger.js";
+import type { BatchOptions } from "../workspace/pipeline.js";
 import type { SearchQuery } from "../workspace/search.js";
-import type { UndoOptions } from "../workspace/undo.js";
 
 /** Every parameter of every tool, under its one inner name. */
 export interface Arguments extends Partial<Operation>, BatchOptions, SearchQuery, UndoOptions, GainQuery {

@@ -1,5 +1,5 @@
+import { saveChip } from "../history/chips.js";
 import type { Problem } from "../problem.js";
-import { saveChip } from "../workspace/chips.js";
 import { isRecord, looksLikeJson, resolveKey } from "./arguments.js";
 import type { Call } from "./call.js";
 import { isKnownKey } from "./parameters.js";
@@ -46,5 +46,5 @@ export function rescue(call: Call, sent: unknown, problems: readonly Problem[]):
   const all = textsIn(operations ?? sent);
   const text = cutOff ? all.at(-1) : (textsIn(operations?.[problems[0]?.index ?? 0])[0] ?? all[0]);
   if (text === undefined && !(batch && call.listName)) return undefined;
-  return saveChip(call.tool, { text: text ?? "", batch }, cutOff, call.engine);
+  return saveChip(call.tool, { text: text ?? "", batch }, cutOff, call.runtime);
 }

@@ -1,19 +1,19 @@
+import type { Control } from "../files/scan.js";
 import { nearestNames } from "../locate/nearest.js";
 import { type Problem, Refusal, refuse } from "../problem.js";
 import { describe } from "../render/describe.js";
 import type { Language } from "../render/messages/define.js";
 import type { ToolName } from "../render/messages/tools.js";
 import type { Style } from "../render/style.js";
-import { Engine, type EngineOptions } from "../workspace/engine.js";
-import { failure, type Result } from "../workspace/results.js";
-import type { Control } from "../workspace/scan.js";
+import { failure, type Result } from "../results.js";
+import { Runtime, type RuntimeOptions } from "../workspace/runtime.js";
 import { readArguments, valuesOf } from "./arguments.js";
 import { Call } from "./call.js";
 import { rescue } from "./rescue.js";
 import { listingOf, type ToolListing } from "./schema.js";
 import { findTool, offered, TOOL_NAMES, TOOLS, withoutPrefix } from "./table.js";
 
-export interface SessionOptions extends EngineOptions {
+export interface SessionOptions extends RuntimeOptions {
   readonly language?: Language;
   /** The tools to offer; all if absent. */
   readonly tools?: readonly ToolName[];
@@ -34,9 +34,9 @@ export interface Answer {
   readonly text: string;
 }
 
-/** The tools, offered over one engine to one caller. */
+/** The tools, offered over one runtime to one caller. */
 export class Session {
-  readonly engine: Engine;
+  readonly runtime: Runtime;
   readonly style: Style;
   readonly #options: SessionOptions;
   readonly #offered: readonly ToolName[];
@@ -45,9 +45,9 @@ export class Session {
     const { language = "en", tools = TOOL_NAMES, readOnly, retryCall = "multi_read_edit" } = options;
     this.#options = options;
     this.#offered = offered(tools, readOnly);
-    this.engine = new Engine(options);
+    this.runtime = new Runtime(options);
     const retryTool = this.#offered.includes("multi_read_edit") ? retryCall : undefined;
-    this.style = { language, maxChars: this.engine.settings.maxChars, retryTool };
+    this.style = { language, maxChars: this.runtime.settings.maxChars, retryTool };
   }
 
   list(): ToolListing[] {
@@ -57,8 +57,8 @@ export class Session {
   /** Runs a tool. It never rejects: whatever goes wrong is a failure. */
   async run(tool: ToolName, sent: unknown, request: Request = {}): Promise<{ result: Result; call: Call }> {
     const { accepts, effect, run } = TOOLS[tool];
-    const call = new Call(tool, this.engine, request);
-    const result = await this.engine.turn(async () => {
+    const call = new Call(tool, this.runtime, request);
+    const result = await this.runtime.turn(async () => {
       call.writes = effect !== "reads";
       try {
         if (request.defect) refuse(request.defect);
@@ -92,7 +92,7 @@ export class Session {
     const text = describe(result, { ...this.style, writes: call.writes, brief: call.brief, listName: call.listName });
     if (tool !== "get_gain") {
       const chars = request.chars ?? JSON.stringify(sent ?? {}).length;
-      this.engine.ledger.record(tool, result, chars, text.length, !this.engine.settings.isServer);
+      this.runtime.ledger.record(tool, result, chars, text.length, !this.runtime.settings.isServer);
     }
     return { result, text };
   }

@@ -1,6 +1,6 @@
 import type { ToolName } from "../render/messages/tools.js";
+import type { Result } from "../results.js";
 import { checkBalance, findEnclosure } from "../workspace/inspect.js";
-import type { Result } from "../workspace/results.js";
 import { required } from "./arguments.js";
 import type { Call } from "./call.js";
 import * as editing from "./editing.js";
@@ -32,19 +32,19 @@ const enclosure = (kind: "function" | "tag"): Tool => ({
   accepts: ADDRESS_KEYS,
   advertises: "file! line!",
   effect: "reads",
-  run: (values, { engine }) => findEnclosure(kind, addressed(values), engine),
+  run: (values, { runtime }) => findEnclosure(kind, addressed(values), runtime),
 });
 
 async function transact(values: Arguments, call: Call): Promise<Result> {
-  const { engine, control } = call;
+  const { runtime, control } = call;
   const { action = "status" } = values;
-  const undo = await import("../workspace/undo.js");
-  engine.chores.settle();
+  const undo = await import("../history/undo.js");
+  runtime.chores.settle();
   call.writes = action !== "status";
   call.brief = Boolean(values.brief);
-  if (action === "status") return undo.historyStatus(engine, values.id);
-  return engine.writing<Result>(
-    async () => (action === "commit" ? undo.clearHistory(values, engine) : undo[action](values, engine, control)),
+  if (action === "status") return undo.historyStatus(runtime, values.id);
+  return runtime.writing<Result>(
+    async () => (action === "commit" ? undo.clearHistory(values, runtime) : undo[action](values, runtime, control)),
     control.signal,
   );
 }
@@ -72,8 +72,8 @@ export const TOOLS: Record<ToolName, Tool> = {
     advertises: "pattern path exclude use_regex word ignore_case context limit",
     effect: "reads",
     core: true,
-    run: async (values, { engine, control }) =>
-      (await import("../workspace/search.js")).search(values, engine, control),
+    run: async (values, { runtime, control }) =>
+      (await import("../workspace/search.js")).search(values, runtime, control),
   },
   multi_read_edit: {
     accepts: BATCH_KEYS,
@@ -135,7 +135,7 @@ export const TOOLS: Record<ToolName, Tool> = {
     accepts: ["file_path", "verbose", "encoding"],
     advertises: "file! verbose",
     effect: "reads",
-    run: (values, { engine }) => checkBalance(addressed(values), Boolean(values.verbose), engine),
+    run: (values, { runtime }) => checkBalance(addressed(values), Boolean(values.verbose), runtime),
   },
   "be-insert-chip": {
     accepts: ["from", "to", "after_line", "viewed_code_id", ...WRITING_KEYS],
@@ -147,7 +147,7 @@ export const TOOLS: Record<ToolName, Tool> = {
     accepts: ["breakdown", "limit"],
     advertises: "breakdown",
     effect: "reads",
-    run: (values, { engine }) => engine.ledger.report(values),
+    run: (values, { runtime }) => runtime.ledger.report(values),
   },
 };
 

@@ -1,7 +1,7 @@
+import type { CallFiles } from "../files/call-files.js";
+import { Outcome } from "../history/outcome.js";
 import type { PlannedFile } from "../plan/tree.js";
-import type { CallFiles } from "./call-files.js";
-import type { Change } from "./change.js";
-import { Outcome } from "./outcome.js";
+import type { Change } from "../transaction/change.js";
 
 /** What the commit must do at a planned path: nothing, if its bytes stay as they are. */
 export function toChange({ file, result }: PlannedFile, files: CallFiles): Change[] {

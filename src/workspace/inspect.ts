@@ -1,10 +1,10 @@
+import { CallFiles } from "../files/call-files.js";
+import type { Context } from "../files/context.js";
 import type { Operation } from "../plan/operation.js";
 import { locate, placeOf } from "../plan/place.js";
 import { Tree } from "../plan/tree.js";
 import { problemsOf, Refusal, refuse } from "../problem.js";
-import { CallFiles } from "./call-files.js";
-import type { Context } from "./context.js";
-import type { BalanceResult, RangeResult } from "./results.js";
+import type { BalanceResult, RangeResult } from "../results.js";
 
 async function open(operation: Operation, context: Context) {
   const files = new CallFiles(context, {});

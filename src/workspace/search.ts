@@ -1,17 +1,17 @@
 import { join } from "node:path";
+import { CallFiles } from "../files/call-files.js";
+import type { Context } from "../files/context.js";
+import { type Control, scan } from "../files/scan.js";
 import { isGlob } from "../locate/address.js";
-import { Finder } from "../locate/finder.js";
+import { Finder } from "../locate/matchers/finder.js";
 import type { FileRef } from "../plan/files.js";
 import { locate, placeOf } from "../plan/place.js";
 import { Tree } from "../plan/tree.js";
+import type { SearchFile, SearchLine, SearchResult } from "../results.js";
 import type { Declaration } from "../syntax/types.js";
 import { clipLine } from "../text/excerpt.js";
 import type { Span } from "../text/splice.js";
 import type { Text } from "../text/text.js";
-import { CallFiles } from "./call-files.js";
-import type { Context } from "./context.js";
-import type { SearchFile, SearchLine, SearchResult } from "./results.js";
-import { type Control, scan } from "./scan.js";
 
 export interface SearchQuery {
   /** Without one, the files are listed. */

@@ -1,6 +1,6 @@
+import type { CallFiles } from "../files/call-files.js";
+import type { Outcome } from "../history/outcome.js";
 import type { Problem } from "../problem.js";
-import type { CallFiles } from "./call-files.js";
-import type { Outcome } from "./outcome.js";
 
 export const neededTolerance = ({ facts }: Outcome) => facts.notes?.some(({ kind }) => kind === "tolerance") ?? false;
 

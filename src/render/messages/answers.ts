@@ -1,4 +1,4 @@
-import type { Tolerance } from "../../locate/tolerant.js";
+import type { Tolerance } from "../../locate/matchers/tolerant.js";
 import { defineMessages } from "./define.js";
 
 const plural = (count: number, one: string, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;

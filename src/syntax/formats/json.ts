@@ -1,9 +1,9 @@
 import { createScanner, type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { isJson } from "../../text/json.js";
-import { faultsOf, type Matching } from "../delimiters.js";
-import { type Definition, type Definitions, type Engine, type Fault, OutOfTime } from "../engine.js";
-import { scan } from "../scanner/engine.js";
+import { faultsOf, type Matching } from "../brackets/delimiters.js";
+import { type Definition, type Definitions, type Engine, type Fault, OutOfTime } from "../reading.js";
 import { JSON_WITH_COMMENTS } from "../scanner/lexicons.js";
+import { scan } from "../scanner/reader.js";
 import type { StringSpan } from "../types.js";
 import { keyRole } from "./keys.js";
 

@@ -1,6 +1,6 @@
-import type { Pair } from "../delimiters.js";
-import type { Engine } from "../engine.js";
-import { matchMarks } from "../matching.js";
+import type { Pair } from "../brackets/delimiters.js";
+import { matchMarks } from "../brackets/matching.js";
+import type { Engine } from "../reading.js";
 import { tagsOf } from "./tags.js";
 import { hideExpressions } from "./templates.js";
 

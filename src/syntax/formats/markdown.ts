@@ -1,8 +1,8 @@
 import MarkdownIt from "markdown-it";
-import type { Mark } from "../delimiters.js";
-import { type Definition, type Engine, once } from "../engine.js";
+import type { Mark } from "../brackets/delimiters.js";
+import { matchMarks } from "../brackets/matching.js";
 import { Lines } from "../lines.js";
-import { matchMarks } from "../matching.js";
+import { type Definition, type Engine, once } from "../reading.js";
 import { blank, endOfCodeBefore, masked } from "../spans.js";
 import type { StringSpan } from "../types.js";
 import { looseElements } from "./loose-tags.js";

@@ -1,7 +1,7 @@
 import { Text } from "../../text/text.js";
-import { faultsOf, type Mark, type Matching } from "../delimiters.js";
-import type { Definition, Engine, Version } from "../engine.js";
-import { matchMarks } from "../matching.js";
+import { faultsOf, type Mark, type Matching } from "../brackets/delimiters.js";
+import { matchMarks } from "../brackets/matching.js";
+import type { Definition, Engine, Version } from "../reading.js";
 import { outerFirst, shifted } from "../spans.js";
 import { type Flavour, tagsOf } from "./tags.js";
 import { hideExpressions } from "./templates.js";

@@ -1,5 +1,5 @@
 import { Tokenizer } from "htmlparser2";
-import { bracket, type Mark } from "../delimiters.js";
+import { bracket, type Mark } from "../brackets/delimiters.js";
 import { tagMark } from "../scanner/jsx.js";
 import type { StringSpan } from "../types.js";
 

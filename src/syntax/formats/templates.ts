@@ -1,4 +1,4 @@
-import { bracket, type Mark } from "../delimiters.js";
+import { bracket, type Mark } from "../brackets/delimiters.js";
 import { Lexer } from "../scanner/lexer.js";
 import { TYPESCRIPT } from "../scanner/lexicons.js";
 import { masked, matchAt } from "../spans.js";

@@ -1,7 +1,7 @@
 import { Composer, CST, type Document, isMap, isNode, isScalar, isSeq, Lexer, Parser } from "yaml";
-import { bracket, faultsOf, type Mark } from "../delimiters.js";
-import { type Definition, type Engine, type Fault, OutOfTime, once } from "../engine.js";
-import { matchMarks } from "../matching.js";
+import { bracket, faultsOf, type Mark } from "../brackets/delimiters.js";
+import { matchMarks } from "../brackets/matching.js";
+import { type Definition, type Engine, type Fault, OutOfTime, once } from "../reading.js";
 import { endOfCodeBefore } from "../spans.js";
 import type { StringSpan } from "../types.js";
 import { keyRole } from "./keys.js";

@@ -1,4 +1,4 @@
-import type { Mark } from "../delimiters.js";
+import type { Mark } from "../brackets/delimiters.js";
 import { isSpace, matchAt } from "../spans.js";
 import type { Lexer, Rule } from "./lexer.js";
 import { regexLiteral } from "./rules.js";

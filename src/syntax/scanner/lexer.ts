@@ -1,4 +1,4 @@
-import { bracket, type Mark } from "../delimiters.js";
+import { bracket, type Mark } from "../brackets/delimiters.js";
 import { matchAt, outerFirst, spanAt } from "../spans.js";
 import type { StringSpan } from "../types.js";
 

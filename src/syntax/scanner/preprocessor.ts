@@ -1,4 +1,4 @@
-import type { Mark } from "../delimiters.js";
+import type { Mark } from "../brackets/delimiters.js";
 import { matchAt } from "../spans.js";
 import type { Lexer, Rule } from "./lexer.js";
 

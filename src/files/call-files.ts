@@ -1,0 +1,155 @@
+import { accessSync, constants, readdirSync, type Stats } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Finder } from "../locate/matchers/finder.js";
+import { nearestNames } from "../locate/nearest.js";
+import type { FileRef, Files, Selection } from "../plan/files.js";
+import { refuse } from "../problem.js";
+import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";
+import type { Document } from "../text/document.js";
+import type { LineRange, Text } from "../text/text.js";
+import type { Context } from "./context.js";
+import { entryStats } from "./disk.js";
+import type { Loaded } from "./documents.js";
+import type { Control } from "./scan.js";
+import type { Walk } from "./walk.js";
+
+const NAME_SEARCH_FOLDERS = 300;
+
+/** The real files, as one call sees them: each is resolved and read once. */
+export class CallFiles implements Files {
+  readonly #context: Context;
+  readonly #control: Control;
+  readonly #located = new Map<string, FileRef>();
+  readonly #loaded = new Map<string, Loaded | undefined>();
+  readonly #stats = new Map<string, Stats | undefined>();
+  readonly #byInode = new Map<string, FileRef>();
+  #knownPaths: string[] | undefined;
+
+  constructor(context: Context, control: Control) {
+    this.#context = context;
+    this.#control = control;
+  }
+
+  locate(path: string, entry = false): FileRef {
+    if (entry) return this.#context.roots.locate(path, true);
+    const file = this.#located.get(path) ?? this.#firstName(this.#context.roots.locate(path));
+    this.#located.set(path, file);
+    return file;
+  }
+
+  kind(path: string): "file" | "folder" | undefined {
+    // Most addresses are no path, which one look shows. Only a name with accents can be on disk in another form.
+    if (
+      !this.#located.has(path) &&
+      !/\P{ASCII}/u.test(path) &&
+      !this.#statsOf({ path: this.#context.roots.absolute(path) })
+    )
+      return undefined;
+    const stats = this.#statsOf(this.locate(path));
+    return stats && (stats.isDirectory() ? "folder" : "file");
+  }
+
+  load({ path }: FileRef): Loaded | undefined {
+    if (!this.#loaded.has(path)) this.#loaded.set(path, this.#context.documents.load(path, this.#statsOf({ path })));
+    return this.#loaded.get(path);
+  }
+
+  open(file: FileRef, encoding?: string): Document | undefined {
+    return this.load(file)?.document.as(encoding);
+  }
+
+  /** Like names in the same folder, and the same name elsewhere near the top of the root. */
+  nearNames({ path }: Pick<FileRef, "path">): string[] {
+    const { roots } = this.#context;
+    const [folder, name] = [dirname(path), basename(path)];
+    const siblings = roots.contains(folder) ? list(folder).map((entry) => entry.name) : [];
+    const near = nearestNames(name, siblings).map((sibling) => join(folder, sibling));
+    this.#knownPaths ??= this.#listShallow();
+    const namesakes = this.#knownPaths.filter((other) => basename(other) === name).slice(0, 3);
+    return [...new Set([...namesakes, ...near])]
+      .filter((one) => one !== path)
+      .slice(0, 4)
+      .map((one) => roots.refer(one).name);
+  }
+
+  checkWritable(file: FileRef): void {
+    this.#context.roots.checkWritable(file);
+    const stats = this.load(file)?.stats;
+    if (!stats?.isFile()) return;
+    // Root passes any access check, but a file marked read-only is still meant to stay.
+    if ((stats.mode & 0o222) === 0) refuse({ code: "not_writable" });
+    try {
+      accessSync(file.path, constants.W_OK);
+    } catch {
+      refuse({ code: "not_writable" });
+    }
+  }
+
+  checkSeen({ path }: FileRef, document: Document, version: string | undefined): void {
+    this.#context.versions.checkSeen(path, document, version);
+  }
+
+  renumber({ path }: FileRef, document: Document, range: LineRange, version: string | undefined): LineRange {
+    return this.#context.versions.renumber(path, document, range, version);
+  }
+
+  async walk(pattern: string, exclude: readonly string[]): Promise<Walk> {
+    const { walk } = await import("./walk.js");
+    return walk(pattern, exclude, this.#context.roots, (path) => this.nearNames({ path }));
+  }
+
+  async select(glob: string, exclude: readonly string[], finder?: Finder): Promise<Selection> {
+    const { paths, covers } = await this.walk(glob, exclude);
+    const { counts } = await (await import("./scan.js")).scan(paths, finder, this.#control);
+    return { found: [...counts.keys()].map((path) => this.#firstName(this.#context.roots.refer(path))), covers };
+  }
+
+  async structure({ path }: FileRef, text: Text): Promise<Structure> {
+    return (await this.#context.syntax()).structure(path, text);
+  }
+
+  async checkSyntax({ path }: FileRef, edit: SyntaxEdit): Promise<SyntaxCheck> {
+    return (await this.#context.syntax()).check(path, edit);
+  }
+
+  #statsOf({ path }: Pick<FileRef, "path">): Stats | undefined {
+    if (!this.#stats.has(path)) this.#stats.set(path, entryStats(path));
+    return this.#stats.get(path);
+  }
+
+  /** Hard links are one file, known by the first of its names that the call used. */
+  #firstName(file: FileRef): FileRef {
+    const stats = this.#statsOf(file);
+    if (!stats?.isFile() || stats.nlink === 1) return file;
+    const inode = `${stats.dev}:${stats.ino}`;
+    const first = this.#byInode.get(inode) ?? file;
+    this.#byInode.set(inode, first);
+    return first;
+  }
+
+  #listShallow(): string[] {
+    const { roots } = this.#context;
+    const [folders, paths] = [[roots.base], [] as string[]];
+    for (const folder of folders) {
+      for (const entry of list(folder)) {
+        const path = join(folder, entry.name);
+        if (!entry.isDirectory()) paths.push(path);
+        else if (
+          folders.length < NAME_SEARCH_FOLDERS &&
+          !/^(\.|node_modules$)/.test(entry.name) &&
+          !roots.isOwnState(path)
+        )
+          folders.push(path);
+      }
+    }
+    return paths;
+  }
+}
+
+function list(folder: string) {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

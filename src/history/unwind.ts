@@ -1,0 +1,190 @@
+import type { CallFiles } from "../files/call-files.js";
+import { isLinkMode } from "../files/disk.js";
+import type { FileRef } from "../plan/files.js";
+import { type Problem, problemsOf, Refusal, refuse } from "../problem.js";
+import { type Payload, type StoredChange, wholeBefore } from "../store/payload.js";
+import { Document } from "../text/document.js";
+import { UTF8 } from "../text/encodings.js";
+import { diffSplices } from "../text/hunks.js";
+import { applySplices, composeSplices, type Splice } from "../text/splice.js";
+import { Text } from "../text/text.js";
+import type { Change } from "../transaction/change.js";
+import { type Carried, carrySplices, carryUndo } from "../transaction/revert.js";
+import { Outcome } from "./outcome.js";
+
+type After = NonNullable<Change["after"]>;
+
+/** A path's content while entries are taken back, one after another. */
+interface Content extends After {
+  /** Where it is on disk, and the splices that lead from there to `document`. */
+  readonly source?: { readonly file: FileRef; readonly splices: readonly Splice[] };
+}
+
+const documentOf = (bytes: Buffer, mode: number | undefined) =>
+  mode && isLinkMode(mode) ? Document.opaque(bytes) : Document.decode(bytes);
+
+const spliced = (content: Content, splices: readonly Splice[]): Content => ({
+  ...content,
+  document: documentOf(applySplices(content.document.raw, splices), content.mode),
+  source: content.source && { ...content.source, splices: composeSplices(content.source.splices, splices) },
+});
+
+/** Splices of a file's bytes as splices of its text, which tell exactly which lines moved. Undefined if they aren't any. */
+function inText(splices: readonly Splice[], before: Document, after: Document): readonly Splice[] | undefined {
+  const { codec, mark, binary } = before.format;
+  if (binary || after.format.binary || !mark.equals(after.format.mark)) return undefined;
+  if (codec === UTF8 && after.format.codec === UTF8 && mark.length === 0) return splices;
+  let [read, offset] = [mark.length, 0];
+  const advance = (to: number) => {
+    offset += codec.toUtf8(before.raw.subarray(read, to)).length;
+    read = to;
+    return offset;
+  };
+  const decoded = splices.map(({ from, to, insert }) => ({
+    from: advance(from),
+    to: advance(to),
+    insert: codec.toUtf8(insert),
+  }));
+  return offset <= before.text.length && before.text.apply(decoded).bytes.equals(after.text.bytes)
+    ? decoded
+    : undefined;
+}
+
+/** Takes entries back in memory, newest first, keeping whatever was changed later elsewhere in their files. */
+export class Unwinding {
+  readonly #files: CallFiles;
+  readonly #contents = new Map<string, { file: FileRef; content: Content | undefined }>();
+
+  constructor(files: CallFiles) {
+    this.#files = files;
+  }
+
+  takeBack(id: string, payload: Payload): void {
+    const changes = payload.changes.map((change) =>
+      change.replaced ? change : { ...change, path: this.#firstName(change.path) },
+    );
+    const problems: Problem[] = [];
+    const byPath = new Map(changes.map((change) => [change.path, change]));
+    const movedTo = new Map(
+      changes.flatMap((change) => (change.movedFrom ? [[change.movedFrom, change] as const] : [])),
+    );
+    const orConflict = (carried: Carried) =>
+      "splices" in carried ? carried.splices : refuse({ code: "undo_conflict", id, line: carried.conflict });
+    const conflict = () => refuse({ code: "undo_conflict", id, line: undefined });
+
+    /** What a renamed file holds now, less the edits made along with the rename. */
+    const movedBack = (source: StoredChange, arrival: StoredChange): Content => {
+      const content = this.#current(arrival.path) ?? conflict();
+      if (arrival.after?.hash === source.before?.hash) return content;
+      const edited =
+        content.document.hash === arrival.after?.hash ? content.document.raw : (arrival.snapshot ?? conflict());
+      const undo = diffSplices(new Text(edited), new Text(wholeBefore(source)));
+      return spliced(
+        content,
+        edited === content.document.raw ? undo : orConflict(carrySplices(undo, edited, content.document.raw)),
+      );
+    };
+
+    const earlier = (change: StoredChange): Content | undefined => {
+      const { before, after, path, movedFrom, replaced } = change;
+      const content = this.#current(path);
+      const isAsLeft = content?.document.hash === after?.hash;
+      if (!replaced) {
+        if (!content) return conflict();
+        if (content.document.hash === before?.hash) return content;
+        return spliced(content, isAsLeft ? change.undo : orConflict(carryUndo(change, content.document.raw)));
+      }
+      // Whatever is here now is about to go, unless it moves back to where it came from.
+      if (content && !isAsLeft && !(movedFrom && byPath.has(movedFrom)) && content.document.hash !== before?.hash)
+        conflict();
+      const arrival = movedTo.get(path);
+      if (arrival) return movedBack(change, arrival);
+      return (
+        before && { document: documentOf(wholeBefore(change), before.mode), mode: before.mode, owner: before.owner }
+      );
+    };
+
+    const results = changes.map((change) => {
+      try {
+        return earlier(change);
+      } catch (error) {
+        problems.push(...problemsOf(error, { file: this.#contents.get(change.path)?.file.name ?? change.path }));
+        return undefined;
+      }
+    });
+    if (problems.length > 0) throw new Refusal(problems);
+    for (const [index, { path }] of changes.entries()) this.#slot(path).content = results[index];
+  }
+
+  finish(): { changes: Change[]; outcomes: Outcome[] } {
+    const [changes, outcomes]: [Change[], Outcome[]] = [[], []];
+    const slots = [...this.#contents.values()];
+    const movedAway = new Set(
+      slots.flatMap(({ file, content }) =>
+        content?.source && content.source.file !== file ? content.source.file : [],
+      ),
+    );
+    for (const { file, content } of slots) {
+      const before = this.#files.load(file);
+      const source = content?.source;
+      const from = source?.file === file ? undefined : source?.file;
+      const moved = from && this.#files.load(from);
+      const isSame =
+        before && content
+          ? !from &&
+            !movedAway.has(file) &&
+            before.stats.mode === content.mode &&
+            before.document.raw.equals(content.document.raw)
+          : !before && !content;
+      if (isSame) continue;
+      try {
+        this.#files.checkWritable(file);
+      } catch (error) {
+        throw new Refusal(problemsOf(error, { file: file.name }));
+      }
+      changes.push({
+        file,
+        before,
+        after: content,
+        splices: from ? undefined : source?.splices,
+        movedFrom: from && moved && { ...moved, file: from },
+      });
+      const base = (moved ?? (movedAway.has(file) ? undefined : before))?.document;
+      const splices = source && base && inText(source.splices, base, content.document);
+      if (content || base) outcomes.push(new Outcome({ file, before: base, after: content?.document, from, splices }));
+    }
+    return { changes, outcomes };
+  }
+
+  /** Edits that went through different hard links are taken out of one file. */
+  #firstName(path: string): string {
+    const { file, content } = this.#slot(path);
+    if (content?.source?.file !== file || !this.#files.load(file)?.stats.isFile()) return path;
+    const first = this.#files.locate(path).path;
+    const other = this.#slot(first);
+    return other.content?.source?.file === other.file ? first : path;
+  }
+
+  #current(path: string): Content | undefined {
+    return this.#slot(path).content;
+  }
+
+  #slot(path: string): { file: FileRef; content: Content | undefined } {
+    let slot = this.#contents.get(path);
+    if (!slot) {
+      const file = this.#files.locate(path, true);
+      const loaded = this.#files.load(file);
+      slot = {
+        file,
+        content: loaded && {
+          document: loaded.document,
+          mode: loaded.stats.mode,
+          owner: loaded.stats,
+          source: { file, splices: [] },
+        },
+      };
+      this.#contents.set(path, slot);
+    }
+    return slot;
+  }
+}

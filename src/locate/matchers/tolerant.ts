@@ -1,0 +1,157 @@
+import { indentOf, indentTo, indentUnit, indentUnitNear, isBlank, widthOf } from "../../text/indent.js";
+import type { Span } from "../../text/splice.js";
+import type { Text } from "../../text/text.js";
+import { type Anchor, linesHolding } from "./anchors.js";
+
+export type Tolerance = "trailing whitespace" | "indentation" | "unicode";
+
+export interface TolerantMatch extends Span {
+  readonly tolerances: readonly Tolerance[];
+  /** Whether the match takes in its first line's indentation. */
+  readonly indented: boolean;
+  /** The file's indentation for one of the caller's; undefined where it would fall left of the margin. */
+  reindent(indent: string): string | undefined;
+}
+
+const SEARCH_MILLISECONDS = 400;
+const LONGEST_LINE = 20_000;
+
+/** A character with the marks that combine with it. Look-alike texts have the same number of these. */
+export const unitsOf = (text: string): string[] => text.match(/[\s\S](?:\p{M}|[\u1160-\u11ff])*/gu) ?? [];
+
+const fold = (text: string) =>
+  text
+    .normalize()
+    .replace(/[‘’‚‛]/g, "'")
+    .replace(/[“”„‟]/g, '"')
+    .replace(/[\u2010-\u2015\u2212]/g, "-")
+    .replace(/[\u00a0\u2000-\u200a\u202f]/g, " ");
+
+export const splitMargins = (line: string): { indent: string; core: string; trail: string } => {
+  let end = line.length;
+  while (line[end - 1] === " " || line[end - 1] === "\t") end--;
+  const indent = indentOf(line.slice(0, end));
+  return { indent, core: line.slice(indent.length, end), trail: line.slice(end) };
+};
+
+type Row = ReturnType<typeof splitMargins>;
+
+/** The one shift that takes every sent indentation to the file's, trying the likely widths of a tab. */
+function indentShift(
+  pairs: readonly [sent: string, found: string][],
+  replacement: string,
+  fileUnit: () => string | undefined,
+) {
+  const known = new Map(pairs);
+  if (pairs.every(([sent, found]) => sent === found)) return (indent: string) => indent;
+  const unit = fileUnit();
+  const tabs = pairs.some(([, found]) => found !== "")
+    ? pairs.some(([, found]) => found.includes("\t"))
+    : unit === "\t";
+  const spaces = tabs ? indentUnit(replacement.split("\n")) : unit;
+  const widths = spaces && spaces !== "\t" ? [spaces.length, 4, 2, 8, 3] : [4, 2, 8, 3];
+  const fits = widths.flatMap((tabWidth) => {
+    const shifts = new Set(pairs.map(([sent, found]) => widthOf(found, tabWidth) - widthOf(sent, tabWidth)));
+    return shifts.size === 1 ? [{ tabWidth, shift: [...shifts][0] as number }] : [];
+  });
+  const fit = (widths.length === 4 && fits.find(({ shift }) => shift === 0)) || fits[0];
+  if (!fit) return undefined;
+  return (indent: string) => {
+    const width = widthOf(indent, fit.tabWidth) + fit.shift;
+    return known.get(indent) ?? (width < 0 ? undefined : indentTo(width, fit.tabWidth, tabs));
+  };
+}
+
+/** Where a row's text can stand in a line, as unit indexes. Only the first and last rows may take part of one. */
+function placements(row: Row, line: Row, openStart: boolean, openEnd: boolean): number[] {
+  const [wanted, core] = [fold(row.core), fold(line.core)];
+  if (wanted === core) return [0];
+  if (wanted === "") return openStart ? [unitsOf(core).length] : openEnd ? [0] : [];
+  const places: number[] = [];
+  for (let at = core.indexOf(wanted); at >= 0 && places.length < 2; at = core.indexOf(wanted, at + 1)) {
+    const end = at + wanted.length;
+    const startFits = at === 0 || (openStart && core.endsWith(row.indent, at));
+    const endFits = end === core.length || (openEnd && core.startsWith(row.trail, end));
+    if (startFits && endFits && !/^\p{M}/u.test(core.slice(end, end + 2)))
+      places.push(unitsOf(core.slice(0, at)).length);
+  }
+  return places;
+}
+
+function matchesAt(rows: readonly Row[], replacement: string, text: Text, first: number): TolerantMatch[] {
+  const last = rows.length - 1;
+  const lines: Row[] = [];
+  const places: number[][] = [];
+  for (const [index, row] of rows.entries()) {
+    const { from, to } = text.span({ start: first + index, end: first + index });
+    if (to - from > LONGEST_LINE || (from === text.length && !text.startsLine(from))) return [];
+    if (from === text.length && index < last) return [];
+    const line = splitMargins(text.line(first + index));
+    const fitting = placements(row, line, index === 0, index === last);
+    if (fitting.length === 0) return [];
+    lines.push(line);
+    places.push(fitting);
+  }
+  return (places[0] ?? []).flatMap((place) => {
+    const tolerances = new Set<Tolerance>();
+    const pairs: [string, string][] = [];
+    let [from, to] = [0, 0];
+    for (const [index, row] of rows.entries()) {
+      const line = lines[index] as Row;
+      const units = unitsOf(line.core);
+      const at = index === 0 ? place : 0;
+      const lead = units.slice(0, at).join("");
+      const core = units.slice(at, at + unitsOf(row.core).length).join("");
+      const endsLine = lead.length + core.length === line.core.length;
+      const start = text.lineStart(first + index);
+      if (core !== row.core) tolerances.add("unicode");
+      if (at === 0 && row.core !== "") pairs.push([row.indent, line.indent]);
+      if (endsLine && row.trail !== line.trail && (index < last || row.trail !== ""))
+        tolerances.add("trailing whitespace");
+      if (index === 0) from = at === 0 ? start : start + Buffer.byteLength(line.indent + lead) - row.indent.length;
+      const trail = row.trail === "" ? "" : endsLine ? line.trail : row.trail;
+      to =
+        row.core === "" && (row.trail === "" || !endsLine)
+          ? start
+          : start + Buffer.byteLength(line.indent + lead + core + trail);
+      // A last row of bare indentation stands for the next line's.
+      if (index === last && row.core === "" && row.trail !== "" && !endsLine) return [];
+    }
+    const shiftFor = (some: typeof pairs) => indentShift(some, replacement, () => indentUnitNear(text, from));
+    let indented = place === 0;
+    let reindent = shiftFor(pairs);
+    if (!reindent && indented && rows[0]?.indent === "" && rows[0].core !== "") {
+      // The caller began at the first word, and gave only the later lines their indentation.
+      from += (pairs.shift() as [string, string])[1].length;
+      indented = false;
+      reindent = shiftFor(pairs);
+    }
+    if (pairs.some(([sent, found]) => sent !== found)) tolerances.add("indentation");
+    return reindent ? [{ from, to, tolerances: [...tolerances], indented, reindent }] : [];
+  });
+}
+
+/**
+ * The places that differ from `wanted` only in trailing whitespace, a uniform indentation or look-alike characters.
+ * Gives none if there is no time to look at every candidate, since a match must be known to be the only one.
+ */
+export function findTolerant(
+  wanted: string,
+  replacement: string,
+  text: Text,
+  within: Span,
+  anchors: readonly Anchor[],
+): TolerantMatch[] {
+  if (isBlank(wanted)) return [];
+  const rows = wanted.split(/\r?\n/).map(splitMargins);
+  const { word = "", row = 0 } = anchors[0] ?? {};
+  const deadline = performance.now() + SEARCH_MILLISECONDS;
+  const matches: TolerantMatch[] = [];
+  for (const line of linesHolding(word, text, within)) {
+    if (performance.now() > deadline) return matches.length > 1 ? matches : [];
+    if (line <= row) continue;
+    const found = matchesAt(rows, replacement, text, line - row);
+    matches.push(...found.filter(({ from, to }) => from >= within.from && to <= within.to));
+  }
+  return matches;
+}

@@ -1,0 +1,149 @@
+import { readdirSync } from "node:fs";
+import { MAX_LINE_CHARS, MEGABYTE } from "../limits.js";
+import type { FileRef, Files } from "../plan/files.js";
+import type { Excerpt } from "../plan/reads.js";
+import type { FolderView, OutlineEntry, TextView } from "../results.js";
+import { clipLine } from "../text/excerpt.js";
+import type { LineRange, Text } from "../text/text.js";
+
+const LEAD_LINES = 5;
+/** A larger file is outlined only on request. */
+const OUTLINED_BYTES = 2 * MEGABYTE;
+
+export const rangeOf = ({ range, document }: Excerpt): LineRange => range ?? { start: 1, end: document.text.lineCount };
+
+interface Page<Item> {
+  readonly items: Item[];
+  readonly chars: number;
+}
+
+/** As many numbered lines as fit, and at least one. Lines are clipped only under a budget. */
+function takeLines(text: Text, { start, end }: LineRange, budget: number): Page<string> {
+  const width = budget === Infinity ? Infinity : Math.max(40, Math.min(MAX_LINE_CHARS, budget - 40));
+  const prefix = String(end).length + 2;
+  // Lines that all fit are decoded in one piece, which is several times quicker.
+  const { from: first, to: last } = text.span({ start, end });
+  const prefixes = (end - start + 1) * prefix;
+  if (last > first && last - first + prefixes <= budget) {
+    const whole = text.slice(first, text.endOfLine(last - 1));
+    const all = whole.split(text.hasCarriageReturn ? /\r?\n/ : "\n");
+    if (all.every((line) => line.length <= width)) return { items: all, chars: whole.length + prefixes };
+  }
+  const items: string[] = [];
+  let chars = 0;
+  for (let line = start, from = first; line <= end; line++) {
+    const to = text.endOfLine(from);
+    const shown = clipLine(text, from, to, width);
+    if (items.length > 0 && chars + prefix + shown.length > budget) break;
+    chars += prefix + shown.length;
+    items.push(shown);
+    from = to + (text.bytes[to] === 0x0d ? 2 : 1);
+  }
+  return { items, chars };
+}
+
+export function takeWhile<Item>(all: readonly Item[], cost: (item: Item) => number, budget: number): Page<Item> {
+  let [count, chars] = [0, 0];
+  for (const item of all) {
+    if (count > 0 && chars + cost(item) > budget) break;
+    chars += cost(item);
+    count++;
+  }
+  return { items: all.slice(0, count), chars };
+}
+
+/** An entry is shown without the part of its name that its parent already gave. */
+export function outlineLabels(entries: readonly OutlineEntry[]): string[] {
+  const parents: string[] = [];
+  return entries.map(({ name, depth, start, end }) => {
+    const parent = parents[depth - 1];
+    parents.length = depth;
+    parents[depth] = name;
+    const own = parent !== undefined && name.startsWith(`${parent}.`) ? name.slice(parent.length + 1) : name;
+    return `${" ".repeat(depth)}${start === end ? start : `${start}-${end}`} ${own}`;
+  });
+}
+
+/** The outline at the greatest depth that fits; failing that, the start of its top level, and the line to go on from. */
+async function takeOutline(
+  read: Excerpt,
+  budget: number,
+  files: Files,
+): Promise<Page<OutlineEntry> & { next?: number }> {
+  const range = rangeOf(read);
+  let entries = (await files.structure(read.file, read.document.text))
+    .outline()
+    .filter(({ start }) => start >= range.start && start <= range.end)
+    .map(({ name, kind, depth, start, end }) => ({ name, kind, depth, start, end }));
+  for (;;) {
+    const { items, chars } = takeWhile(outlineLabels(entries), (label) => label.length + 1, budget);
+    const deepest = entries.reduce((most, { depth }) => Math.max(most, depth), 0);
+    const shallower = entries.filter(({ depth }) => depth < deepest);
+    if (items.length === entries.length || shallower.length < 2) {
+      return { items: entries.slice(0, items.length), chars, next: entries[items.length]?.start };
+    }
+    entries = shallower;
+  }
+}
+
+export interface Paging {
+  readonly files: Files;
+  readonly brief: boolean;
+  /** The budget of the whole answer. */
+  readonly maxChars: number;
+}
+
+/** One view within a budget, and how many characters of it that took. */
+export async function pageText(
+  read: Excerpt,
+  budget: number,
+  { files, brief, maxChars }: Paging,
+): Promise<[TextView, number]> {
+  const { file, document, symbol, original, focus } = read;
+  const { text, format } = document;
+  const total = text.lineCount;
+  let { start, end } = rangeOf(read);
+  const guessedEncoding = format.guessed ? format.codec.name : undefined;
+  const from = (line: number) => `${file.name}:${line}-${end === total ? "" : end}`;
+  const view = (rest: Partial<TextView>): TextView => ({
+    kind: "text",
+    file: file.name,
+    viewed_code_id: document.id,
+    start,
+    end,
+    total,
+    lines: [],
+    symbol,
+    guessedEncoding,
+    original,
+    ...rest,
+  });
+  if (brief) return [view({}), 0];
+  if (read.outline) {
+    const { items, chars, next } = await takeOutline(read, budget, files);
+    return [view({ outline: items, next: next === undefined ? undefined : from(next) }), chars];
+  }
+  let page = takeLines(text, { start, end }, budget);
+  let outline: Page<OutlineEntry> | undefined;
+  if (start + page.items.length <= end && !read.range) {
+    if (focus)
+      [start, end] = [Math.max(1, Math.min(focus.start, total) - LEAD_LINES), Math.min(total, focus.end + LEAD_LINES)];
+    else if (text.length <= OUTLINED_BYTES && text.length + total * 6 > maxChars * 0.9)
+      outline = await takeOutline(read, budget / 2, files);
+    page = takeLines(text, { start, end }, budget - (outline?.chars ?? 0));
+  }
+  const last = start + page.items.length - 1;
+  const next = last < end ? from(last + 1) : undefined;
+  return [
+    view({ end: last, lines: page.items, outline: outline?.items.length ? outline.items : undefined, next }),
+    page.chars + (outline?.chars ?? 0),
+  ];
+}
+
+export function pageFolder({ path, name }: FileRef, start: number, budget: number): [FolderView, number] {
+  const all = readdirSync(path, { withFileTypes: true })
+    .map((entry) => entry.name + (entry.isDirectory() ? "/" : ""))
+    .sort();
+  const { items, chars } = takeWhile(all.slice(start - 1), (entry) => entry.length + 1, budget);
+  return [{ kind: "folder", file: name, start, entries: items, total: all.length }, chars];
+}

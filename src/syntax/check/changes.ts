@@ -1,0 +1,31 @@
+import { type Splice, trimSplices } from "../../text/splice.js";
+import type { Text } from "../../text/text.js";
+import type { StringSpan } from "../types.js";
+
+/** A splice in string indexes. */
+export interface Change {
+  readonly before: StringSpan;
+  readonly after: StringSpan;
+}
+
+/** The splices cut down to what they really change, as string indexes into both versions. */
+export function changesOf(before: Text, splices: readonly Splice[]): Change[] {
+  const isAscii = before.string.length === before.length;
+  let [byte, index, shift] = [0, 0, 0];
+  const indexAt = (offset: number) => {
+    index += isAscii ? offset - byte : before.slice(byte, offset).length;
+    byte = offset;
+    return index;
+  };
+  return trimSplices(before.bytes, splices).map((splice) => {
+    const [from, to] = [indexAt(splice.from), indexAt(splice.to)];
+    const after = { from: from + shift, to: from + shift + splice.insert.toString().length };
+    shift = after.to - to;
+    return { before: { from, to }, after };
+  });
+}
+
+export const sameBytes = (a: Text, b: Text): boolean => a === b || a.bytes.equals(b.bytes);
+
+/** One splice that turns any version into any other. `changesOf` narrows it to the part that differs. */
+export const rewrite = (before: Text, after: Text): Splice => ({ from: 0, to: before.length, insert: after.bytes });

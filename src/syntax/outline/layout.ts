@@ -1,0 +1,72 @@
+import type { Lines } from "../lines.js";
+import type { Definition } from "../reading.js";
+import { isSpace, spanAt } from "../spans.js";
+import type { Declaration, StringSpan } from "../types.js";
+
+/** Comments about the file as a whole, which must outlive the declaration below them. */
+const FILE_HEADER =
+  /^#!|^\/\/!|^\/\*!|^\/\/\/\s*<reference|coding[:=]|copyright|spdx-license|@license|@file|frozen_string_literal|@ts-(?:no)?check/i;
+
+/** Places definitions on lines: what else shares those lines, and which comments belong to them. */
+export class Layout {
+  readonly #source: string;
+  readonly #lines: Lines;
+  readonly #comments: readonly StringSpan[];
+
+  constructor(source: string, lines: Lines, comments: readonly StringSpan[]) {
+    this.#source = source;
+    this.#lines = lines;
+    this.#comments = comments;
+  }
+
+  declare(definition: Definition, name: string, depth: number): Declaration {
+    const { kind, from, to, member } = definition;
+    const range = this.#lines.of(definition);
+    return {
+      kind,
+      name,
+      depth,
+      ...range,
+      docStart: this.#startsLine(from) ? this.#docStart(range.start) : range.start,
+      ...(this.isInline(definition) && { inline: { from, to } }),
+      ...(member && { member }),
+    };
+  }
+
+  isInline({ from, to, partial }: Definition): boolean {
+    return partial || !this.#startsLine(from) || !this.#endsLine(to);
+  }
+
+  #startsLine(offset: number): boolean {
+    const start = this.#lines.start(this.#lines.at(offset));
+    let at = offset;
+    while (at > start) {
+      if (isSpace(this.#source[at - 1])) at--;
+      else at = spanAt(this.#comments, at - 1)?.from ?? -1;
+    }
+    return at === start;
+  }
+
+  #endsLine(offset: number): boolean {
+    const end = Math.min(this.#lines.start(this.#lines.at(offset - 1) + 1), this.#source.length);
+    let at = offset;
+    while (at < end) {
+      const character = this.#source[at];
+      if (isSpace(character) || character === ";" || character === ",") at++;
+      else at = spanAt(this.#comments, at)?.to ?? Infinity;
+    }
+    return at === end;
+  }
+
+  #docStart(start: number): number {
+    for (let line = start; ; ) {
+      let last = this.#lines.start(line) - 1;
+      if (last < 0) return line;
+      while (last > this.#lines.start(line - 1) && isSpace(this.#source[last])) last--;
+      const comment = spanAt(this.#comments, last);
+      if (!comment || !this.#startsLine(comment.from)) return line;
+      if (FILE_HEADER.test(this.#source.slice(comment.from, comment.to))) return line;
+      line = this.#lines.at(comment.from);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import type { Node } from "web-tree-sitter";
+import type { Fault } from "../../reading.js";
+import { indentationFaults } from "../../scanner/indentation.js";
+import { endOfCodeBefore, shifted } from "../../spans.js";
+import type { StringSpan } from "../../types.js";
+import { field, type Grammar, nodesTouching } from "../grammar.js";
+
+/** The lines from the statement before the span to the start of the one after it, if both are alike in indentation. */
+function betweenNeighbours(block: Node, source: string, { from, to }: StringSpan): StringSpan | undefined {
+  let before = block.firstChildForIndex(from)?.previousNamedSibling;
+  while (before?.isExtra) before = before.previousNamedSibling;
+  let after = block.firstChildForIndex(to)?.nextNamedSibling;
+  while (after?.isExtra) after = after.nextNamedSibling;
+  if (!before || !after) return undefined;
+  const indentOf = ({ startIndex, startPosition }: Node) => source.slice(startIndex - startPosition.column, startIndex);
+  const indent = indentOf(before);
+  if (indent.trim() !== "" || indent !== indentOf(after)) return undefined;
+  return { from: before.startIndex - indent.length, to: after.startIndex + 1 };
+}
+
+/** Reads only the innermost run of statements around the span. */
+function misindented(root: Node, source: string, span: StringSpan): Fault[] {
+  let part: StringSpan = { from: 0, to: source.length };
+  for (let node: Node | null = root; node && node.startIndex <= span.from && node.endIndex >= span.to; ) {
+    if (node.type === "module" || node.type === "block") part = betweenNeighbours(node, source, span) ?? part;
+    node = node.type === "expression_statement" ? null : node.firstChildForIndex(span.from);
+  }
+  const lines = source.slice(part.from, part.to);
+  const margin = part.from === 0 ? "" : (/^[ \t]*/.exec(lines)?.[0] ?? "");
+  return indentationFaults(lines, margin).map((fault) => shifted(fault, part.from));
+}
+
+/** The grammar lets `try` stand without a handler. */
+function unhandled(root: Node, source: string, { from, to }: StringSpan): Fault[] {
+  if (root.hasError) return [];
+  const withCodeBefore = { from: Math.max(0, endOfCodeBefore(source, from) - 1), to };
+  return nodesTouching(root, "try_statement", source, withCodeBefore)
+    .filter((node) => !node.namedChildren.some(({ type }) => /^(?:except|finally)/.test(type)))
+    .map(({ startIndex }) => ({ from: startIndex, to: startIndex, problem: "missing", token: "except" }));
+}
+
+export const PYTHON: Grammar = {
+  wasm: "python",
+  blocks: {
+    header: /^\s*(?:async +)?(?:def|if|elif|else|for|while|with|try|except|finally)\b[^#]*:$/,
+    frame: ["def a():\n", ""],
+  },
+  definitions: {
+    function_definition: "function",
+    class_definition: "class",
+    type_alias_statement: (node) => ({ kind: "type", name: field(node, "left")?.text.replace(/\[.*/s, "") ?? "" }),
+    assignment(node) {
+      const [name, value] = [field(node, "left"), field(node, "right")];
+      if (name?.type !== "identifier") return undefined;
+      return { kind: value?.type === "lambda" ? "function" : "variable", name: name.text };
+    },
+  },
+  wrappers: ["decorated_definition"],
+  gaps: {
+    joinsBrackets: true,
+    omit: / ?= ?(?<=(?:def|class|type) \w+\[[^\]\n]{1,200})[\w.]+|(?<=\{\w{1,40}):=[<>^+][^{}\n]*(?=\})/g,
+  },
+  overlooked: (root, source, span) => [misindented, unhandled].flatMap((find) => find(root, source, span)),
+};

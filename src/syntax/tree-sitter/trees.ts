@@ -1,0 +1,157 @@
+import { createRequire } from "node:module";
+import type { Language, Parser, Point, Tree } from "web-tree-sitter";
+import type { Text } from "../../text/text.js";
+import { type Change, changesOf, rewrite, sameBytes } from "../check/changes.js";
+import type { StringSpan, SyntaxEdit } from "../types.js";
+
+type Runtime = typeof import("web-tree-sitter");
+
+// The WebAssembly runtime exists once in a process, and a grammar cannot be unloaded from it.
+let runtime: Promise<Runtime> | undefined;
+const grammars = new Map<string, Promise<Language>>();
+
+async function startRuntime(): Promise<Runtime> {
+  const module = await import("web-tree-sitter");
+  await module.Parser.init();
+  return module;
+}
+
+async function loadGrammar(name: string, { Language }: Runtime): Promise<Language> {
+  return Language.load(
+    createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
+  );
+}
+
+/** The runtime copies all it is handed, and a reparse reads only a little at each of many places. */
+const CHUNK = 512;
+/** Past this many changes, the stretch from the first to the last is parsed afresh. */
+const MOST_CHANGES = 32;
+/** What even an empty file's entry is taken to cost, in bytes of source. */
+const OVERHEAD = 1024;
+
+function chunkAt(source: string, index: number): string {
+  const splitsPair = (source.charCodeAt(index + CHUNK) & 0xfc00) === 0xdc00;
+  return source.slice(index, index + CHUNK + (splitsPair ? 1 : 0));
+}
+
+/** Where the parser's row and column stand after this part of the source. */
+export function pointAfter(source: string, { from, to }: StringSpan, start: Point = { row: 0, column: 0 }): Point {
+  let { row } = start;
+  let lineStart = from - start.column;
+  for (let feed = source.indexOf("\n", from); feed >= 0 && feed < to; feed = source.indexOf("\n", feed + 1)) {
+    row++;
+    lineStart = feed + 1;
+  }
+  return { row, column: to - lineStart };
+}
+
+interface Cached {
+  readonly text: Text;
+  readonly language: Language;
+  /** Absent if the parse ran out of time or failed. */
+  readonly tree: Tree | undefined;
+}
+
+/** Gives nothing if it runs out of time or fails. The tree is valid until the next parse, and cached if it has a path. */
+export type Parse = (path: string | undefined, text: Text, edit?: SyntaxEdit) => Tree | undefined;
+
+/** The latest tree of each file, with the least recently used deleted past a bound. */
+export class Trees {
+  readonly #limits: { readonly parseMilliseconds: number; readonly cachedBytes: number };
+  readonly #cache = new Map<string, Cached>();
+  #bytes = 0;
+  #parser: Parser | undefined;
+  #loose: Tree | undefined;
+
+  constructor(limits: { readonly parseMilliseconds: number; readonly cachedBytes: number }) {
+    this.#limits = limits;
+  }
+
+  async parserFor(grammar: string): Promise<Parse> {
+    runtime ??= startRuntime();
+    const module = await runtime;
+    const loading = grammars.get(grammar) ?? loadGrammar(grammar, module);
+    grammars.set(grammar, loading);
+    const language = await loading;
+    return (path, text, edit) => {
+      if (path !== undefined) return this.#treeOf(module, language, path, text, edit);
+      this.#loose?.delete();
+      this.#loose = this.#parse(module, language, text.string, undefined);
+      return this.#loose;
+    };
+  }
+
+  close(): void {
+    for (const path of this.#cache.keys()) this.#take(path)?.tree?.delete();
+    this.#loose?.delete();
+    this.#parser?.delete();
+    this.#parser = this.#loose = undefined;
+  }
+
+  #treeOf(module: Runtime, language: Language, path: string, text: Text, edit?: SyntaxEdit): Tree | undefined {
+    const cached = this.#take(path);
+    const old = cached?.language === language ? cached : undefined;
+    let tree = old?.tree;
+    if (!old || !sameBytes(old.text, text)) {
+      this.#makeRoom(text.length);
+      if (old?.tree) {
+        const isKnown = edit?.before && edit.splices.length <= MOST_CHANGES && sameBytes(edit.before, old.text);
+        const changes = changesOf(
+          old.text,
+          isKnown && edit.splices.length > 0 ? edit.splices : [rewrite(old.text, text)],
+        );
+        for (const change of changes) old.tree.edit(new module.Edit(editOf(old.text.string, text.string, change)));
+      }
+      tree = this.#parse(module, language, text.string, old?.tree);
+      cached?.tree?.delete();
+    }
+    this.#cache.set(path, { text, language, tree });
+    this.#bytes += text.length + OVERHEAD;
+    return tree;
+  }
+
+  #parse(module: Runtime, language: Language, source: string, old: Tree | undefined): Tree | undefined {
+    this.#parser ??= new module.Parser();
+    const parser = this.#parser;
+    if (parser.language !== language) parser.setLanguage(language);
+    const deadline = performance.now() + this.#limits.parseMilliseconds;
+    try {
+      const tree = parser.parse((index) => chunkAt(source, index), old, {
+        progressCallback: () => performance.now() > deadline,
+      });
+      if (!tree) parser.reset();
+      return tree ?? undefined;
+    } catch {
+      // A grammar's own scanner can trap, as Ruby's does on a very long heredoc terminator. That parser is beyond reuse.
+      this.#parser = undefined;
+      return undefined;
+    }
+  }
+
+  #take(path: string): Cached | undefined {
+    const cached = this.#cache.get(path);
+    if (cached) this.#bytes -= cached.text.length + OVERHEAD;
+    this.#cache.delete(path);
+    return cached;
+  }
+
+  #makeRoom(bytes: number): void {
+    for (const path of this.#cache.keys()) {
+      if (this.#bytes + bytes <= this.#limits.cachedBytes) return;
+      this.#take(path)?.tree?.delete();
+    }
+  }
+}
+
+/** A change as the tree sees it once the changes before it are applied. */
+function editOf(old: string, source: string, { before, after }: Change) {
+  const startPosition = pointAfter(source, { from: 0, to: after.from });
+  return {
+    startIndex: after.from,
+    oldEndIndex: after.from + before.to - before.from,
+    newEndIndex: after.to,
+    startPosition,
+    oldEndPosition: pointAfter(old, before, startPosition),
+    newEndPosition: pointAfter(source, after, startPosition),
+  };
+}

@@ -1,0 +1,194 @@
+import {
+  chmodSync,
+  close,
+  closeSync,
+  fchmodSync,
+  fchownSync,
+  fstatSync,
+  fsync,
+  ftruncateSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmdirSync,
+  type Stats,
+  statSync,
+  symlinkSync,
+  unlinkSync,
+  write,
+  writeSync,
+} from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { entryStats, isLinkMode, READ_FLAGS } from "../files/disk.js";
+import { ancestry } from "../files/paths.js";
+import { MEGABYTE } from "../limits.js";
+import { errorCode } from "../problem.js";
+
+const flushDescriptor = (descriptor: number) =>
+  new Promise<void>((resolve, reject) => fsync(descriptor, (error) => (error ? reject(error) : resolve())));
+
+/** Starts at once. A large write leaves the main thread free to hash and parse meanwhile. */
+async function fill(descriptor: number, bytes: Buffer, truncate = false): Promise<void> {
+  try {
+    for (let at = 0; at < bytes.length; ) {
+      const rest = bytes.length - at;
+      at +=
+        rest < MEGABYTE
+          ? writeSync(descriptor, bytes, at, rest, at)
+          : await new Promise<number>((resolve, reject) =>
+              write(descriptor, bytes, at, rest, at, (error, count) => (error ? reject(error) : resolve(count))),
+            );
+    }
+    if (truncate) ftruncateSync(descriptor, bytes.length);
+    await flushDescriptor(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export async function flushFile(path: string, flags = "r+"): Promise<void> {
+  const descriptor = openSync(path, flags);
+  await flushDescriptor(descriptor).finally(() => closeSync(descriptor));
+}
+
+/** Windows and some network file systems can't flush a folder, and one that is gone needs no flush. */
+export const flushFolder = (folder: string): Promise<void> =>
+  flushFile(folder, "r").catch((error) => {
+    if (!["EISDIR", "EPERM", "EACCES", "EINVAL", "ENOTSUP", "ENOENT"].includes(errorCode(error))) throw error;
+  });
+
+/** Lets every write end before reporting a failure, so none lands after the clean-up. */
+export async function allFinished(work: readonly Promise<unknown>[]): Promise<void> {
+  for (const outcome of await Promise.allSettled(work)) if (outcome.status === "rejected") throw outcome.reason;
+}
+
+export const AT_ONCE = 128;
+
+export async function flushFoldersOf(paths: readonly string[]): Promise<void> {
+  const folders = [...new Set(paths.map((path) => dirname(path)))];
+  for (let at = 0; at < folders.length; at += AT_ONCE)
+    await allFinished(folders.slice(at, at + AT_ONCE).map(flushFolder));
+}
+
+export type Owner = Pick<Stats, "uid" | "gid">;
+
+/**
+ * Creates a temp file and starts writing it; the promise settles once it is on disk.
+ * Without a mode, the umask decides. Throws at once if the file can't be made with this owner.
+ */
+export function stage(temp: string, bytes: Buffer, mode: number | undefined, owner?: Owner): Promise<void> {
+  if (mode !== undefined && isLinkMode(mode)) {
+    symlinkSync(bytes, temp);
+    return Promise.resolve();
+  }
+  const descriptor = openSync(temp, "wx", mode === undefined ? 0o666 : 0o600);
+  try {
+    const made = owner && fstatSync(descriptor);
+    if (owner && (made?.uid !== owner.uid || made.gid !== owner.gid)) fchownSync(descriptor, owner.uid, owner.gid);
+    if (mode !== undefined) fchmodSync(descriptor, mode & 0o7777);
+  } catch (error) {
+    closeSync(descriptor);
+    throw error;
+  }
+  // Writing clears the set-user and set-group bits, unless the writer is root.
+  const special = mode !== undefined && (mode & 0o6000) !== 0;
+  return special ? fill(descriptor, bytes).then(() => chmodSync(temp, mode & 0o7777)) : fill(descriptor, bytes);
+}
+
+/** An owner that a container does not map is EINVAL, and a file system without owners or modes gives ENOTSUP. */
+export const isDenied = (error: unknown): boolean =>
+  ["EACCES", "EPERM", "EINVAL", "ENOTSUP"].includes(errorCode(error));
+
+/** Like `stage`, for a file that has no inode to keep: it becomes the user's if its owner can't be set. */
+export function stageAsAllowed(temp: string, bytes: Buffer, mode: number | undefined, owner?: Owner): Promise<void> {
+  try {
+    return stage(temp, bytes, mode, owner);
+  } catch (error) {
+    if (!isDenied(error)) throw error;
+    removeIfPresent(temp);
+    return stage(temp, bytes, mode);
+  }
+}
+
+const STICKY = 0o1000;
+const UNLINKABLE = ["EXDEV", "EPERM", "EMLINK", "ENOTSUP", "ENOSYS", "EINVAL", "EISDIR"];
+
+/** Gives an unchanged file a second name, which keeps its owner, times and other links. False where that can't be done. */
+export function tryLink(existing: string, { uid }: Owner, temp: string): boolean {
+  try {
+    // In a sticky folder, a link to someone else's file could be made but never removed.
+    const user = process.geteuid?.() ?? 0;
+    if (user !== 0 && user !== uid && statSync(dirname(temp)).mode & STICKY) return false;
+    linkSync(existing, temp);
+    return true;
+  } catch (error) {
+    if (!UNLINKABLE.includes(errorCode(error))) throw error;
+    return false;
+  }
+}
+
+export const writeInPlace = (path: string, bytes: Buffer): Promise<void> => fill(openSync(path, "r+"), bytes, true);
+
+/**
+ * Holds files open while their names are taken away. Freeing a file's blocks takes longer than its rename, and then
+ * happens in the background. On Windows an open file can't be replaced.
+ */
+export class ReplacedFiles {
+  readonly #descriptors: number[] = [];
+
+  hold(path: string): void {
+    if (this.#descriptors.length === AT_ONCE) this.release();
+    if (process.platform !== "win32") this.#descriptors.push(openSync(path, READ_FLAGS));
+  }
+
+  release(): void {
+    for (const descriptor of this.#descriptors.splice(0)) close(descriptor, () => {});
+  }
+}
+
+const SHARING_RETRIES = 6;
+
+/** On Windows a scanner or an editor may hold the target open for a moment. */
+export async function replaceWith(temp: string, path: string): Promise<void> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return renameSync(temp, path);
+    } catch (error) {
+      const shared = process.platform === "win32" && ["EPERM", "EBUSY", "EACCES"].includes(errorCode(error));
+      if (!shared || attempt === SHARING_RETRIES) throw error;
+      await sleep(10 * 2 ** attempt);
+    }
+  }
+}
+
+export function removeIfPresent(path: string): void {
+  if (entryStats(path)) unlinkSync(path);
+}
+
+/** The folders that these paths need and lack, outermost first. */
+export function missingFolders(paths: readonly string[]): string[] {
+  const missing = new Set<string>();
+  for (const parent of new Set(paths.map((path) => dirname(path)))) {
+    const chain = ancestry(parent);
+    const existing = chain.findIndex((folder) => entryStats(folder));
+    for (const folder of chain.slice(0, existing).reverse()) missing.add(folder);
+  }
+  return [...missing];
+}
+
+export function makeFolders(folders: readonly string[]): void {
+  for (const folder of folders) mkdirSync(folder, { recursive: true });
+}
+
+/** A folder stays if it has gained other files, or may not be removed. */
+export function removeEmptyFolders(folders: readonly string[]): void {
+  for (const folder of folders.toReversed()) {
+    try {
+      rmdirSync(folder);
+    } catch (error) {
+      if (["EIO", "ENOSPC"].includes(errorCode(error))) throw error;
+    }
+  }
+}
