@@ -1,17 +1,20 @@
-import { Server } from "@modelcontextprotocol/server";
+// The MCP server: lists the tools and answers their calls, under every version of the protocol.
+import { Server, type ServerContext } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { toolMessages } from "../render/messages/tools.js";
 import { percentReporter } from "../tools/progress.js";
 import { Session, type SessionOptions } from "../tools/session.js";
 import { VERSION } from "../version.js";
 import { ClientRoots } from "./client-roots.js";
-import type { ToolCall } from "./direct.js";
 import { LineTransport } from "./transport.js";
 
-function progressFor({ progressToken, notify }: ToolCall) {
+function progressFor({ mcpReq }: ServerContext) {
+  const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return undefined;
   return percentReporter((progress) =>
-    notify({ method: "notifications/progress", params: { progressToken, progress, total: 100 } }),
+    mcpReq
+      .notify({ method: "notifications/progress", params: { progressToken, progress, total: 100 } })
+      .catch(() => {}),
   );
 }
 
@@ -30,25 +33,18 @@ export function serve(options: Omit<SessionOptions, "confined">): void {
       const server = new Server({ name: "deftedit", version: VERSION }, { capabilities: { tools: {} }, instructions });
       const clientRoots = implicit && !project ? new ClientRoots(session.runtime, server) : undefined;
       server.setRequestHandler("tools/list", () => ({ tools: session.list() as never }));
-      const handle = async (call: ToolCall) => {
-        if (era === "legacy") await clientRoots?.fetch();
-        const { name, input, chars, defect, signal } = call;
+      server.setRequestHandler("tools/call", async ({ params: { name } }, context) => {
+        const { id, signal } = context.mcpReq;
+        const { input, ...arrival } = transport.take(id) ?? {};
+        const question = era === "modern" ? clientRoots?.question(context) : await clientRoots?.fetch();
+        if (question) return question;
         const { result, text } = await session.answer(name, input, {
-          chars,
-          defect,
+          ...arrival,
           signal,
-          onProgress: progressFor(call),
+          onProgress: progressFor(context),
         });
         const content = [{ type: "text" as const, text }];
         return result.ok ? { content } : { content, isError: true };
-      };
-      if (era === "legacy") server.oninitialized = () => transport.serveDirectly(handle);
-      server.setRequestHandler("tools/call", ({ params: { name } }, context) => {
-        const { id, signal, _meta } = context.mcpReq;
-        const arrival = transport.take(id);
-        const notify: ToolCall["notify"] = (notification) => context.mcpReq.notify(notification).catch(() => {});
-        const question = era === "modern" ? clientRoots?.question(context) : undefined;
-        return question ?? handle({ ...arrival, name, signal, progressToken: _meta?.progressToken, notify });
       });
       return server;
     },

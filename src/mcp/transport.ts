@@ -1,3 +1,4 @@
+// JSON-RPC on standard input and output, one message a line.
 import { isUtf8 } from "node:buffer";
 import type { Readable, Writable } from "node:stream";
 import { isJSONRPCRequest, type JSONRPCMessage, type RequestId, type Transport } from "@modelcontextprotocol/server";
@@ -6,12 +7,18 @@ import type { Problem } from "../problem.js";
 import { isRecord } from "../tools/arguments.js";
 import { isKnownKey } from "../tools/parameters.js";
 import { parseJson } from "../tools/salvage.js";
-import { type Arrival, type CallHandler, DirectCalls } from "./direct.js";
 import { LineSplitter } from "./lines.js";
 
 const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;
 const TRAILING_ID = /"id"\s*:\s*(-?\d+|"[\w.:-]*")\s*(?:,\s*"\w+"\s*:\s*"[\w./]*"\s*)*\}\s*$/;
+
+/** A tool call's arguments as they came, which the SDK would reject unless they are a well-formed object. */
+interface Arrival {
+  readonly input: unknown;
+  readonly chars: number;
+  readonly defect?: Problem;
+}
 
 const isId = (id: unknown): id is RequestId => typeof id === "string" || Number.isInteger(id);
 
@@ -27,9 +34,6 @@ export class LineTransport implements Transport {
   readonly #arrivals = new Map<RequestId, Arrival>();
   /** The envelope that the 2026 protocol wants on each request, for one that was cut off before its own. */
   #lastMeta: object | undefined;
-  #direct: DirectCalls | undefined;
-  /** Notifications passed to the SDK in this turn of the event loop. */
-  #notices = 0;
 
   constructor(input: Readable, output: Writable) {
     this.#input = input;
@@ -57,11 +61,6 @@ export class LineTransport implements Transport {
   async close(): Promise<void> {
     this.#input.destroy();
     this.onclose?.();
-  }
-
-  /** From now on, tool calls go straight to this handler. */
-  serveDirectly(handle: CallHandler): void {
-    this.#direct ??= new DirectCalls(handle, (message) => this.send(message));
   }
 
   take(id: RequestId): Arrival | undefined {
@@ -111,29 +110,15 @@ export class LineTransport implements Transport {
     const { jsonrpc, id, method, params, result, error } = isRecord(message) ? message : { id: null };
     const isRequest = id !== undefined && (method !== undefined || (result === undefined && error === undefined));
     // A second call under an id that is still waiting would swap its arguments for those of the first.
-    const isUsable = jsonrpc === "2.0" && isId(id) && !this.#arrivals.has(id) && !this.#direct?.isWaiting(id);
+    const isUsable = jsonrpc === "2.0" && isId(id) && !this.#arrivals.has(id);
     const call = isUsable && method === "tools/call" && isRecord(params) ? params : undefined;
-    const arrival = { input: call?.arguments, chars, defect };
-    // What the SDK still holds must not be overtaken: a call, or the news that the roots have changed.
-    if (
-      call &&
-      this.#arrivals.size === 0 &&
-      this.#notices === 0 &&
-      this.#direct?.accept(id as RequestId, call, arrival)
-    )
-      return;
     if (isRequest && !(isUsable && isJSONRPCRequest(message))) {
       this.#reject(isId(id) ? id : null, INVALID_REQUEST, "Invalid request");
       return;
     }
-    if (id === undefined) {
-      this.#notices++;
-      setImmediate(() => this.#notices--);
-    }
-    if (method === "notifications/cancelled" && isRecord(params)) this.#direct?.cancel(params.requestId);
     if (isRequest && isRecord(params) && isRecord(params._meta)) this.#lastMeta = params._meta;
     if (call) {
-      this.#arrivals.set(id as RequestId, arrival);
+      this.#arrivals.set(id as RequestId, { input: call.arguments, chars, defect });
       call.arguments = undefined;
     }
     this.onmessage?.(message as JSONRPCMessage);
