@@ -1,8 +1,6 @@
 import type { Text } from "../text/text.js";
 import type { Flavour } from "./formats/tags.js";
-import * as words from "./keywords.js";
 import type { Engine } from "./reading.js";
-import type { Words } from "./renaming.js";
 import type { Dialect } from "./scanner/dialect.js";
 import type * as Heads from "./scanner/heads.js";
 import type * as Lexicons from "./scanner/lexicons.js";
@@ -35,8 +33,6 @@ export interface Language {
   readonly anySize?: boolean;
   /** HTML may stand among the code. */
   readonly hasTags?: boolean;
-  /** With these known, an edit that only renames needs no parse. */
-  readonly words?: Words;
   /** Edits get no syntax check, because too little is known to call anything an error. */
   readonly unchecked?: boolean;
   readonly prose?: boolean;
@@ -50,18 +46,18 @@ const markup = (flavour: Flavour) => async () =>
 
 // biome-ignore format: one language a line
 const LANGUAGES: readonly Language[] = [
-  { files: "ts mts cts", interpreters: /^(?:ts-node|tsx|deno|bun)$/, lexicon: "TYPESCRIPT", style: "script", grammar: TYPESCRIPT, words: words.JAVASCRIPT },
-  { files: "tsx", lexicon: "JSX", style: "script", grammar: TSX, words: words.JAVASCRIPT },
-  { files: "js jsx mjs cjs", interpreters: /^node/, lexicon: "JSX", style: "script", grammar: JAVASCRIPT, words: words.JAVASCRIPT },
-  { files: "py pyi pyw bzl", interpreters: /^python/, lexicon: "PYTHON", style: "python", grammar: PYTHON, words: words.PYTHON },
-  { files: "go", lexicon: "GO", style: "keyword", grammar: GO, words: words.GO },
-  { files: "rs", lexicon: "RUST", style: "keyword", grammar: RUST, words: words.RUST },
-  { files: "java", lexicon: "JAVA", style: "typed", grammar: JAVA, words: words.JAVA },
-  { files: "c h cc cpp cxx c++ hh hpp hxx h++ ipp tcc ino cu cuh", lexicon: "C", style: "typed", grammar: CPP, words: words.CPP },
-  { files: "cs csx", lexicon: "CSHARP", style: "typed", grammar: CSHARP, words: words.CSHARP },
-  { files: "rb rake gemspec ru gemfile rakefile", interpreters: /^ruby/, lexicon: "RUBY", style: "ended", grammar: RUBY, words: words.RUBY },
-  { files: "php phtml", interpreters: /^php/, lexicon: "PHP", style: "keyword", grammar: PHP, words: words.PHP, hasTags: true },
-  { files: "sh bash bashrc bash_profile", interpreters: /^(?:ba|da)?sh$/, lexicon: "SHELL", style: "shell", grammar: BASH, words: words.SHELL },
+  { files: "ts mts cts", interpreters: /^(?:ts-node|tsx|deno|bun)$/, lexicon: "TYPESCRIPT", style: "script", grammar: TYPESCRIPT },
+  { files: "tsx", lexicon: "JSX", style: "script", grammar: TSX },
+  { files: "js jsx mjs cjs", interpreters: /^node/, lexicon: "JSX", style: "script", grammar: JAVASCRIPT },
+  { files: "py pyi pyw bzl", interpreters: /^python/, lexicon: "PYTHON", style: "python", grammar: PYTHON },
+  { files: "go", lexicon: "GO", style: "keyword", grammar: GO },
+  { files: "rs", lexicon: "RUST", style: "keyword", grammar: RUST },
+  { files: "java", lexicon: "JAVA", style: "typed", grammar: JAVA },
+  { files: "c h cc cpp cxx c++ hh hpp hxx h++ ipp tcc ino cu cuh", lexicon: "C", style: "typed", grammar: CPP },
+  { files: "cs csx", lexicon: "CSHARP", style: "typed", grammar: CSHARP },
+  { files: "rb rake gemspec ru gemfile rakefile", interpreters: /^ruby/, lexicon: "RUBY", style: "ended", grammar: RUBY },
+  { files: "php phtml", interpreters: /^php/, lexicon: "PHP", style: "keyword", grammar: PHP, hasTags: true },
+  { files: "sh bash bashrc bash_profile", interpreters: /^(?:ba|da)?sh$/, lexicon: "SHELL", style: "shell", grammar: BASH },
   { files: "css", lexicon: "CSS", style: "stylesheet", grammar: CSS },
 
   { files: "html htm", format: markup("html"), anySize: true },
@@ -70,7 +66,7 @@ const LANGUAGES: readonly Language[] = [
   { files: "vue", format: markup("vue") },
   { files: "svelte", format: markup("svelte") },
   { files: "json jsonc ipynb geojson webmanifest code-workspace babelrc swcrc", format: async () => (await import("./formats/json.js")).engine, anySize: true },
-  { files: "yaml yml", lexicon: "HASH_COMMENTED", words: words.YAML, format: async () => (await import("./formats/yaml.js")).engine },
+  { files: "yaml yml", lexicon: "HASH_COMMENTED", format: async () => (await import("./formats/yaml.js")).engine },
   { files: "md markdown mdx", format: async () => (await import("./formats/markdown.js")).engine, anySize: true, unchecked: true, prose: true },
 
   { files: "kt kts", lexicon: "KOTLIN", style: "keyword" },

@@ -61,7 +61,6 @@ export interface Engine {
   read(version: Version): Promise<Reading>;
   /** Everything wrong with this version. Given the edit that made it, may answer nothing if that edit broke nothing. */
   faults?(version: Version, edit?: SyntaxEdit): Promise<readonly Fault[]>;
-  warm?(version: Version): Promise<void>;
 }
 
 /** Thrown by `Engine.faults` when the answer would take too long. */

@@ -1,6 +1,5 @@
-import type { LineRange } from "../text/text.js";
+import type { LineRange, Text } from "../text/text.js";
 import { faultsOf, type Mark, type Pair } from "./brackets/delimiters.js";
-import { Lines } from "./lines.js";
 import { findEntries } from "./outline/find.js";
 import { Layout } from "./outline/layout.js";
 import { type Entry, nest } from "./outline/nesting.js";
@@ -11,16 +10,16 @@ import type { Delimiter, StringSpan, Structure } from "./types.js";
 const spanOf = ({ open, to }: Pair): StringSpan => ({ from: open.from, to });
 
 /** Answers the questions about one version of a file, whichever engine read it. */
-export function structureOf(source: string, reading: Reading): Structure {
-  const lines = once(() => new Lines(source));
+export function structureOf(text: Text, reading: Reading): Structure {
+  const { string: source, positions } = text;
   const found = once(() => reading.definitions());
   const nesting = once(() => nest(found().definitions));
-  const layout = once(() => new Layout(source, lines(), found().comments));
+  const layout = once(() => new Layout(text, found().comments));
   const delimiters = once(() => reading.delimiters());
   const elements = once(() => reading.elements?.() ?? delimiters().pairs.filter(({ open }) => open.tag !== undefined));
   const strings = once(() => reading.strings());
   const startsInString = (line: number) => {
-    const offset = lines().start(line);
+    const offset = positions.lineStart(line);
     return offset < source.length && (spanAt(strings(), offset)?.from ?? offset) < offset;
   };
   /** A heredoc's text follows the line that ends its declaration. */
@@ -28,7 +27,7 @@ export function structureOf(source: string, reading: Reading): Structure {
     let last = end;
     if (
       source
-        .slice(lines().start(end), lines().start(end) + 400)
+        .slice(positions.lineStart(end), positions.lineStart(end) + 400)
         .split("\n", 1)[0]
         ?.includes("<<")
     )
@@ -39,14 +38,17 @@ export function structureOf(source: string, reading: Reading): Structure {
     const declaration = layout().declare(definition, name.whole, depth);
     return { ...declaration, end: endWithHeredoc(declaration.end) };
   };
-  const delimiter = ({ token, from }: Pick<Mark, "token" | "from">): Delimiter => ({ token, ...lines().place(from) });
+  const delimiter = ({ token, from }: Pick<Mark, "token" | "from">): Delimiter => ({
+    token,
+    ...positions.placeAt(from),
+  });
 
   /** Those that hold the line, outer ones first. */
   function holding<T>(line: number, items: readonly T[], span: (item: T) => StringSpan): (T & LineRange)[] {
-    const [start, next] = [lines().start(line), lines().start(line + 1)];
+    const [start, next] = [positions.lineStart(line), positions.lineStart(line + 1)];
     return items
       .filter((item) => span(item).from < next && span(item).to > start)
-      .map((item) => ({ ...item, ...lines().of(span(item)) }));
+      .map((item) => ({ ...item, ...positions.linesOf(span(item)) }));
   }
   const isLong = ({ start, end }: LineRange) => end > start;
 
@@ -107,7 +109,7 @@ export function structureOf(source: string, reading: Reading): Structure {
 
     linesInsideStrings({ start, end }) {
       const inside = new Set<number>();
-      for (let line = Math.max(start, 2); line <= end && lines().start(line) < source.length; line++) {
+      for (let line = Math.max(start, 2); line <= end && positions.lineStart(line) < source.length; line++) {
         if (startsInString(line)) inside.add(line);
       }
       return inside;

@@ -3,7 +3,6 @@ import { addedIssues } from "./check/added-faults.js";
 import { changesOf, sameBytes } from "./check/changes.js";
 import { engineOf, languageOf, scannerOf } from "./languages.js";
 import { type Engine, type Fault, OutOfTime } from "./reading.js";
-import { onlyRenames } from "./renaming.js";
 import { structureOf } from "./structure.js";
 import { Trees } from "./tree-sitter/trees.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "./types.js";
@@ -41,7 +40,7 @@ export class Syntax {
     const language = languageOf(path, text);
     const isLarge = text.length > this.#limits.largestFile;
     const engine = await (isLarge && !language.anySize ? scannerOf(language) : engineOf(language));
-    const structure = structureOf(text.string, await engine.read({ path, text, trees: this.#trees }));
+    const structure = structureOf(text, await engine.read({ path, text, trees: this.#trees }));
     if (!isLarge) {
       const others = this.#recent.filter((entry) => entry.path !== path);
       this.#recent = [{ path, text, structure }, ...others].slice(0, KEPT_STRUCTURES);
@@ -55,7 +54,6 @@ export class Syntax {
     const language = languageOf(path, after);
     if (language.unchecked) return CLEAN;
     if (Math.max(after.length, before?.length ?? 0) > this.#limits.largestFile) return { errors: [], skipped: "size" };
-    if (before && language.words && splices.length > 0 && onlyRenames(language.words, before, splices)) return CLEAN;
     try {
       const engine = await engineOf(language);
       const faults = (await engine.faults?.({ path, text: after, trees: this.#trees }, edit)) ?? [];
@@ -63,7 +61,7 @@ export class Syntax {
       this.#faults.set(after, { path, faults });
       const old = before ? await this.#faultsOf(engine, path, before) : [];
       return {
-        errors: addedIssues(after.string, { before: old, after: faults }, before ? changesOf(before, splices) : []),
+        errors: addedIssues(after.positions, { before: old, after: faults }, before ? changesOf(before, splices) : []),
       };
     } catch (error) {
       if (error instanceof OutOfTime) return { errors: [], skipped: "time" };
@@ -73,9 +71,7 @@ export class Syntax {
 
   /** Parses ahead of time, so that the next check of this file is incremental. */
   async warm(path: string, text: Text): Promise<void> {
-    const language = languageOf(path, text);
-    if (!language.grammar || text.length > this.#limits.cachedBytes / 2) return;
-    await (await engineOf(language)).warm?.({ path, text, trees: this.#trees });
+    (await this.structure(path, text)).outline();
   }
 
   close(): void {

@@ -1,11 +1,8 @@
+import type { StringSpan } from "../text/positions.js";
 import type { Splice } from "../text/splice.js";
 import type { LineRange, Text } from "../text/text.js";
 
-/** Indexes into `Text.string`; `to` is exclusive. */
-export interface StringSpan {
-  readonly from: number;
-  readonly to: number;
-}
+export type { StringSpan };
 
 export type DeclarationKind =
   "function" | "class" | "type" | "variable" | "module" | "rule" | "section" | "key" | "tag";

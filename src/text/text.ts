@@ -1,3 +1,4 @@
+import { Positions } from "./positions.js";
 import { applySplices, type Span, type Splice } from "./splice.js";
 
 export const LF = 0x0a;
@@ -20,6 +21,7 @@ export class Text {
   #breaks = [0];
   #words: DataView | undefined;
   #string: string | undefined;
+  #positions: Positions | undefined;
   #hasCarriageReturn: boolean | undefined;
 
   constructor(bytes: Buffer) {
@@ -37,6 +39,12 @@ export class Text {
   get string(): string {
     this.#string ??= this.bytes.toString();
     return this.#string;
+  }
+
+  /** Converts indexes of `string` to and from bytes, lines and columns. */
+  get positions(): Positions {
+    this.#positions ??= new Positions(this.string);
+    return this.#positions;
   }
 
   get hasCarriageReturn(): boolean {

@@ -1,7 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { languageOf } from "../../src/syntax/languages.js";
-import { onlyRenames } from "../../src/syntax/renaming.js";
 import { Syntax } from "../../src/syntax/syntax.js";
 import { Text } from "../../src/text/text.js";
 import { added, issues, lines, replacing, syntax } from "./helpers.js";
@@ -115,7 +113,7 @@ test("reparsing through any edits gives what a fresh parse does", async () => {
   const holds = async (steps) => {
     let parts = ["", "", "", ""];
     let before = Text.of(parts.join(";\n"));
-    await syntax.warm("steps.js", before);
+    (await syntax.structure("steps.js", before)).outline();
     for (const replacements of steps) {
       let from = 0;
       const splices = parts.flatMap((part, index) => {
@@ -135,28 +133,4 @@ test("reparsing through any edits gives what a fresh parse does", async () => {
     }
   };
   await fc.assert(fc.asyncProperty(fc.array(step, { maxLength: 4 }), holds), { numRuns: 30 });
-});
-
-test.each([
-  ["a.ts", "go(1); gone();", "go", "run", true],
-  ["a.ts", "a = total + 10;", "total + 10", "sum + 200", true],
-  ["a.ts", "a = 'some text';", "text", "words", true],
-  ["a.go", "go f()", "go", "run", false],
-  ["a.ts", "a = b;", "b", "class", false],
-  ["a.ts", "a = b;", "b", "b c", false],
-  ["a.ts", "a = b;", "b", "1b", false],
-  ["a.ts", "a = b;", "b", "", false],
-  ["a.ts", "a = 1.e5;", "e5", "x5", false],
-  ["a.ts", "a = '\\u0041';", "u0041", "u00zz", false],
-  ["a.tsx", "<Box></Box>", "Box", "Bag", false],
-  ["a.py", "a = rb'x'", "rb", "xy", false],
-  ["a.rs", "let a = 'b';", "b", "bb", false],
-  ["a.c", "#ifdef A\n#endif", "endif", "other", false],
-  ["a.sh", "cat <<END\nEND\n", "\nEND", "\nFIN", false],
-  ["a.yml", "a: one\nb: two\n", "two", "three", true],
-  ["a.yml", "a: one\nb: two\n", "b", "a", false],
-  ["a.rb", "class Box; end", "Box", "box", false],
-])("%s: in %j, %j to %j needs no parse: %s", (path, source, old, next, expected) => {
-  const { before, splices } = replacing(Text.of(source), old, next);
-  expect(onlyRenames(languageOf(path).words, before, splices)).toBe(expected);
 });

@@ -1,6 +1,6 @@
-import { Lines } from "../lines.js";
+import type { Positions } from "../../text/positions.js";
+import { countWhile } from "../../text/sorted.js";
 import type { Fault } from "../reading.js";
-import { countWhile } from "../spans.js";
 import type { StringSpan, SyntaxIssue } from "../types.js";
 import type { Change } from "./changes.js";
 
@@ -46,19 +46,18 @@ function addedExact(before: readonly Fault[], after: readonly Fault[]): Fault[] 
 
 /** The faults of the new text that the old one does not account for. */
 export function addedIssues(
-  source: string,
+  positions: Positions,
   faults: { readonly before: readonly Fault[]; readonly after: readonly Fault[] },
   changes: readonly Change[],
 ): SyntaxIssue[] {
-  const lines = new Lines(source);
   const old = faults.before.map((fault) => ({ ...fault, ...carried(fault, changes) }));
   const isExact = ({ vague }: Fault) => !vague;
   let added = addedExact(old.filter(isExact), faults.after.filter(isExact));
 
   if (added.length === 0) {
     const withNeighbours = (span: StringSpan, margin: number): StringSpan => ({
-      from: lines.start(Math.max(1, lines.at(span.from) - margin)),
-      to: lines.start(lines.at(span.to) + margin + 1) - 1,
+      from: positions.lineStart(Math.max(1, positions.lineAt(span.from) - margin)),
+      to: positions.lineStart(positions.lineAt(span.to) + margin + 1) - 1,
     });
     const wasWrong = toucher(old.map((fault) => withNeighbours(fault, 0)));
     const isNearEdit = toucher(changes.map(({ after }) => withNeighbours(after, 1)));
@@ -67,7 +66,7 @@ export function addedIssues(
       .filter((fault) => fault.vague && !fault.excused && (old.length === 0 || (!wasWrong(fault) && isNearEdit(fault))))
       .slice(0, MOST_ISSUES)
       .map((fault) => {
-        const { start, end } = lines.of(fault);
+        const { start, end } = positions.linesOf(fault);
         const cause = changes.find(({ after }) => after.from > fault.from && after.from <= fault.to);
         return cause && end > start ? { ...cause.after, problem: "invalid" } : fault;
       });
@@ -75,7 +74,7 @@ export function addedIssues(
 
   const issues = new Map<number, SyntaxIssue>();
   for (const { from, problem, token } of added.slice(0, MOST_ISSUES)) {
-    const place = lines.place(from);
+    const place = positions.placeAt(from);
     const shown = token && { token: token.slice(0, LONGEST_TOKEN).toWellFormed() };
     if (!issues.has(place.line)) issues.set(place.line, { ...place, problem, ...shown });
   }

@@ -10,15 +10,9 @@ export interface Change {
 
 /** The splices cut down to what they really change, as string indexes into both versions. */
 export function changesOf(before: Text, splices: readonly Splice[]): Change[] {
-  const isAscii = before.string.length === before.length;
-  let [byte, index, shift] = [0, 0, 0];
-  const indexAt = (offset: number) => {
-    index += isAscii ? offset - byte : before.slice(byte, offset).length;
-    byte = offset;
-    return index;
-  };
+  let shift = 0;
   return trimSplices(before.bytes, splices).map((splice) => {
-    const [from, to] = [indexAt(splice.from), indexAt(splice.to)];
+    const { from, to } = before.positions.stringSpan(splice);
     const after = { from: from + shift, to: from + shift + splice.insert.toString().length };
     shift = after.to - to;
     return { before: { from, to }, after };

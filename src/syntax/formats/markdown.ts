@@ -1,7 +1,7 @@
 import MarkdownIt from "markdown-it";
+import type { Text } from "../../text/text.js";
 import type { Mark } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
-import { Lines } from "../lines.js";
 import { type Definition, type Engine, once } from "../reading.js";
 import { blank, endOfCodeBefore, masked } from "../spans.js";
 import type { StringSpan } from "../types.js";
@@ -13,9 +13,8 @@ const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n(?!\s*\n)[\s\S]*?\n(?:\1|\.\.\.)[ 
 const parser = new MarkdownIt();
 parser.core.ruler.enableOnly(["normalize", "block"]);
 
-function blocksOf(source: string) {
-  const lines = new Lines(source);
-  const offsetOf = (index: number) => Math.min(lines.start(index + 1), source.length);
+function blocksOf({ string: source, positions }: Text) {
+  const offsetOf = (index: number) => Math.min(positions.lineStart(index + 1), source.length);
   const body = source
     .replace(FRONT_MATTER, blank)
     .replace(/\r(?!\n)/g, " ")
@@ -59,8 +58,9 @@ function sections(source: string, headings: ReturnType<typeof blocksOf>["heading
 }
 
 export const engine: Engine = {
-  async read({ text: { string: source } }) {
-    const blocks = once(() => blocksOf(source));
+  async read({ text }) {
+    const source = text.string;
+    const blocks = once(() => blocksOf(text));
     return {
       definitions: () => ({ definitions: sections(source, blocks().headings), comments: [] }),
       strings: () => [],

@@ -1,4 +1,5 @@
-import type { Lines } from "../lines.js";
+import type { Positions } from "../../text/positions.js";
+import type { Text } from "../../text/text.js";
 import type { Definition } from "../reading.js";
 import { isSpace, spanAt } from "../spans.js";
 import type { Declaration, StringSpan } from "../types.js";
@@ -10,18 +11,18 @@ const FILE_HEADER =
 /** Places definitions on lines: what else shares those lines, and which comments belong to them. */
 export class Layout {
   readonly #source: string;
-  readonly #lines: Lines;
+  readonly #positions: Positions;
   readonly #comments: readonly StringSpan[];
 
-  constructor(source: string, lines: Lines, comments: readonly StringSpan[]) {
-    this.#source = source;
-    this.#lines = lines;
+  constructor(text: Text, comments: readonly StringSpan[]) {
+    this.#source = text.string;
+    this.#positions = text.positions;
     this.#comments = comments;
   }
 
   declare(definition: Definition, name: string, depth: number): Declaration {
     const { kind, from, to, member } = definition;
-    const range = this.#lines.of(definition);
+    const range = this.#positions.linesOf(definition);
     return {
       kind,
       name,
@@ -38,7 +39,7 @@ export class Layout {
   }
 
   #startsLine(offset: number): boolean {
-    const start = this.#lines.start(this.#lines.at(offset));
+    const start = this.#positions.lineStart(this.#positions.lineAt(offset));
     let at = offset;
     while (at > start) {
       if (isSpace(this.#source[at - 1])) at--;
@@ -48,7 +49,7 @@ export class Layout {
   }
 
   #endsLine(offset: number): boolean {
-    const end = Math.min(this.#lines.start(this.#lines.at(offset - 1) + 1), this.#source.length);
+    const end = Math.min(this.#positions.lineStart(this.#positions.lineAt(offset - 1) + 1), this.#source.length);
     let at = offset;
     while (at < end) {
       const character = this.#source[at];
@@ -60,13 +61,13 @@ export class Layout {
 
   #docStart(start: number): number {
     for (let line = start; ; ) {
-      let last = this.#lines.start(line) - 1;
+      let last = this.#positions.lineStart(line) - 1;
       if (last < 0) return line;
-      while (last > this.#lines.start(line - 1) && isSpace(this.#source[last])) last--;
+      while (last > this.#positions.lineStart(line - 1) && isSpace(this.#source[last])) last--;
       const comment = spanAt(this.#comments, last);
       if (!comment || !this.#startsLine(comment.from)) return line;
       if (FILE_HEADER.test(this.#source.slice(comment.from, comment.to))) return line;
-      line = this.#lines.at(comment.from);
+      line = this.#positions.lineAt(comment.from);
     }
   }
 }

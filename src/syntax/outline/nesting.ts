@@ -1,5 +1,6 @@
+import { countWhile } from "../../text/sorted.js";
 import type { Definition } from "../reading.js";
-import { countWhile, outerFirst } from "../spans.js";
+import { outerFirst } from "../spans.js";
 
 /** One part of a qualified name, linked to the parts before it. */
 export interface Name {

@@ -1,5 +1,4 @@
 import type { Node } from "web-tree-sitter";
-import type { Blocks } from "../blocks.js";
 import type { Definition, Fault } from "../reading.js";
 import type { DeclarationKind, StringSpan } from "../types.js";
 import type { Gaps } from "./gaps.js";
@@ -27,8 +26,6 @@ export interface Grammar {
   /** Nodes that the grammar leaves as bare tokens. The scanner looks for declarations in them. */
   readonly opaque?: string;
   readonly gaps?: Gaps;
-  /** With these known, an edit inside a block needs only that block parsed. */
-  readonly blocks?: Blocks;
   /** Finds errors that the grammar lets through, at least those that touch the span. */
   readonly overlooked?: (root: Node, source: string, span: StringSpan) => Fault[];
 }

@@ -1,5 +1,6 @@
+import { countWhile } from "../../text/sorted.js";
 import type { Mark, Matching } from "../brackets/delimiters.js";
-import { countWhile, endOfCodeBefore, indexOrEnd } from "../spans.js";
+import { endOfCodeBefore, indexOrEnd } from "../spans.js";
 import type { StringSpan } from "../types.js";
 
 /** A guess at what a broken source was meant to be. */

@@ -1,6 +1,5 @@
 import type { Node } from "web-tree-sitter";
 import { Text } from "../../text/text.js";
-import { editedBlocks } from "../blocks.js";
 import { faultsOf } from "../brackets/delimiters.js";
 import { changesOf } from "../check/changes.js";
 import { type Engine, OutOfTime, type Version } from "../reading.js";
@@ -35,21 +34,6 @@ function inTime(root: Node | undefined): Node {
   return root;
 }
 
-async function staysInCleanBlocks(
-  { trees }: Version,
-  { before, after, splices }: SyntaxEdit,
-  grammar: Grammar,
-): Promise<boolean> {
-  const { blocks, overlooked, wasm } = grammar;
-  const bodies = before && blocks && splices.length > 0 && editedBlocks(before, after, splices, blocks);
-  if (!bodies) return false;
-  const parse = await trees.parserFor(wasm);
-  return bodies.every((body) => {
-    const root = parse(undefined, body)?.rootNode;
-    return root && !root.hasError && !overlooked?.(root, body.string, whole(body.string)).length;
-  });
-}
-
 /** A tree-sitter grammar, with the scanner for brackets and for whatever the grammar cannot parse. */
 export function treeEngine(grammar: Grammar, dialect: Dialect): Engine {
   const { gaps = {}, overlooked } = grammar;
@@ -74,7 +58,6 @@ export function treeEngine(grammar: Grammar, dialect: Dialect): Engine {
     },
 
     async faults(version, edit) {
-      if (edit && (await staysInCleanBlocks(version, edit, grammar))) return [];
       const { rootOf, rootOfCopy } = await parsersOf(version, grammar);
       const source = version.text.string;
       let root = inTime(rootOf(edit));
@@ -92,10 +75,6 @@ export function treeEngine(grammar: Grammar, dialect: Dialect): Engine {
         ...exact,
         ...recoveries(root, source).map((fault) => ({ ...fault, excused: isExcused(fault, source, gaps) })),
       ];
-    },
-
-    async warm(version) {
-      (await parsersOf(version, grammar)).rootOf();
     },
   };
 }

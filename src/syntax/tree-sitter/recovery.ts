@@ -1,9 +1,10 @@
 import type { Node } from "web-tree-sitter";
+import { countWhile } from "../../text/sorted.js";
 import type { Matching } from "../brackets/delimiters.js";
 import type { Definition, Definitions } from "../reading.js";
 import type { Dialect } from "../scanner/dialect.js";
 import { type Scan, scan } from "../scanner/reader.js";
-import { countWhile, endOfCodeBefore } from "../spans.js";
+import { endOfCodeBefore } from "../spans.js";
 import { definitionsIn, type ParsedDefinition } from "./definitions.js";
 import { recoveries } from "./faults.js";
 import type { Grammar } from "./grammar.js";

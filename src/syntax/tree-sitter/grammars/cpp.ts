@@ -1,5 +1,4 @@
 import type { Node } from "web-tree-sitter";
-import { braced } from "../../blocks.js";
 import type { DeclarationKind } from "../../types.js";
 import { type Describe, declarators, type Found, field, type Grammar, qualifiedAs, splitName } from "../grammar.js";
 
@@ -58,7 +57,6 @@ const OBJECTIVE_C = /^(?:#import|@interface|@protocol)\b/m;
 
 export const CPP: Grammar = {
   wasm: "cpp",
-  blocks: braced("auto a = ([]() ", ");"),
   definitions: {
     function_definition(node) {
       const found = declared(field(node, "declarator"));

@@ -1,4 +1,3 @@
-import { braced } from "../../blocks.js";
 import { childrenOfType, type Describe, declarators, field, type Grammar, qualifiedAs } from "../grammar.js";
 
 const fields: Describe = (node) =>
@@ -9,7 +8,6 @@ const fields: Describe = (node) =>
 
 export const CSHARP: Grammar = {
   wasm: "c-sharp",
-  blocks: braced("class A { object a = (() => ", "); }"),
   definitions: {
     method_declaration: "function",
     constructor_declaration: "function",

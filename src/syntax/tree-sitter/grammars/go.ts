@@ -1,4 +1,3 @@
-import { braced } from "../../blocks.js";
 import type { DeclarationKind } from "../../types.js";
 import { childrenOfType, type Describe, type Found, field, type Grammar, withoutGenerics } from "../grammar.js";
 
@@ -19,7 +18,6 @@ const specs =
 
 export const GO: Grammar = {
   wasm: "go",
-  blocks: braced("package p\nvar _ = (func() ", ")"),
   gaps: { rename: /\bnew(?=\()/g },
   definitions: {
     function_declaration: "function",

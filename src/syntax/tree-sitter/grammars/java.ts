@@ -1,4 +1,3 @@
-import { braced } from "../../blocks.js";
 import { childrenOfType, type Describe, declarators, field, type Grammar } from "../grammar.js";
 
 const fields: Describe = (node) =>
@@ -9,7 +8,6 @@ const fields: Describe = (node) =>
 
 export const JAVA: Grammar = {
   wasm: "java",
-  blocks: braced("class A { Object a = (() -> ", "); }"),
   gaps: { omit: /(?<=import )module |@\w+(?= ?\.\.\.)/g, rename: /(?<=instanceof |case )\w+(?:\.\w+)+(?=\()/g },
   definitions: {
     method_declaration: "function",

@@ -1,5 +1,4 @@
 import type { Node } from "web-tree-sitter";
-import { braced } from "../../blocks.js";
 import type { Fault } from "../../reading.js";
 import type { StringSpan } from "../../types.js";
 import {
@@ -81,7 +80,6 @@ function mismatchedTags(root: Node, source: string, span: StringSpan): Fault[] {
 }
 
 const common = {
-  blocks: braced("(function () ", ");"),
   definitions: {
     function_declaration: "function",
     generator_function_declaration: "function",

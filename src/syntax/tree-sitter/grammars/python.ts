@@ -41,10 +41,6 @@ function unhandled(root: Node, source: string, { from, to }: StringSpan): Fault[
 
 export const PYTHON: Grammar = {
   wasm: "python",
-  blocks: {
-    header: /^\s*(?:async +)?(?:def|if|elif|else|for|while|with|try|except|finally)\b[^#]*:$/,
-    frame: ["def a():\n", ""],
-  },
   definitions: {
     function_definition: "function",
     class_definition: "class",

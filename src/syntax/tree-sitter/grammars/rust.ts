@@ -1,11 +1,9 @@
-import { braced } from "../../blocks.js";
 import { field, type Grammar, withoutGenerics } from "../grammar.js";
 
 const bareType = (written: string) => withoutGenerics(written).replace(/^.*(?:::|[&\s])/s, "") || written;
 
 export const RUST: Grammar = {
   wasm: "rust",
-  blocks: braced("const A: () = (", ");"),
   definitions: {
     function_item: "function",
     function_signature_item: "function",
