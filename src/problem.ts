@@ -26,6 +26,7 @@ export interface ProblemDetails {
   cancelled: object;
 
   bad_path: object;
+  bad_glob: { limit: number };
   outside_roots: { roots: readonly string[] };
   unsafe_root: { root: string };
   git_internals: object;

@@ -1,17 +1,17 @@
 import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import ignore, { type Ignore } from "ignore";
-import picomatch from "picomatch";
 import { isGlob } from "../locate/address.js";
 import { refuse } from "../problem.js";
 import { Document } from "../text/document.js";
 import { entryStats } from "./disk.js";
+import { compileGlobs } from "./glob.js";
+import { type IgnoreRules, parseIgnoreRules } from "./ignore-rules.js";
 import { ancestry, pathBelow, withSlashes } from "./paths.js";
 import type { Roots } from "./roots.js";
 
 interface Rules {
   readonly folder: string;
-  readonly patterns: Ignore;
+  readonly patterns: IgnoreRules;
 }
 
 export interface Walk {
@@ -27,14 +27,7 @@ function readRules(folder: string, name: string): Rules[] {
   const path = join(folder, name);
   try {
     if (!entryStats(path)?.isFile()) return [];
-    return [
-      {
-        folder,
-        patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(
-          Document.decode(readFileSync(path)).text.string,
-        ),
-      },
-    ];
+    return [{ folder, patterns: parseIgnoreRules(Document.decode(readFileSync(path)).text.string) }];
   } catch {
     return [];
   }
@@ -43,10 +36,8 @@ function readRules(folder: string, name: string): Rules[] {
 /** `rules` are innermost first, and the first that speaks of the path decides. */
 function isIgnored(rules: readonly Rules[], path: string, isFolder: boolean): boolean {
   for (const { folder, patterns } of rules) {
-    const { ignored, unignored } = patterns.test(
-      withSlashes(pathBelow(folder, path) as string) + (isFolder ? "/" : ""),
-    );
-    if (ignored || unignored) return ignored;
+    const verdict = patterns(withSlashes(pathBelow(folder, path) as string), isFolder);
+    if (verdict !== undefined) return verdict;
   }
   return false;
 }
@@ -64,7 +55,8 @@ function inheritedRules(start: string, roots: Roots): Rules[] {
         );
   const rules = chain.slice(1, top + 1).flatMap((folder) => readRules(folder, ".gitignore"));
   if (repository >= 0) rules.push(...readRules(chain[repository] as string, join(".git", "info", "exclude")));
-  return rules.filter((one) => one.folder === start || !isIgnored([one], start, true));
+  const hides = (one: Rules) => chain.slice(0, chain.indexOf(one.folder)).some((up) => isIgnored([one], up, true));
+  return rules.filter((one) => !hides(one));
 }
 
 /** An exclusion without a slash applies at any depth, and one that names a folder takes all below it. */
@@ -76,7 +68,7 @@ function excluder(exclude: readonly string[], start: string, roots: Roots): (pat
     const full = !glob.includes("/") ? `**/${glob}` : roots.refer(roots.absolute(glob)).name;
     return [full, `${full}/**`];
   });
-  const matches = picomatch(globs, { dot: true });
+  const matches = compileGlobs(globs);
   return (path) => matches(roots.refer(path).name) || matches(withSlashes(pathBelow(start, path) || "."));
 }
 
@@ -104,7 +96,7 @@ export function walk(
   const stats = entryStats(start);
   if (!stats && !glob) refuse({ code: "not_found", near: nearNames(start) });
   if (stats && !stats.isDirectory() && !stats.isFile()) refuse({ code: "not_a_file", isFolder: false });
-  const fits = glob === undefined ? undefined : picomatch(glob, { dot: true });
+  const fits = glob === undefined ? undefined : compileGlobs([glob]);
   const depth = glob === undefined || glob.includes("**") ? Infinity : glob.split("/").length;
   const isExcluded = excluder(exclude, start, roots);
   const fitsGlob = (path: string) => !fits || fits(withSlashes(pathBelow(start, path) ?? ""));

@@ -29,6 +29,7 @@ export const problemMessages = defineMessages<Wording>(
     read_only: () => "this workspace is read-only (--read-only).",
     cancelled: () => "the call was cancelled.",
 
+    bad_glob: (p) => `a glob takes * ? ** [a-z] and up to ${p.limit} {a,b} choices. To leave files out, use exclude.`,
     bad_path: () => "the path is empty or has a character that no path can hold.",
     outside_roots: (p) => `outside the roots (${list(p.roots)}). The server's --root flag adds one.`,
     unsafe_root: (p) => `${p.root} is too wide to work in. Start the server with --root PROJECT_FOLDER.`,
@@ -133,6 +134,7 @@ export const problemMessages = defineMessages<Wording>(
     read_only: () => "此工作区为只读（--read-only）。",
     cancelled: () => "调用已取消。",
 
+    bad_glob: (p) => `通配符支持 * ? ** [a-z] 和最多 ${p.limit} 种 {a,b} 组合。要排除文件，请用 exclude。`,
     bad_path: () => "路径为空，或含有路径中不允许的字符。",
     outside_roots: (p) => `不在根目录（${list(p.roots)}）之内。可用服务器的 --root 参数添加根目录。`,
     unsafe_root: (p) => `${p.root} 范围过大，不能作为工作区。请用 --root 项目目录 启动服务器。`,
