@@ -75,7 +75,7 @@ function excluder(exclude: readonly string[], start: string, roots: Roots): (pat
 /** Splits off the folders before the first wildcard. A folder that really has such a name counts as plain. */
 function splitGlob(pattern: string, roots: Roots): { start: string; glob: string | undefined } {
   let [start, rest] = [roots.absolute(pattern), [] as string[]];
-  while (isGlob(pathBelow(roots.base, start) ?? start) || (rest.length > 0 && start.includes("["))) {
+  while (isGlob(pathBelow(roots.base, start) ?? start) || (rest.length > 0 && /[[{]/.test(start))) {
     if (entryStats(start)) break;
     rest = [basename(start), ...rest];
     start = dirname(start);
