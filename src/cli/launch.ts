@@ -3,6 +3,7 @@
 import { accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
+import { crc32 } from "node:zlib";
 
 /** Put in by the build: a hash of the bundles, since V8 itself checks little more than a source's length. */
 declare const BUILD_HASH: string;
@@ -33,9 +34,20 @@ const setFlags = (...flags: string[]) => {
   for (const flag of flags) (require("node:v8") as typeof import("node:v8")).setFlagsFromString(flag);
 };
 
+/** V8 runs a damaged cache as it finds it and crashes, so each file starts with its checksum. */
+const checksumOf = (data: Buffer) => Buffer.from(Uint32Array.of(crc32(data)).buffer);
+
+function readCache(file: string): Buffer {
+  const saved = readFileSync(file);
+  const data = saved.subarray(Uint32Array.BYTES_PER_ELEMENT);
+  if (!checksumOf(data).equals(saved.subarray(0, -data.length))) throw new Error("damaged");
+  return data;
+}
+
 function save(script: Script, folder: string, name: string): void {
   const temp = join(folder, `${name}.${process.pid}`);
-  writeFileSync(temp, script.createCachedData());
+  const data = script.createCachedData();
+  writeFileSync(temp, Buffer.concat([checksumOf(data), data]));
   renameSync(temp, join(folder, name));
 }
 
@@ -66,7 +78,7 @@ function load(id: string): unknown {
   if (known) return known.exports;
   const filename = join(__dirname, id);
   const name = `${id.replace(/\W+/g, "")}-${BUILD_HASH}-${process.version}-${process.arch}${isTuned ? "-tuned" : ""}`;
-  const cachedData = inSomeFolder((folder) => readFileSync(join(folder, name)));
+  const cachedData = inSomeFolder((folder) => readCache(join(folder, name)));
   // The build keeps the bundles ASCII, and Latin-1 is the quickest way to read that.
   const source = `(function(exports,require,module,__filename,__dirname){${readFileSync(filename, "latin1")}\n})`;
   const cached = cachedData && new Script(source, { filename, cachedData });

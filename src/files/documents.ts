@@ -1,4 +1,5 @@
 import type { Stats } from "node:fs";
+import { LRUCache } from "lru-cache";
 import { MEGABYTE } from "../limits.js";
 import { Document } from "../text/document.js";
 import { holds, readEntry } from "./disk.js";
@@ -17,7 +18,8 @@ interface Cached {
 const MAX_BYTES = 32 * MEGABYTE;
 const OVERHEAD_BYTES = 2048;
 
-const weight = ({ raw }: Document) => raw.length + OVERHEAD_BYTES;
+/** One file past the bound may stay beside the small ones, or each of its edits would push them all out. */
+const weight = ({ document }: Cached) => Math.min(document.raw.length + OVERHEAD_BYTES, MAX_BYTES * 0.75);
 
 const isSame = (a: Stats, b: Stats) =>
   a.ino === b.ino && a.size === b.size && a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs;
@@ -27,9 +29,8 @@ const isSettled = ({ ctimeMs }: Stats, now: number) => now - ctimeMs > (ctimeMs 
 
 /** The latest version seen of each file, under a memory bound, checked against the disk on every use. */
 export class Documents {
-  readonly #cache = new Map<string, Cached>();
+  readonly #cache = new LRUCache<string, Cached>({ maxSize: MAX_BYTES, sizeCalculation: weight });
   readonly #onOutsideChange: (path: string, before: Document, after: Document) => void;
-  #bytes = 0;
 
   constructor(onOutsideChange: (path: string, before: Document, after: Document) => void) {
     this.#onOutsideChange = onOutsideChange;
@@ -50,24 +51,14 @@ export class Documents {
   }
 
   remember(path: string, document: Document, settled?: Stats): void {
-    this.forget(path);
-    for (const [oldest] of this.#cache) {
-      // One file past the bound may stay beside the small ones, or each of its edits would push them all out.
-      if (this.#bytes + Math.min(weight(document), MAX_BYTES * 0.75) <= MAX_BYTES) break;
-      this.forget(oldest);
-    }
     this.#cache.set(path, { document, settled });
-    this.#bytes += weight(document);
   }
 
   forget(path: string): void {
-    const cached = this.#cache.get(path);
-    if (cached) this.#bytes -= weight(cached.document);
     this.#cache.delete(path);
   }
 
   clear(): void {
     this.#cache.clear();
-    this.#bytes = 0;
   }
 }

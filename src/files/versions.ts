@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { type Reading, refuse } from "../problem.js";
 import type { Document } from "../text/document.js";
 import { carryLines, type Drift, guessDrift, UNKNOWN_DRIFT } from "../text/drift.js";
@@ -59,7 +60,7 @@ function carryThrough(range: LineRange, steps: readonly Step[], rewritable: bool
 
 /** What one connection has been shown, and how each file's lines have moved since. */
 export class Versions {
-  readonly #trails = new Map<string, Trail>();
+  readonly #trails = new LRUCache<string, Trail>({ max: MAX_TRAILS });
   readonly #recall: (path: string, id: string, current: Document) => Document | undefined;
 
   /** `recall` rebuilds a version that this connection has no trail to. */
@@ -167,9 +168,7 @@ export class Versions {
   /** The trail, brought up to this version. */
   #trail(path: string, document: Document): Trail {
     const trail = this.#trails.get(path) ?? { head: document.id, steps: [], sightings: [], changedByOthers: false };
-    this.#trails.delete(path);
     this.#trails.set(path, trail);
-    if (this.#trails.size > MAX_TRAILS) this.#trails.delete(this.#trails.keys().next().value as string);
     this.#advance(trail, document, UNKNOWN_DRIFT, false);
     return trail;
   }

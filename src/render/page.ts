@@ -4,6 +4,7 @@ import type { FileRef, Files } from "../plan/files.js";
 import type { Excerpt } from "../plan/reads.js";
 import type { FolderView, OutlineEntry, TextView } from "../results.js";
 import { clipLine } from "../text/excerpt.js";
+import { countWhile } from "../text/sorted.js";
 import type { LineRange, Text } from "../text/text.js";
 
 const LEAD_LINES = 5;
@@ -52,17 +53,19 @@ export function takeWhile<Item>(all: readonly Item[], cost: (item: Item) => numb
   return { items: all.slice(0, count), chars };
 }
 
-/** An entry is shown without the part of its name that its parent already gave. */
-export function outlineLabels(entries: readonly OutlineEntry[]): string[] {
+/** Labels an outline's entries in turn. Each is shown without the part of its name that its parent already gave. */
+function labeller(): (entry: OutlineEntry) => string {
   const parents: string[] = [];
-  return entries.map(({ name, depth, start, end }) => {
+  return ({ name, depth, start, end }) => {
     const parent = parents[depth - 1];
     parents.length = depth;
     parents[depth] = name;
     const own = parent !== undefined && name.startsWith(`${parent}.`) ? name.slice(parent.length + 1) : name;
     return `${" ".repeat(depth)}${start === end ? start : `${start}-${end}`} ${own}`;
-  });
+  };
 }
+
+export const outlineLabels = (entries: readonly OutlineEntry[]): string[] => entries.map(labeller());
 
 /** The outline at the greatest depth that fits; failing that, the start of its top level, and the line to go on from. */
 async function takeOutline(
@@ -71,19 +74,19 @@ async function takeOutline(
   files: Files,
 ): Promise<Page<OutlineEntry> & { next?: number }> {
   const range = rangeOf(read);
-  let entries = (await files.structure(read.file, read.document.text))
+  const entries = (await files.structure(read.file, read.document.text))
     .outline()
     .filter(({ start }) => start >= range.start && start <= range.end)
     .map(({ name, kind, depth, start, end }) => ({ name, kind, depth, start, end }));
-  for (;;) {
-    const { items, chars } = takeWhile(outlineLabels(entries), (label) => label.length + 1, budget);
-    const deepest = entries.reduce((most, { depth }) => Math.max(most, depth), 0);
-    const shallower = entries.filter(({ depth }) => depth < deepest);
-    if (items.length === entries.length || shallower.length < 2) {
-      return { items: entries.slice(0, items.length), chars, next: entries[items.length]?.start };
-    }
-    entries = shallower;
-  }
+  const downTo = (deepest = 0) => {
+    const [shown, label] = [entries.filter(({ depth }) => depth <= deepest), labeller()];
+    const page = takeWhile(shown, (entry) => label(entry).length + 1, budget);
+    return { ...page, next: shown[page.items.length]?.start };
+  };
+  // A lone entry at the top says too little, so the choice starts at the second shallowest.
+  const depths = entries.map(({ depth }) => depth).sort((a, b) => a - b);
+  const fitting = countWhile(depths, (depth) => downTo(depth).next === undefined);
+  return downTo(depths[Math.max(1, fitting - 1)] ?? depths[0]);
 }
 
 export interface Paging {

@@ -1,6 +1,6 @@
 import type { Text } from "../text/text.js";
 import type { Flavour } from "./formats/tags.js";
-import type { Engine } from "./reading.js";
+import type { Reader } from "./reader.js";
 import type { Dialect } from "./scanner/dialect.js";
 import type * as Heads from "./scanner/heads.js";
 import type * as Lexicons from "./scanner/lexicons.js";
@@ -28,7 +28,7 @@ export interface Language {
   readonly style?: keyof typeof Heads.STYLES;
   readonly grammar?: Grammar;
   /** A parser of its own, in place of a grammar. */
-  readonly format?: () => Promise<Engine>;
+  readonly format?: () => Promise<Reader>;
   /** That parser is quick enough for a file of any size. */
   readonly anySize?: boolean;
   /** HTML may stand among the code. */
@@ -39,9 +39,9 @@ export interface Language {
 }
 
 const markup = (flavour: Flavour) => async () =>
-  (await import("./formats/markup.js")).markupEngine(flavour, (extension) => {
+  (await import("./formats/markup.js")).markupReader(flavour, (extension) => {
     const language = byFile.get(extension);
-    return language && engineOf(language);
+    return language && readerOf(language);
   });
 
 // biome-ignore format: one language a line
@@ -65,9 +65,9 @@ const LANGUAGES: readonly Language[] = [
   { files: "xml svg xhtml xsd xsl xslt xaml plist csproj props targets resx rss wsdl", format: markup("xml"), anySize: true },
   { files: "vue", format: markup("vue") },
   { files: "svelte", format: markup("svelte") },
-  { files: "json jsonc ipynb geojson webmanifest code-workspace babelrc swcrc", format: async () => (await import("./formats/json.js")).engine, anySize: true },
-  { files: "yaml yml", lexicon: "HASH_COMMENTED", format: async () => (await import("./formats/yaml.js")).engine },
-  { files: "md markdown mdx", format: async () => (await import("./formats/markdown.js")).engine, anySize: true, unchecked: true, prose: true },
+  { files: "json jsonc ipynb geojson webmanifest code-workspace babelrc swcrc", format: async () => (await import("./formats/json.js")).reader, anySize: true },
+  { files: "yaml yml", lexicon: "HASH_COMMENTED", format: async () => (await import("./formats/yaml.js")).reader },
+  { files: "md markdown mdx", format: async () => (await import("./formats/markdown.js")).reader, anySize: true, unchecked: true, prose: true },
 
   { files: "kt kts", lexicon: "KOTLIN", style: "keyword" },
   { files: "swift", lexicon: "SWIFT", style: "keyword" },
@@ -111,22 +111,22 @@ async function dialectOf({ lexicon = "UNKNOWN", style }: Language): Promise<Dial
   return { lexicon: lexicons[lexicon], heads: [], ...(style && STYLES[style]) };
 }
 
-export const scannerOf = async (language: Language): Promise<Engine> =>
-  (await import("./scanner/reader.js")).scannerEngine(await dialectOf(language));
+export const scannerOf = async (language: Language): Promise<Reader> =>
+  (await import("./scanner/reader.js")).scannerReader(await dialectOf(language));
 
-async function load(language: Language): Promise<Engine> {
+async function load(language: Language): Promise<Reader> {
   if (language.format) return language.format();
-  const engine = language.grammar
-    ? (await import("./tree-sitter/reader.js")).treeEngine(language.grammar, await dialectOf(language))
+  const reader = language.grammar
+    ? (await import("./tree-sitter/reader.js")).treeReader(language.grammar, await dialectOf(language))
     : await scannerOf(language);
-  return language.hasTags ? (await import("./formats/loose-tags.js")).withLooseTags(engine) : engine;
+  return language.hasTags ? (await import("./formats/loose-tags.js")).withLooseTags(reader) : reader;
 }
 
-/** Engines hold no state, so all share them. */
-const engines = new Map<Language, Promise<Engine>>();
+/** Readers hold no state, so all share them. */
+const readers = new Map<Language, Promise<Reader>>();
 
-export function engineOf(language: Language): Promise<Engine> {
-  const engine = engines.get(language) ?? load(language);
-  engines.set(language, engine);
-  return engine;
+export function readerOf(language: Language): Promise<Reader> {
+  const reader = readers.get(language) ?? load(language);
+  readers.set(language, reader);
+  return reader;
 }

@@ -1,23 +1,24 @@
 import type { LineRange, Text } from "../text/text.js";
 import { faultsOf, type Mark, type Pair } from "./brackets/delimiters.js";
-import { findEntries } from "./outline/find.js";
+import { nameFinder } from "./outline/find.js";
 import { Layout } from "./outline/layout.js";
-import { type Entry, nest } from "./outline/nesting.js";
-import { once, type Reading } from "./reading.js";
+import { type Named, nest } from "./outline/nesting.js";
+import { type Analysis, once } from "./reader.js";
 import { spanAt } from "./spans.js";
 import type { Delimiter, StringSpan, Structure } from "./types.js";
 
 const spanOf = ({ open, to }: Pair): StringSpan => ({ from: open.from, to });
 
-/** Answers the questions about one version of a file, whichever engine read it. */
-export function structureOf(text: Text, reading: Reading): Structure {
+/** Answers the questions about one version of a file, whichever reader read it. */
+export function structureOf(text: Text, analysis: Analysis): Structure {
   const { string: source, positions } = text;
-  const found = once(() => reading.definitions());
+  const found = once(() => analysis.definitions());
   const nesting = once(() => nest(found().definitions));
+  const finder = once(() => nameFinder(nesting().named));
   const layout = once(() => new Layout(text, found().comments));
-  const delimiters = once(() => reading.delimiters());
-  const elements = once(() => reading.elements?.() ?? delimiters().pairs.filter(({ open }) => open.tag !== undefined));
-  const strings = once(() => reading.strings());
+  const delimiters = once(() => analysis.delimiters());
+  const elements = once(() => analysis.elements?.() ?? delimiters().pairs.filter(({ open }) => open.tag !== undefined));
+  const strings = once(() => analysis.strings());
   const startsInString = (line: number) => {
     const offset = positions.lineStart(line);
     return offset < source.length && (spanAt(strings(), offset)?.from ?? offset) < offset;
@@ -34,7 +35,7 @@ export function structureOf(text: Text, reading: Reading): Structure {
       while (startsInString(last + 1)) last++;
     return last;
   };
-  const declare = ({ definition, name, depth }: Entry) => {
+  const declare = ({ definition, name, depth }: Named) => {
     const declaration = layout().declare(definition, name.whole, depth);
     return { ...declaration, end: endWithHeredoc(declaration.end) };
   };
@@ -55,11 +56,11 @@ export function structureOf(text: Text, reading: Reading): Structure {
   return {
     outline: once(() =>
       nesting()
-        .entries.filter(({ definition: { role } }) => role !== "holder" && role !== "unlisted")
+        .named.filter(({ definition: { role } }) => role !== "holder" && role !== "unlisted")
         .map(declare),
     ),
 
-    find: (name) => findEntries(nesting().entries, name).map(declare),
+    find: (name) => finder()(name).map(declare),
 
     findTags(name) {
       const wanted = name.replace(/^<\/?|\/?>$/g, "");
@@ -95,7 +96,7 @@ export function structureOf(text: Text, reading: Reading): Structure {
     balance(withPairs) {
       const faults = faultsOf(delimiters());
       return {
-        unmatched: (faults.length > 0 && reading.isWellFormed?.() ? [] : faults).map(
+        unmatched: (faults.length > 0 && analysis.isWellFormed?.() ? [] : faults).map(
           ({ from, token = "", problem }) => ({
             ...delimiter({ token, from }),
             problem: problem === "unexpected" ? problem : "unclosed",

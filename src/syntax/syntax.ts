@@ -1,8 +1,9 @@
+import { LRUCache } from "lru-cache";
 import type { Text } from "../text/text.js";
 import { addedIssues } from "./check/added-faults.js";
 import { changesOf, sameBytes } from "./check/changes.js";
-import { engineOf, languageOf, scannerOf } from "./languages.js";
-import { type Engine, type Fault, OutOfTime } from "./reading.js";
+import { languageOf, readerOf, scannerOf } from "./languages.js";
+import { type Fault, OutOfTime, type Reader } from "./reader.js";
 import { structureOf } from "./structure.js";
 import { Trees } from "./tree-sitter/trees.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "./types.js";
@@ -17,14 +18,19 @@ export interface SyntaxLimits {
 }
 
 const LIMITS: SyntaxLimits = { largestFile: 2 * 1024 * 1024, parseMilliseconds: 1000, cachedBytes: 1024 * 1024 };
-const KEPT_STRUCTURES = 4;
+/** How many bytes of source may have their structures in memory. */
+const STRUCTURED_BYTES = 4 * 1024 * 1024;
 const CLEAN: SyntaxCheck = { errors: [] };
 
 /** Understands source files. Owns the parsers and their caches. */
 export class Syntax {
   readonly #limits: SyntaxLimits;
   readonly #trees: Trees;
-  #recent: { path: string; text: Text; structure: Structure }[] = [];
+  /** The latest structure of each file, for addresses, outlines and searches alike. */
+  readonly #structures = new LRUCache<string, { text: Text; structure: Structure }>({
+    maxSize: STRUCTURED_BYTES,
+    sizeCalculation: ({ text }) => Math.min(text.length + 1024, STRUCTURED_BYTES),
+  });
   /** One edit's result is the next one's start, so its faults are kept. */
   readonly #faults = new WeakMap<Text, { path: string; faults: readonly Fault[] }>();
 
@@ -35,16 +41,13 @@ export class Syntax {
 
   /** Always answers: the scanner stands in for an unknown language, and past the size or time limit. */
   async structure(path: string, text: Text): Promise<Structure> {
-    const known = this.#recent.find((entry) => entry.path === path && sameBytes(entry.text, text));
-    if (known) return known.structure;
+    const known = this.#structures.get(path);
+    if (known && sameBytes(known.text, text)) return known.structure;
     const language = languageOf(path, text);
     const isLarge = text.length > this.#limits.largestFile;
-    const engine = await (isLarge && !language.anySize ? scannerOf(language) : engineOf(language));
-    const structure = structureOf(text, await engine.read({ path, text, trees: this.#trees }));
-    if (!isLarge) {
-      const others = this.#recent.filter((entry) => entry.path !== path);
-      this.#recent = [{ path, text, structure }, ...others].slice(0, KEPT_STRUCTURES);
-    }
+    const reader = await (isLarge && !language.anySize ? scannerOf(language) : readerOf(language));
+    const structure = structureOf(text, await reader.read({ path, text, trees: this.#trees }));
+    this.#structures.set(path, { text, structure });
     return structure;
   }
 
@@ -55,11 +58,11 @@ export class Syntax {
     if (language.unchecked) return CLEAN;
     if (Math.max(after.length, before?.length ?? 0) > this.#limits.largestFile) return { errors: [], skipped: "size" };
     try {
-      const engine = await engineOf(language);
-      const faults = (await engine.faults?.({ path, text: after, trees: this.#trees }, edit)) ?? [];
+      const reader = await readerOf(language);
+      const faults = (await reader.faults?.({ path, text: after, trees: this.#trees }, edit)) ?? [];
       if (faults.length === 0) return CLEAN;
       this.#faults.set(after, { path, faults });
-      const old = before ? await this.#faultsOf(engine, path, before) : [];
+      const old = before ? await this.#faultsOf(reader, path, before) : [];
       return {
         errors: addedIssues(after.positions, { before: old, after: faults }, before ? changesOf(before, splices) : []),
       };
@@ -75,12 +78,12 @@ export class Syntax {
   }
 
   close(): void {
-    this.#recent = [];
+    this.#structures.clear();
     this.#trees.close();
   }
 
-  async #faultsOf(engine: Engine, path: string, text: Text): Promise<readonly Fault[]> {
+  async #faultsOf(reader: Reader, path: string, text: Text): Promise<readonly Fault[]> {
     const known = this.#faults.get(text);
-    return known?.path === path ? known.faults : ((await engine.faults?.({ path, text, trees: this.#trees })) ?? []);
+    return known?.path === path ? known.faults : ((await reader.faults?.({ path, text, trees: this.#trees })) ?? []);
   }
 }

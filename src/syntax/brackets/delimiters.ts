@@ -1,4 +1,4 @@
-import type { Fault } from "../reading.js";
+import type { Fault } from "../reader.js";
 import type { StringSpan } from "../types.js";
 
 /** A bracket, tag or quote. */

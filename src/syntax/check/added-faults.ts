@@ -1,14 +1,14 @@
 import type { Positions } from "../../text/positions.js";
 import { countWhile } from "../../text/sorted.js";
-import type { Fault } from "../reading.js";
+import type { Fault } from "../reader.js";
 import type { StringSpan, SyntaxIssue } from "../types.js";
-import type { Change } from "./changes.js";
+import type { StringChange } from "./changes.js";
 
 const MOST_ISSUES = 5;
 const LONGEST_TOKEN = 30;
 
 /** Where a span of the old text is in the new. An end inside a change moves to that change's edge. */
-function carried({ from, to }: StringSpan, changes: readonly Change[]): StringSpan {
+function carried({ from, to }: StringSpan, changes: readonly StringChange[]): StringSpan {
   const carry = (offset: number, edge: keyof StringSpan) => {
     const change = changes[countWhile(changes, ({ before }) => before.from <= offset) - 1];
     if (!change) return offset;
@@ -48,7 +48,7 @@ function addedExact(before: readonly Fault[], after: readonly Fault[]): Fault[] 
 export function addedIssues(
   positions: Positions,
   faults: { readonly before: readonly Fault[]; readonly after: readonly Fault[] },
-  changes: readonly Change[],
+  changes: readonly StringChange[],
 ): SyntaxIssue[] {
   const old = faults.before.map((fault) => ({ ...fault, ...carried(fault, changes) }));
   const isExact = ({ vague }: Fault) => !vague;

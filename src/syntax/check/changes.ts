@@ -3,13 +3,13 @@ import type { Text } from "../../text/text.js";
 import type { StringSpan } from "../types.js";
 
 /** A splice in string indexes. */
-export interface Change {
+export interface StringChange {
   readonly before: StringSpan;
   readonly after: StringSpan;
 }
 
 /** The splices cut down to what they really change, as string indexes into both versions. */
-export function changesOf(before: Text, splices: readonly Splice[]): Change[] {
+export function changesOf(before: Text, splices: readonly Splice[]): StringChange[] {
   let shift = 0;
   return trimSplices(before.bytes, splices).map((splice) => {
     const { from, to } = before.positions.stringSpan(splice);

@@ -1,7 +1,7 @@
 import { createScanner, type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { isJson } from "../../text/json.js";
 import { faultsOf, type Matching } from "../brackets/delimiters.js";
-import { type Definition, type Definitions, type Engine, type Fault, OutOfTime } from "../reading.js";
+import { type Definition, type Definitions, type Fault, OutOfTime, type Reader } from "../reader.js";
 import { JSON_WITH_COMMENTS } from "../scanner/lexicons.js";
 import { scan } from "../scanner/reader.js";
 import type { StringSpan } from "../types.js";
@@ -103,7 +103,7 @@ const DIALECT = { lexicon: JSON_WITH_COMMENTS, heads: [] };
 const WITH_COMMENTS =
   /(?:\.jsonc|\.code-\w+|rc|(?:[tj]sconfig[^\\/]*|\.(?:vscode|zed)[\\/][^\\/]*|devcontainer|eslintrc|settings|keybindings|deno|turbo)\.json)$/i;
 
-export const engine: Engine = {
+export const reader: Reader = {
   async read({ text: { string: source } }) {
     const scanned = scan(source, DIALECT);
     return {

@@ -1,4 +1,4 @@
-import type { Definition } from "../reading.js";
+import type { Definition } from "../reader.js";
 
 /** An outline of data shows two levels of keys. The rest, and the items of arrays, are still found by name. */
 export const keyRole = (depth: number, isItem: boolean): Definition["role"] =>

@@ -1,6 +1,6 @@
 import type { Pair } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
-import type { Engine } from "../reading.js";
+import type { Reader } from "../reader.js";
 import { tagsOf } from "./tags.js";
 import { hideExpressions } from "./templates.js";
 
@@ -10,7 +10,7 @@ export function looseElements(source: string): Pair[] {
   return matchMarks(source, marks).pairs.filter(({ open, close }) => close || open.side === "whole");
 }
 
-export const withLooseTags = (engine: Engine): Engine => ({
-  ...engine,
-  read: async (version) => ({ ...(await engine.read(version)), elements: () => looseElements(version.text.string) }),
+export const withLooseTags = (reader: Reader): Reader => ({
+  ...reader,
+  read: async (file) => ({ ...(await reader.read(file)), elements: () => looseElements(file.text.string) }),
 });

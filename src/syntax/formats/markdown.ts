@@ -2,7 +2,7 @@ import MarkdownIt from "markdown-it";
 import type { Text } from "../../text/text.js";
 import type { Mark } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
-import { type Definition, type Engine, once } from "../reading.js";
+import { type Definition, once, type Reader } from "../reader.js";
 import { blank, endOfCodeBefore, masked } from "../spans.js";
 import type { StringSpan } from "../types.js";
 import { looseElements } from "./loose-tags.js";
@@ -57,7 +57,7 @@ function sections(source: string, headings: ReturnType<typeof blocksOf>["heading
   });
 }
 
-export const engine: Engine = {
+export const reader: Reader = {
   async read({ text }) {
     const source = text.string;
     const blocks = once(() => blocksOf(text));

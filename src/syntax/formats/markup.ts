@@ -1,13 +1,13 @@
 import { Text } from "../../text/text.js";
 import { faultsOf, type Mark, type Matching } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
-import type { Definition, Engine, Version } from "../reading.js";
+import type { Definition, Reader, SourceFile } from "../reader.js";
 import { outerFirst, shifted } from "../spans.js";
 import { type Flavour, tagsOf } from "./tags.js";
 import { hideExpressions } from "./templates.js";
 
-/** Finds the engine for a script or style block from the extension that such a file would have. */
-export type EngineFor = (extension: string) => Promise<Engine> | undefined;
+/** Finds the reader for a script or style block from the extension that such a file would have. */
+export type ReaderFor = (extension: string) => Promise<Reader> | undefined;
 
 const SCRIPT_TYPES = /^(?:module|(?:text|application)\/(?:javascript|ecmascript|babel|jsx))?$/i;
 const TEMPLATED = /\{[{%]|<[%?]/;
@@ -19,18 +19,18 @@ function extensionOf({ tag }: Mark, { lang, type = "" }: Readonly<Record<string,
   return lang ?? (SCRIPT_TYPES.test(type) ? "js" : undefined);
 }
 
-async function parse({ path, text, trees }: Version, flavour: Flavour, engineFor: EngineFor) {
+async function parse({ path, text, trees }: SourceFile, flavour: Flavour, readerFor: ReaderFor) {
   const source = text.string;
   const expressions = hideExpressions(source, flavour);
   const tags = tagsOf(expressions.markup, flavour);
   const marks = [...tags.marks, ...expressions.marks].sort(outerFirst);
   const { pairs, unmatched } = matchMarks(source, marks, { broken: [...tags.broken, ...expressions.broken] });
   const overrun: Mark[] = [];
-  const blocks: { from: number; version: Version; engine: Engine }[] = [];
+  const blocks: { from: number; file: SourceFile; reader: Reader }[] = [];
   for (const { open, close } of flavour === "xml" ? [] : pairs) {
     const extension = open.side === "open" && extensionOf(open, tags.attributes.get(open) ?? {});
-    const engine = extension && (await engineFor(extension));
-    if (!engine) continue;
+    const reader = extension && (await readerFor(extension));
+    if (!reader) continue;
     let code = source.slice(open.to, close?.from);
     // Without its end tag, a block runs into whatever follows it.
     const end = code.search(close ? /^<script[\s>]/m : /^<\w/m);
@@ -40,8 +40,8 @@ async function parse({ path, text, trees }: Version, flavour: Flavour, engineFor
     }
     blocks.push({
       from: open.to,
-      engine,
-      version: { path: `${path}#${blocks.length}.${extension}`, text: Text.of(code), trees },
+      reader,
+      file: { path: `${path}#${blocks.length}.${extension}`, text: Text.of(code), trees },
     });
   }
   const matching = { pairs, unmatched: [...unmatched, ...overrun] };
@@ -82,15 +82,15 @@ function elements({ pairs }: Matching, idOf: (open: Mark) => string | undefined)
 }
 
 /** Markup, with each script and style block read in its own language. */
-export const markupEngine = (flavour: Flavour, engineFor: EngineFor): Engine => ({
-  async read(version) {
-    const { tags, matching, blocks } = await parse(version, flavour, engineFor);
+export const markupReader = (flavour: Flavour, readerFor: ReaderFor): Reader => ({
+  async read(file) {
+    const { tags, matching, blocks } = await parse(file, flavour, readerFor);
     const parts = await Promise.all(
-      blocks.map(async (block) => ({ by: block.from, reading: await block.engine.read(block.version) })),
+      blocks.map(async (block) => ({ by: block.from, analysis: await block.reader.read(block.file) })),
     );
     return {
       definitions() {
-        const inner = parts.map(({ by, reading }) => ({ by, ...reading.definitions() }));
+        const inner = parts.map(({ by, analysis }) => ({ by, ...analysis.definitions() }));
         const code = inner.flatMap(({ by, definitions }) =>
           definitions.filter(({ kind }) => kind !== "key").map((each) => shifted(each, by)),
         );
@@ -101,9 +101,9 @@ export const markupEngine = (flavour: Flavour, engineFor: EngineFor): Engine => 
         };
       },
       delimiters() {
-        const inner = parts.map(({ by, reading }) => {
-          const found = shiftedMatching(reading.delimiters(), by);
-          return found.unmatched.length > 0 && reading.isWellFormed?.() ? { ...found, unmatched: [] } : found;
+        const inner = parts.map(({ by, analysis }) => {
+          const found = shiftedMatching(analysis.delimiters(), by);
+          return found.unmatched.length > 0 && analysis.isWellFormed?.() ? { ...found, unmatched: [] } : found;
         });
         const all = [matching, ...inner];
         return {
@@ -113,18 +113,18 @@ export const markupEngine = (flavour: Flavour, engineFor: EngineFor): Engine => 
       },
       strings() {
         const verbatim = matching.pairs.filter(({ open }) => open.key === "<pre" || open.key === "<textarea");
-        const inner = parts.flatMap(({ by, reading }) => reading.strings().map((span) => shifted(span, by)));
+        const inner = parts.flatMap(({ by, analysis }) => analysis.strings().map((span) => shifted(span, by)));
         return [...verbatim.map(({ open, to }) => ({ from: open.from, to })), ...inner].sort(outerFirst);
       },
     };
   },
 
-  async faults(version) {
-    const { matching, blocks } = await parse(version, flavour, engineFor);
+  async faults(file) {
+    const { matching, blocks } = await parse(file, flavour, readerFor);
     const faults = faultsOf(matching);
-    for (const { from, engine, version: block } of blocks) {
+    for (const { from, reader, file: block } of blocks) {
       if (flavour === "html" && TEMPLATED.test(block.text.string)) continue;
-      for (const fault of (await engine.faults?.(block)) ?? []) faults.push(shifted(fault, from));
+      for (const fault of (await reader.faults?.(block)) ?? []) faults.push(shifted(fault, from));
     }
     return faults;
   },

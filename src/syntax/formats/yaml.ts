@@ -1,7 +1,7 @@
 import { Composer, CST, type Document, isMap, isNode, isScalar, isSeq, Lexer, Parser } from "yaml";
 import { bracket, faultsOf, type Mark } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
-import { type Definition, type Engine, type Fault, OutOfTime, once } from "../reading.js";
+import { type Definition, type Fault, OutOfTime, once, type Reader } from "../reader.js";
 import { endOfCodeBefore } from "../spans.js";
 import type { StringSpan } from "../types.js";
 import { keyRole } from "./keys.js";
@@ -89,7 +89,7 @@ function dashBefore(source: string, offset: number, comments: readonly StringSpa
   return lead ? end - lead[0].length : offset;
 }
 
-export const engine: Engine = {
+export const reader: Reader = {
   async read({ text: { string: source } }) {
     const tokens = once(() => tokenize(source));
     const documents = once(() => parse(source) ?? []);

@@ -1,6 +1,6 @@
 import type { Positions } from "../../text/positions.js";
 import type { Text } from "../../text/text.js";
-import type { Definition } from "../reading.js";
+import type { Definition } from "../reader.js";
 import { isSpace, spanAt } from "../spans.js";
 import type { Declaration, StringSpan } from "../types.js";
 

@@ -1,5 +1,5 @@
 import { countWhile } from "../../text/sorted.js";
-import type { Definition } from "../reading.js";
+import type { Definition } from "../reader.js";
 import { outerFirst } from "../spans.js";
 
 /** One part of a qualified name, linked to the parts before it. */
@@ -10,14 +10,14 @@ export interface Name {
 }
 
 /** A named definition in its place. */
-export interface Entry {
+export interface Named {
   definition: Definition;
   readonly name: Name;
   readonly depth: number;
 }
 
 export interface Nesting {
-  readonly entries: readonly Entry[];
+  readonly named: readonly Named[];
   /** Anonymous ones too, and each overload apart, outer ones first. */
   readonly functions: readonly { readonly definition: Definition; readonly name?: string }[];
 }
@@ -27,7 +27,7 @@ interface Scope {
   readonly prefix: Name | undefined;
   /** The prefix without the holders at its end. */
   readonly declaredPrefix: Name | undefined;
-  readonly entry: Entry | undefined;
+  readonly own: Named | undefined;
   readonly depth: number;
   readonly isLocal: boolean;
 }
@@ -36,7 +36,7 @@ const FILE: Scope = {
   to: Infinity,
   prefix: undefined,
   declaredPrefix: undefined,
-  entry: undefined,
+  own: undefined,
   depth: 0,
   isLocal: false,
 };
@@ -51,7 +51,7 @@ export const qualified = (before: Name | undefined, last: string): Name => ({
 export function nest(definitions: readonly Definition[]): Nesting {
   const sorted = definitions.toSorted(outerFirst);
   const starts = sorted.filter(({ kind, role }) => kind === "function" && role !== "prototype").map(({ from }) => from);
-  const entries: Entry[] = [];
+  const named: Named[] = [];
   const functions: Nesting["functions"][number][] = [];
   const scopes: Scope[] = [];
   for (let definition of sorted) {
@@ -59,7 +59,7 @@ export function nest(definitions: readonly Definition[]): Nesting {
     while ((scopes.at(-1) ?? FILE).to <= from) scopes.pop();
     const around = scopes.at(-1) ?? FILE;
     // A script's declarations are not named after the elements around it.
-    const scope = around.entry?.definition.kind === "tag" && kind !== "tag" ? FILE : around;
+    const scope = around.own?.definition.kind === "tag" && kind !== "tag" ? FILE : around;
     if (definition.name === undefined) {
       functions.push({ definition });
       scopes.push({ ...scope, to, prefix: scope.declaredPrefix, isLocal: true });
@@ -68,7 +68,7 @@ export function nest(definitions: readonly Definition[]): Nesting {
     // Inside a function, C++'s `Type name(argument);` makes an object.
     if (definition.role === "prototype" && scope.isLocal) continue;
     const { owners = [] } = definition;
-    const repeatsClass = scope.entry?.definition.kind === "class" && owners[0] === scope.prefix?.last;
+    const repeatsClass = scope.own?.definition.kind === "class" && owners[0] === scope.prefix?.last;
     const owner = owners.slice(repeatsClass ? 1 : 0).reduce(qualified, scope.prefix);
     const name = qualified(owner, definition.name);
     const isHolder = definition.role === "holder" || (kind === "variable" && scope.isLocal);
@@ -76,22 +76,22 @@ export function nest(definitions: readonly Definition[]): Nesting {
     if (isHolder) definition = { ...definition, role: "holder" };
     if (kind === "function") functions.push({ definition, name: name.whole });
 
-    let entry = entries.at(-1);
-    if (entry?.definition.role === "overload" && kind === "function" && entry.name.whole === name.whole) {
-      entry.definition = { ...definition, from: entry.definition.from };
+    let own = named.at(-1);
+    if (own?.definition.role === "overload" && kind === "function" && own.name.whole === name.whole) {
+      own.definition = { ...definition, from: own.definition.from };
     } else {
-      entry = { definition, name, depth: scope.depth };
-      entries.push(entry);
+      own = { definition, name, depth: scope.depth };
+      named.push(own);
     }
     const prefix = definition.scope === "" ? owner : qualified(owner, definition.scope ?? definition.name ?? "");
     scopes.push({
       to,
       prefix,
       declaredPrefix: isHolder ? scope.declaredPrefix : prefix,
-      entry,
+      own,
       depth: scope.depth + (isHolder ? 0 : 1),
       isLocal: kind === "function" || (scope.isLocal && kind !== "class" && kind !== "type"),
     });
   }
-  return { entries, functions };
+  return { named, functions };
 }

@@ -1,4 +1,4 @@
-import type { Definition } from "../reading.js";
+import type { Definition } from "../reader.js";
 import type { DeclarationKind } from "../types.js";
 
 /** The start of a declaration. Its sticky pattern has a `name` group, and may have an `owner` group. */

@@ -1,5 +1,5 @@
 import type { Matching } from "../brackets/delimiters.js";
-import type { Definition } from "../reading.js";
+import type { Definition } from "../reader.js";
 import { blank, endOfCodeBefore, masked, matchAt, outerFirst, widthOf } from "../spans.js";
 import type { Dialect } from "./dialect.js";
 import { GENERICS, type Head } from "./heads.js";

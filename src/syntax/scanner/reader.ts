@@ -1,11 +1,11 @@
 import { faultsOf } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
-import { type Engine, once, type Reading } from "../reading.js";
+import { type Analysis, once, type Reader } from "../reader.js";
 import type { Dialect } from "./dialect.js";
 import { type Lexed, lex } from "./lexer.js";
 import { codeOf, outline } from "./outline.js";
 
-export interface Scan extends Reading {
+export interface Scan extends Analysis {
   lexed(): Lexed;
 }
 
@@ -22,7 +22,7 @@ export function scan(source: string, dialect: Dialect): Scan {
 }
 
 /** For a language without a parser: the only errors it knows are unmatched brackets and quotes. */
-export const scannerEngine = (dialect: Dialect): Engine => ({
+export const scannerReader = (dialect: Dialect): Reader => ({
   read: async ({ text }) => scan(text.string, dialect),
   faults: async ({ text }) => faultsOf(scan(text.string, dialect).delimiters()),
 });

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Definition } from "../reading.js";
+import type { Definition } from "../reader.js";
 import { endOfCodeBefore, matchAt } from "../spans.js";
 import type { StringSpan } from "../types.js";
 import { type Found, field, type Grammar } from "./grammar.js";

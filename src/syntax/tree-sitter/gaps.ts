@@ -1,4 +1,4 @@
-import type { Fault } from "../reading.js";
+import type { Fault } from "../reader.js";
 import type { Lexed } from "../scanner/lexer.js";
 import { blank, masked } from "../spans.js";
 import type { StringSpan } from "../types.js";

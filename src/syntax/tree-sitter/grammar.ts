@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Definition, Fault } from "../reading.js";
+import type { Definition, Fault } from "../reader.js";
 import type { DeclarationKind, StringSpan } from "../types.js";
 import type { Gaps } from "./gaps.js";
 import { pointAfter } from "./trees.js";

@@ -1,11 +1,11 @@
 import type { Node } from "web-tree-sitter";
-import type { Definitions, Reading } from "../reading.js";
+import type { Analysis, Definitions } from "../reader.js";
 import { spanAt } from "../spans.js";
 import { spanOf } from "./definitions.js";
 import type { Grammar } from "./grammar.js";
 
 /** Adds the declarations inside nodes that the grammar does not parse, such as the items in a Rust macro call. */
-export function withOpaque(parsed: Definitions, root: Node, { opaque }: Grammar, scanned: Reading): Definitions {
+export function withOpaque(parsed: Definitions, root: Node, { opaque }: Grammar, scanned: Analysis): Definitions {
   const spans = opaque ? root.descendantsOfType(opaque).map(spanOf) : [];
   if (spans.length === 0) return parsed;
   const inside = scanned.definitions().definitions.filter(({ from, to }) => to < (spanAt(spans, from)?.to ?? 0));

@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { Text } from "../../text/text.js";
 import { faultsOf } from "../brackets/delimiters.js";
 import { changesOf } from "../check/changes.js";
-import { type Engine, OutOfTime, type Version } from "../reading.js";
+import { OutOfTime, type Reader, type SourceFile } from "../reader.js";
 import type { Dialect } from "../scanner/dialect.js";
 import { scan } from "../scanner/reader.js";
 import type { StringSpan, SyntaxEdit } from "../types.js";
@@ -21,7 +21,7 @@ function editedSpan(source: string, edit: SyntaxEdit | undefined): StringSpan {
 }
 
 /** Parses a file and rewritten copies of it. A root is valid until the next parse; there is none past the time limit. */
-async function parsersOf({ path, text, trees }: Version, { wasm }: Grammar) {
+async function parsersOf({ path, text, trees }: SourceFile, { wasm }: Grammar) {
   const parse = await trees.parserFor(wasm);
   const rootOf = (edit?: SyntaxEdit) => parse(path, text, edit)?.rootNode;
   const rootOfCopy = (copy: string) =>
@@ -35,12 +35,12 @@ function inTime(root: Node | undefined): Node {
 }
 
 /** A tree-sitter grammar, with the scanner for brackets and for whatever the grammar cannot parse. */
-export function treeEngine(grammar: Grammar, dialect: Dialect): Engine {
+export function treeReader(grammar: Grammar, dialect: Dialect): Reader {
   const { gaps = {}, overlooked } = grammar;
   return {
-    async read(version) {
-      const { rootOf, rootOfCopy } = await parsersOf(version, grammar);
-      const source = version.text.string;
+    async read(file) {
+      const { rootOf, rootOfCopy } = await parsersOf(file, grammar);
+      const source = file.text.string;
       const scanned = scan(source, dialect);
       return {
         ...scanned,
@@ -57,9 +57,9 @@ export function treeEngine(grammar: Grammar, dialect: Dialect): Engine {
       };
     },
 
-    async faults(version, edit) {
-      const { rootOf, rootOfCopy } = await parsersOf(version, grammar);
-      const source = version.text.string;
+    async faults(file, edit) {
+      const { rootOf, rootOfCopy } = await parsersOf(file, grammar);
+      const source = file.text.string;
       let root = inTime(rootOf(edit));
       if (!root.hasError) {
         const isSuspect = overlooked?.(root, source, editedSpan(source, edit)).length;

@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { countWhile } from "../../text/sorted.js";
 import type { Matching } from "../brackets/delimiters.js";
-import type { Definition, Definitions } from "../reading.js";
+import type { Definition, Definitions } from "../reader.js";
 import type { Dialect } from "../scanner/dialect.js";
 import { type Scan, scan } from "../scanner/reader.js";
 import { endOfCodeBefore } from "../spans.js";
@@ -58,7 +58,7 @@ function reconcile(
   return [...kept.filter(({ name, to }) => name !== undefined || !addedEnds.has(to)), ...added];
 }
 
-interface Reader {
+interface Reparser {
   readonly grammar: Grammar;
   readonly dialect: Dialect;
   /** The tree is valid until the next call. */
@@ -66,7 +66,7 @@ interface Reader {
 }
 
 /** The mending that leaves the least text unparsed. */
-function likeliest(guesses: readonly Mended[], { parse }: Reader): Mended | undefined {
+function likeliest(guesses: readonly Mended[], { parse }: Reparser): Mended | undefined {
   let best: { guess: Mended; damage: number } | undefined;
   for (const guess of guesses) {
     const root = parse(guess.source);
@@ -79,11 +79,11 @@ function likeliest(guesses: readonly Mended[], { parse }: Reader): Mended | unde
 }
 
 /** The definitions of a source that does not parse, read from a copy with its brackets mended. */
-export function recover(source: string, scanned: Scan, reader: Reader): Definitions {
-  const { grammar, dialect } = reader;
+export function recover(source: string, scanned: Scan, reparser: Reparser): Definitions {
+  const { grammar, dialect } = reparser;
   const { comments } = scanned.lexed();
-  const mended = likeliest(mendings(source, scanned.delimiters(), comments), reader);
-  const root = reader.parse(mended?.source ?? source);
+  const mended = likeliest(mendings(source, scanned.delimiters(), comments), reparser);
+  const root = reparser.parse(mended?.source ?? source);
   if (!root) return scanned.definitions();
   const parsed = definitionsIn(root, mended?.source ?? source, grammar);
   const second = mended ? scan(mended.source, dialect) : scanned;

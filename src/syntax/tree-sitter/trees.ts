@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
+import { LRUCache } from "lru-cache";
 import type { Language, Parser, Point, Tree } from "web-tree-sitter";
 import type { Text } from "../../text/text.js";
-import { type Change, changesOf, rewrite, sameBytes } from "../check/changes.js";
+import { changesOf, rewrite, type StringChange, sameBytes } from "../check/changes.js";
 import type { StringSpan, SyntaxEdit } from "../types.js";
 
 type Runtime = typeof import("web-tree-sitter");
@@ -52,19 +53,21 @@ interface Cached {
   readonly tree: Tree | undefined;
 }
 
-/** Gives nothing if it runs out of time or fails. The tree is valid until the next parse, and cached if it has a path. */
-export type Parse = (path: string | undefined, text: Text, edit?: SyntaxEdit) => Tree | undefined;
+/** Gives nothing if it runs out of time or fails. The tree is valid until the next parse. */
+export type Parse = (path: string, text: Text, edit?: SyntaxEdit) => Tree | undefined;
 
 /** The latest tree of each file, with the least recently used deleted past a bound. */
 export class Trees {
-  readonly #limits: { readonly parseMilliseconds: number; readonly cachedBytes: number };
-  readonly #cache = new Map<string, Cached>();
-  #bytes = 0;
+  readonly #milliseconds: number;
+  readonly #cache: LRUCache<string, Cached>;
   #parser: Parser | undefined;
-  #loose: Tree | undefined;
 
   constructor(limits: { readonly parseMilliseconds: number; readonly cachedBytes: number }) {
-    this.#limits = limits;
+    this.#milliseconds = limits.parseMilliseconds;
+    const maxSize = limits.cachedBytes + OVERHEAD;
+    // However large, the newest tree stays: its caller is about to read it.
+    const sizeCalculation = ({ text }: Cached) => Math.min(text.length + OVERHEAD, maxSize);
+    this.#cache = new LRUCache({ maxSize, sizeCalculation, dispose: ({ tree }) => tree?.delete() });
   }
 
   async parserFor(grammar: string): Promise<Parse> {
@@ -74,47 +77,33 @@ export class Trees {
     grammars.set(grammar, loading);
     const language = await loading;
     return (path, text, edit) => {
-      if (path !== undefined) return this.#treeOf(module, language, path, text, edit);
-      this.#loose?.delete();
-      this.#loose = this.#parse(module, language, text.string, undefined);
-      return this.#loose;
+      const cached = this.#cache.get(path);
+      const old = cached?.language === language ? cached : undefined;
+      if (old && sameBytes(old.text, text)) return old.tree;
+      if (old?.tree) {
+        const splices = edit?.before && sameBytes(edit.before, old.text) ? edit.splices : [];
+        const isFew = splices.length > 0 && splices.length <= MOST_CHANGES;
+        for (const change of changesOf(old.text, isFew ? splices : [rewrite(old.text, text)])) {
+          old.tree.edit(new module.Edit(editOf(old.text.string, text.string, change)));
+        }
+      }
+      const tree = this.#parse(module, language, text.string, old?.tree);
+      this.#cache.set(path, { text, language, tree });
+      return tree;
     };
   }
 
   close(): void {
-    for (const path of this.#cache.keys()) this.#take(path)?.tree?.delete();
-    this.#loose?.delete();
+    this.#cache.clear();
     this.#parser?.delete();
-    this.#parser = this.#loose = undefined;
-  }
-
-  #treeOf(module: Runtime, language: Language, path: string, text: Text, edit?: SyntaxEdit): Tree | undefined {
-    const cached = this.#take(path);
-    const old = cached?.language === language ? cached : undefined;
-    let tree = old?.tree;
-    if (!old || !sameBytes(old.text, text)) {
-      this.#makeRoom(text.length);
-      if (old?.tree) {
-        const isKnown = edit?.before && edit.splices.length <= MOST_CHANGES && sameBytes(edit.before, old.text);
-        const changes = changesOf(
-          old.text,
-          isKnown && edit.splices.length > 0 ? edit.splices : [rewrite(old.text, text)],
-        );
-        for (const change of changes) old.tree.edit(new module.Edit(editOf(old.text.string, text.string, change)));
-      }
-      tree = this.#parse(module, language, text.string, old?.tree);
-      cached?.tree?.delete();
-    }
-    this.#cache.set(path, { text, language, tree });
-    this.#bytes += text.length + OVERHEAD;
-    return tree;
+    this.#parser = undefined;
   }
 
   #parse(module: Runtime, language: Language, source: string, old: Tree | undefined): Tree | undefined {
     this.#parser ??= new module.Parser();
     const parser = this.#parser;
     if (parser.language !== language) parser.setLanguage(language);
-    const deadline = performance.now() + this.#limits.parseMilliseconds;
+    const deadline = performance.now() + this.#milliseconds;
     try {
       const tree = parser.parse((index) => chunkAt(source, index), old, {
         progressCallback: () => performance.now() > deadline,
@@ -127,24 +116,10 @@ export class Trees {
       return undefined;
     }
   }
-
-  #take(path: string): Cached | undefined {
-    const cached = this.#cache.get(path);
-    if (cached) this.#bytes -= cached.text.length + OVERHEAD;
-    this.#cache.delete(path);
-    return cached;
-  }
-
-  #makeRoom(bytes: number): void {
-    for (const path of this.#cache.keys()) {
-      if (this.#bytes + bytes <= this.#limits.cachedBytes) return;
-      this.#take(path)?.tree?.delete();
-    }
-  }
 }
 
 /** A change as the tree sees it once the changes before it are applied. */
-function editOf(old: string, source: string, { before, after }: Change) {
+function editOf(old: string, source: string, { before, after }: StringChange) {
   const startPosition = pointAfter(source, { from: 0, to: after.from });
   return {
     startIndex: after.from,

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Fault } from "../../reading.js";
+import type { Fault } from "../../reader.js";
 import type { StringSpan } from "../../types.js";
 import {
   anyOf,

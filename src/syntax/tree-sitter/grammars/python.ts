@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
-import type { Fault } from "../../reading.js";
-import { indentationFaults } from "../../scanner/indentation.js";
+import { indentationFaults } from "../../check/python-indentation.js";
+import type { Fault } from "../../reader.js";
 import { endOfCodeBefore, shifted } from "../../spans.js";
 import type { StringSpan } from "../../types.js";
 import { field, type Grammar, nodesTouching } from "../grammar.js";

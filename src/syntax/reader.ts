@@ -30,8 +30,8 @@ export interface Definitions {
   readonly comments: readonly StringSpan[];
 }
 
-/** One version of a file, as its engine sees it. Each part is worked out when asked for. */
-export interface Reading {
+/** One version of a file, as its reader sees it. Each part is worked out when asked for. */
+export interface Analysis {
   definitions(): Definitions;
   delimiters(): Matching;
   /** Tag pairs, where they are not among the delimiters that must balance. */
@@ -49,7 +49,7 @@ export interface Fault extends StringSpan, Pick<SyntaxIssue, "problem" | "token"
   readonly excused?: boolean;
 }
 
-export interface Version {
+export interface SourceFile {
   /** Keys the cache of trees. */
   readonly path: string;
   readonly text: Text;
@@ -57,13 +57,13 @@ export interface Version {
 }
 
 /** The code that understands one language. */
-export interface Engine {
-  read(version: Version): Promise<Reading>;
+export interface Reader {
+  read(file: SourceFile): Promise<Analysis>;
   /** Everything wrong with this version. Given the edit that made it, may answer nothing if that edit broke nothing. */
-  faults?(version: Version, edit?: SyntaxEdit): Promise<readonly Fault[]>;
+  faults?(file: SourceFile, edit?: SyntaxEdit): Promise<readonly Fault[]>;
 }
 
-/** Thrown by `Engine.faults` when the answer would take too long. */
+/** Thrown by `Reader.faults` when the answer would take too long. */
 export class OutOfTime extends Error {}
 
 export function once<T>(compute: () => T): () => T {

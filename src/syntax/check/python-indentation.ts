@@ -1,4 +1,4 @@
-import type { Fault } from "../reading.js";
+import type { Fault } from "../reader.js";
 import { indexOrEnd, matchAt } from "../spans.js";
 
 const STRING_ENDS: Readonly<Record<string, RegExp>> = {
