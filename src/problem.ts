@@ -18,6 +18,8 @@ export interface ProblemDetails {
   missing_argument: { key: string };
   wrong_type: { key: string; expected: string };
   conflicting_arguments: { keys: readonly string[] };
+  /** `action` is the field that says what the operation does, and `user` what the first of `keys` would go with. */
+  unused_arguments: { keys: readonly string[]; action: string | undefined; user: string | undefined };
   broken_json: { key: string; at: number };
   cut_off_json: { key: string };
   too_many_operations: { count: number; limit: number };

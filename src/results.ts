@@ -62,6 +62,8 @@ export interface FileReport {
 interface Success<Kind> {
   readonly ok: true;
   readonly kind: Kind;
+  /** Keys that a tool which only reads did not know. */
+  readonly ignored?: readonly string[];
   /** An interrupted transaction that this call settled first. */
   readonly recovered?: Recovery;
 }
@@ -160,6 +162,7 @@ export interface Failure {
   readonly problems: readonly Problem[];
   /** Where the call's text was saved. */
   readonly chip?: string;
+  readonly ignored?: readonly string[];
   readonly recovered?: Recovery;
 }
 

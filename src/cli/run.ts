@@ -15,6 +15,7 @@ const USAGE_PROBLEMS = new Set<Problem["code"]>([
   "missing_argument",
   "wrong_type",
   "conflicting_arguments",
+  "unused_arguments",
   "needs_address",
   "unknown_encoding",
 ]);

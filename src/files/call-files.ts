@@ -1,6 +1,6 @@
 import { accessSync, constants, readdirSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Finder } from "../locate/matchers/finder.js";
+import type { Matcher } from "../locate/matchers/matcher.js";
 import { nearestNames } from "../locate/nearest.js";
 import type { FileRef, Files, Selection } from "../plan/files.js";
 import { refuse } from "../problem.js";
@@ -98,9 +98,9 @@ export class CallFiles implements Files {
     return walk(pattern, exclude, this.#context.roots, (path) => this.nearNames({ path }));
   }
 
-  async select(glob: string, exclude: readonly string[], finder?: Finder): Promise<Selection> {
+  async select(glob: string, exclude: readonly string[], matcher?: Matcher): Promise<Selection> {
     const { paths, covers } = await this.walk(glob, exclude);
-    const { counts } = await (await import("./scan.js")).scan(paths, finder, this.#control);
+    const { counts } = await (await import("./scan.js")).scan(paths, matcher, this.#control);
     return { found: [...counts.keys()].map((path) => this.#firstName(this.#context.roots.refer(path))), covers };
   }
 

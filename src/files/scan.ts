@@ -1,7 +1,7 @@
 import { readSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { MEGABYTE } from "../limits.js";
-import type { Finder } from "../locate/matchers/finder.js";
+import { forEachFile, type Matcher } from "../locate/matchers/matcher.js";
 import { refuse, type Signal } from "../problem.js";
 import { Document } from "../text/document.js";
 import { findByteOrderMark } from "../text/encodings.js";
@@ -23,10 +23,10 @@ const BATCH_FILES = 1024;
 const BATCH_BYTES = 4 * MEGABYTE;
 const SMALL_FILE = MEGABYTE;
 
-/** Counts matches in text files. Files are read into one reused buffer, a batch at a time. Without a finder, each counts once. */
+/** Counts matches in text files. Files are read into one reused buffer, a batch at a time. Without a matcher, each counts once. */
 export async function scan(
   paths: readonly string[],
-  finder: Finder | undefined,
+  matcher: Matcher | undefined,
   { signal, onProgress }: Control,
 ): Promise<Scanned> {
   const arena = Buffer.allocUnsafeSlow(BATCH_BYTES + SMALL_FILE);
@@ -45,7 +45,7 @@ export async function scan(
       const path = paths[next] as string;
       try {
         const raw = withFile(path, read);
-        if (finder?.rulesOut(raw)) continue;
+        if (matcher?.rulesOut?.(raw)) continue;
         used += raw.length;
         const document = Document.decode(raw);
         if (!document.format.binary) batch.push({ path, document });
@@ -53,15 +53,11 @@ export async function scan(
         scanned.skipped.push(path);
       }
     }
-    const countAll = () => {
-      for (const { path, document } of batch) {
-        let count = finder ? 0 : 1;
-        finder?.each(document.text, () => count++, { name: path });
-        if (count > 0) scanned.counts.set(path, count);
-      }
-    };
-    if (finder) finder.timed(countAll);
-    else countAll();
+    forEachFile(matcher, batch, ({ path, document }) => {
+      let count = matcher ? 0 : 1;
+      matcher?.each(document.text, () => count++, { name: path });
+      if (count > 0) scanned.counts.set(path, count);
+    });
     onProgress?.("search", next, paths.length);
     if (next < paths.length) await nextTurn();
     if (signal?.aborted) refuse({ code: "cancelled" });

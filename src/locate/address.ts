@@ -71,10 +71,12 @@ function targetPart({ kind, value }: Target): Part {
 
 /** Folds `start`, `end`, `after_line` and `target` into an address. A read with no end runs to the last line. */
 export function withSpelling(address: Address, spelling: Spelling, reading: boolean): Address {
-  const { start, after_line, target } = spelling;
+  const { start, target } = spelling;
   const end = reading && typeof spelling.end === "number" && spelling.end < 1 ? "last" : spelling.end;
   const parts: [key: string, part: Part][] = address.part ? [["file_path", address.part]] : [];
   if (target) parts.push(["target", targetPart(target)]);
+  // Beside another spelling, 0 is a field left blank.
+  const after_line = spelling.after_line === 0 && (parts.length > 0 || address.gap) ? undefined : spelling.after_line;
   if (after_line !== undefined) parts.push(["after_line", { kind: "lines", start: after_line, end: after_line }]);
   if (start !== undefined) parts.push(["start", { kind: "lines", start, end: end ?? (reading ? "last" : start) }]);
   if (new Set(parts.map(([, part]) => JSON.stringify(part))).size > 1) {

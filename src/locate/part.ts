@@ -3,7 +3,7 @@ import type { Declaration, Structure } from "../syntax/types.js";
 import { excerptAt } from "../text/excerpt.js";
 import type { LineRange, Text } from "../text/text.js";
 import type { Part } from "./address.js";
-import { Finder } from "./matchers/finder.js";
+import { matcherFor } from "./matchers/pattern.js";
 import { nearestNames } from "./nearest.js";
 
 export interface Located extends LineRange {
@@ -43,7 +43,7 @@ function only(
 function findMarker(marker: string, subject: Subject): Located {
   const found: Located[] = [];
   let [count, lastLine] = [0, 0];
-  new Finder({ text: marker }).each(subject.text, (match) => {
+  matcherFor(marker).each(subject.text, (match) => {
     const lines = subject.text.linesOf(match);
     if (lines.start > lastLine && count++ < MOST_CANDIDATES) found.push(lines);
     lastLine = lines.start;

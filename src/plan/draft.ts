@@ -1,9 +1,11 @@
+// One file while a batch is planned. Lines are addressed in the original; matches run on the text so far.
 import { MAX_FILE_MEGABYTES, MEGABYTE } from "../limits.js";
-import type { Tolerance } from "../locate/matchers/tolerant.js";
+import type { Tolerance } from "../locate/matchers/forgiving.js";
 import { refuse } from "../problem.js";
 import type { Document, Edited } from "../text/document.js";
 import { composeSplices, growth, mapOffset, NO_BYTES, type Span, type Splice, trimSplices } from "../text/splice.js";
 import { LF, type LineRange, Text } from "../text/text.js";
+import { findThrough, placeIn, type Region, regionOf } from "./region.js";
 
 /** Something about an edit that its caller could not know. */
 export type Note =
@@ -19,19 +21,7 @@ export interface Revision extends Edited {
 
 const overlaps = (a: Span, b: Span) => a.from < b.to && b.from < a.to;
 
-/** Where a span belongs in a sorted list: after what ends at or before its start. */
-function placeIn(spans: readonly Span[], { from }: Span): number {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((spans[middle] as Span).to <= from) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-/** One file while a batch is planned. Lines are addressed in the original; matches run on the text so far. */
-export class Draft {
+export class Draft implements Region {
   readonly original: Document;
   readonly notes: Note[] = [];
   /** The byte order mark to write. */
@@ -45,6 +35,8 @@ export class Draft {
   #growth = 0;
   #claims: (Span & { index: number })[] = [];
   #finishers: (() => void)[] = [];
+  #watcher: ((changed?: Span) => void) | undefined;
+  #revision: Revision | undefined;
 
   constructor(original: Document) {
     this.original = original;
@@ -87,17 +79,30 @@ export class Draft {
     this.#grow([splice]);
     this.#edits.splice(place, 0, splice);
     this.#text = undefined;
+    this.#watcher?.(span);
+  }
+
+  /** The text so far around a span of the original. It is good until the draft next changes. */
+  around(span: Span, margin: number): Region {
+    const { reach, ...region } = regionOf(this.#base, this.#edits, span, margin);
+    const apply = (splices: readonly Splice[]) => {
+      this.#grow(splices);
+      region.apply(splices);
+      this.#text = undefined;
+      this.#watcher?.(reach);
+    };
+    return { ...region, apply };
+  }
+
+  /** Tells of each span of the original that is or will be edited, and lastly, with none, of an edit of the whole text. */
+  watch(watcher: (changed?: Span) => void): void {
+    this.#watcher = watcher;
+    for (const edit of this.#edits) watcher(edit);
   }
 
   /** Where a span of the original is in the text so far, if no edit crosses its ends. */
-  find({ from, to }: Span): Span | undefined {
-    const start = mapOffset(from, this.#edits, "after");
-    const end = from === to ? start : mapOffset(to, this.#edits, "before");
-    return start === undefined || end === undefined ? undefined : { from: start, to: end };
-  }
-
-  follow(span: Span): Span {
-    return this.find(span) ?? refuse({ code: "overlap", other: undefined });
+  find(span: Span): Span | undefined {
+    return findThrough(this.#edits, span);
   }
 
   /** The offsets in the text so far just outside whatever has been written at a span of the original. */
@@ -116,9 +121,17 @@ export class Draft {
     this.#grow(splices);
     this.#text = this.text.apply(splices);
     this.#edits = composeSplices(this.#edits, splices);
+    this.#watcher?.();
+    this.#watcher = undefined;
   }
 
+  /** The file as the batch leaves it. No operation may follow. */
   finish(): Revision {
+    this.#revision ??= this.#revise();
+    return this.#revision;
+  }
+
+  #revise(): Revision {
     for (const touch of this.#finishers) touch();
     const { text: before } = this.original;
     let { text } = this;

@@ -1,4 +1,4 @@
-import type { Finder } from "../locate/matchers/finder.js";
+import type { Matcher } from "../locate/matchers/matcher.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import type { LineRange, Text } from "../text/text.js";
@@ -30,8 +30,8 @@ export interface Files {
   checkSeen(file: FileRef, document: Document, version: string | undefined): void;
   /** Today's numbers for lines of a version, or of the last read if none is named. */
   renumber(file: FileRef, document: Document, range: LineRange, version: string | undefined): LineRange;
-  /** Without a finder, every file of the glob. */
-  select(glob: string, exclude: readonly string[], finder?: Finder): Promise<Selection>;
+  /** Without a matcher, every file of the glob. */
+  select(glob: string, exclude: readonly string[], matcher?: Matcher): Promise<Selection>;
   structure(file: FileRef, text: Text): Promise<Structure>;
   checkSyntax(file: FileRef, edit: SyntaxEdit): Promise<SyntaxCheck>;
 }

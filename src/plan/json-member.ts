@@ -1,13 +1,8 @@
 import type { Declaration, StringSpan } from "../syntax/types.js";
 import { isJson } from "../text/json.js";
 import { NO_BYTES, type Span } from "../text/splice.js";
-import { type Text, withEnding } from "../text/text.js";
+import { withEnding } from "../text/text.js";
 import type { Draft } from "./draft.js";
-
-export function byteSpan(text: Text, { from, to }: StringSpan): Span {
-  const start = Buffer.byteLength(text.string.slice(0, from));
-  return { from: start, to: start + Buffer.byteLength(text.string.slice(from, to)) };
-}
 
 /** Adds the comma that two members lack at an offset of the text so far, or drops one left before a closing bracket. */
 function mendComma(draft: Draft, offset: number, dropsTrailing: boolean): void {
@@ -49,7 +44,7 @@ export function writeMember(
   const { text } = draft.original;
   const bare = content.trim().replace(/,$/, "");
   const put = ({ from, to }: StringSpan, insert: string) => {
-    const span = byteSpan(text, { from, to });
+    const span = text.positions.byteSpan({ from, to });
     draft.replace(span, Buffer.from(withEnding(insert, text.endingAt(span.from))));
     return span;
   };

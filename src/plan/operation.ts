@@ -1,5 +1,5 @@
+// An operation as callers spell it. `actions/table.ts` turns it into exactly one action.
 import type { Spelling } from "../locate/address.js";
-import { refuse } from "../problem.js";
 
 /** One step of a batch. With nothing to change, it is a read. */
 export interface Operation extends Spelling {
@@ -18,7 +18,7 @@ export interface Operation extends Spelling {
   /** The number of matches expected. A glob needs it. */
   count?: number;
   exclude?: string[];
-  /** What the addressed lines must be. */
+  /** What the addressed lines, or the file, must be. */
   old?: string;
 
   content?: string;
@@ -48,36 +48,6 @@ export interface Step extends Operation {
   checked_in?: string;
 }
 
-export type Action = "read" | "match" | "lines" | "write" | "wrap" | "move" | "rename" | "delete";
+export type Field = keyof Operation;
 
-const ACTION_KEYS = [
-  ["old_string", "match"],
-  ["content", "write"],
-  ["wrap", "wrap"],
-  ["move_to", "move"],
-  ["rename_to", "rename"],
-  ["delete", "delete"],
-] as const;
-
-const MATCH_OPTIONS = ["use_regex", "replace_all", "word", "count"] as const;
-
-const has = (step: Step, key: keyof Step) => step[key] !== undefined && step[key] !== false;
-
-export const isWriting = (step: Step): boolean =>
-  has(step, "new_string") || has(step, "old") || ACTION_KEYS.some(([key]) => has(step, key));
-
-/** What an operation asks for. Refuses one that asks for two things, or for half of one. */
-export function actionOf(step: Step): Action {
-  const asked = ACTION_KEYS.filter(([key]) => has(step, key));
-  const keys: string[] = asked.map(([key]) => key);
-  const action = asked[0]?.[1] ?? (has(step, "new_string") ? "lines" : "read");
-  if (has(step, "new_string") && action !== "match" && action !== "lines") keys.push("new_string");
-  if (keys.length > 1) refuse({ code: "conflicting_arguments", keys });
-  if ((action === "match" && !has(step, "new_string")) || (action === "read" && has(step, "old"))) {
-    refuse({ code: "missing_argument", key: "new_string" });
-  }
-  if (action !== "match" && action !== "read" && MATCH_OPTIONS.some((key) => step[key])) {
-    refuse({ code: "missing_argument", key: "old_string" });
-  }
-  return action;
-}
+export const has = (step: Step, field: Field): boolean => step[field] !== undefined && step[field] !== false;

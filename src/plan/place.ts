@@ -1,21 +1,39 @@
+// Which file and which of its lines an operation means.
 import { type Address, parseAddress, withSpelling } from "../locate/address.js";
 import { type Located, locatePart } from "../locate/part.js";
 import { refuse } from "../problem.js";
 import type { Draft } from "./draft.js";
 import type { FileRef, Files } from "./files.js";
+import { LineIndex } from "./line-index.js";
 import type { Step } from "./operation.js";
-import type { Tree } from "./tree.js";
+import type { PendingRead } from "./reads.js";
+import { Tree } from "./tree.js";
 
 /** An address, with the view that it was taken from. */
 export interface Place extends Address {
   readonly version: string | undefined;
   readonly encoding: string | undefined;
+  /** For a retry: the version in which the failed batch found these line numbers good. */
+  readonly checkedIn?: string;
 }
 
+/** A batch while it is planned. */
 export interface Planning {
   readonly files: Files;
   readonly tree: Tree;
+  readonly reads: PendingRead[];
+  /** By operation: the version in which its line numbers were found good. */
+  readonly checkedIn: Map<number, string>;
+  readonly lineIndex: LineIndex;
 }
+
+export const startPlanning = (files: Files, steps: readonly Step[] = []): Planning => ({
+  files,
+  tree: new Tree(files),
+  reads: [],
+  checkedIn: new Map(),
+  lineIndex: new LineIndex(steps.flatMap(({ old_string }) => old_string ?? [])),
+});
 
 export function placeOf(step: Step, previous: Place | undefined, reading: boolean, { files, tree }: Planning): Place {
   const exists = (path: string) => {
@@ -35,6 +53,7 @@ export function placeOf(step: Step, previous: Place | undefined, reading: boolea
     gap: address.gap ?? (step.as === "gap" && address.part ? "after" : undefined),
     version: step.viewed_code_id ?? inherited?.version,
     encoding: step.encoding ?? inherited?.encoding,
+    checkedIn: step.checked_in,
   };
 }
 

@@ -1,3 +1,4 @@
+import { inEndingsOf } from "../locate/matchers/merge.js";
 import type { Located } from "../locate/part.js";
 import { refuse } from "../problem.js";
 import type { Declaration, StringSpan } from "../syntax/types.js";
@@ -7,8 +8,7 @@ import { indentOf, isBlank } from "../text/indent.js";
 import { type LineRange, withEnding } from "../text/text.js";
 import type { Draft } from "./draft.js";
 import { guardText } from "./guards.js";
-import { byteSpan, mendCommasLater, writeMember } from "./json-member.js";
-import { rewrite } from "./rewrite.js";
+import { mendCommasLater, writeMember } from "./json-member.js";
 
 export interface LineEdit {
   readonly name: string;
@@ -62,7 +62,7 @@ export function replaceLines(draft: Draft, located: Located, sent: string, edit:
   const ending = text.endingAt(isGap ? Math.max(0, from - 1) : from);
   if (declaration?.inline) {
     const span = sent === "" ? withSeparator(text.string, declaration.inline) : declaration.inline;
-    draft.replace(byteSpan(text, span), Buffer.from(withEnding(sent.trim(), ending)));
+    draft.replace(text.positions.byteSpan(span), Buffer.from(withEnding(sent.trim(), ending)));
     return;
   }
   // Indentation means nothing in JSON, so a member sent without any lines up with its neighbour.
@@ -73,8 +73,7 @@ export function replaceLines(draft: Draft, located: Located, sent: string, edit:
   // The file's own byte order mark stays, so one that was sent with its first line would be a second.
   let lines = terminated(from === 0 && draft.mark.length > 0 ? content.replace(/^\ufeff/, "") : content);
   if (edit.literal) lines = content.endsWith("\n") ? lines : lines.replace(/\n$/, ending);
-  else if (text.hasCarriageReturn && content !== "") lines = rewrite(removed(), removed(), lines, ending) as string;
-  else lines = withEnding(lines, ending);
+  else lines = isGap ? withEnding(lines, ending) : inEndingsOf(text, { from, to }, lines);
   draft.replace(draft.claim(range, edit.index), Buffer.from(lines));
   if (!declaration) return;
   mendCommasLater(draft, { from, to }, declaration);

@@ -1,17 +1,16 @@
-import { findAnchors } from "../locate/matchers/anchors.js";
+// Replaces `old_string`: its exact matches, or failing those a forgiven one.
 import { findClosest } from "../locate/matchers/closest.js";
-import { Finder, type Match } from "../locate/matchers/finder.js";
-import { isWholeWord } from "../locate/matchers/literal.js";
-import { expandReplacement } from "../locate/matchers/regex.js";
-import { findTolerant } from "../locate/matchers/tolerant.js";
+import { ForgivingMatcher } from "../locate/matchers/forgiving.js";
+import { allMatches, type Matcher } from "../locate/matchers/matcher.js";
+import { matcherFor } from "../locate/matchers/pattern.js";
 import { refuse } from "../problem.js";
 import { excerptAt } from "../text/excerpt.js";
-import type { Span, Splice } from "../text/splice.js";
-import { type Text, withEnding } from "../text/text.js";
+import { NO_BYTES, type Span } from "../text/splice.js";
+import type { Text } from "../text/text.js";
 import { checkSize, type Draft } from "./draft.js";
 import { guardText } from "./guards.js";
 import type { Operation } from "./operation.js";
-import { rewrite } from "./rewrite.js";
+import type { Editable } from "./region.js";
 
 export type MatchOptions = Pick<
   Operation,
@@ -25,46 +24,30 @@ export interface Substitution extends MatchOptions {
 
 const SHOWN_MATCHES = 8;
 
-export const finderFor = ({ old_string, use_regex, word, ignore_case, literal }: Substitution): Finder =>
-  new Finder({ text: old_string, use_regex, word, ignore_case, literal });
-
 function refuseSeveral(text: Text, matches: readonly Span[]): never {
   const lines = new Map(matches.slice(0, SHOWN_MATCHES).map(({ from }) => [text.lineAt(from), excerptAt(text, from)]));
   return refuse({ code: "many_matches", count: matches.length, lines: [...lines.values()] });
 }
 
-function guard(text: Text, match: Span, { new_string, force }: Substitution, name: string): void {
-  const destination = {
-    name,
-    text,
-    line: () => text.lineAt(match.from),
-    removed: () => text.slice(match.from, match.to),
-  };
-  guardText(new_string, destination, force);
-}
-
-/** Replaces matches that were found in the draft's text. */
-export function applyMatches(draft: Draft, matches: readonly Match[], substitution: Substitution, name: string): void {
-  const { text } = draft;
-  const { new_string, use_regex, literal } = substitution;
-  if (matches[0]) guard(text, matches[0], substitution, name);
-  const expands = use_regex && new_string.includes("$");
-  const asSent = (replacement: string) => literal || !replacement.includes("\n");
-  const constant = !expands && (asSent(new_string) || !text.hasCarriageReturn);
-  const shared = constant ? Buffer.from(literal ? new_string : withEnding(new_string, "\n")) : undefined;
-  let size = 0;
-  const splices = matches.map(({ from, to, groups }): Splice => {
-    if (shared) return { from, to, insert: shared };
-    const replacement = expands && groups ? expandReplacement(new_string, groups) : new_string;
-    const found = text.slice(from, to);
-    const insert = Buffer.from(
-      asSent(replacement) ? replacement : (rewrite(found, found, replacement, text.endingAt(from)) as string),
-    );
+/** Replaces matches that were found in the target's text. */
+export function applyMatches<Match extends Span>(
+  target: Editable,
+  matcher: Matcher<Match>,
+  matches: readonly Match[],
+  { new_string, force }: Pick<Substitution, "new_string" | "force">,
+  name: string,
+): void {
+  const [{ text }, { from, to }] = [target, matches[0] as Match];
+  guardText(new_string, { name, text, line: () => text.lineAt(from), removed: () => text.slice(from, to) }, force);
+  let [written, insert, size] = ["", NO_BYTES, 0];
+  const splices = matches.map((match) => {
+    const replacement = matcher.replacement(match, new_string, text);
+    if (replacement !== written) [written, insert] = [replacement, Buffer.from(replacement)];
     size += insert.length;
     checkSize(size);
-    return { from, to, insert };
+    return { from: match.from, to: match.to, insert };
   });
-  draft.apply(splices);
+  target.apply(splices);
 }
 
 /** Matches text that was sent with a final newline against a last line that has none. */
@@ -74,9 +57,10 @@ function replaceUnterminated(draft: Draft, substitution: Substitution, within: S
   const old_string = bare(substitution.old_string);
   if (old_string === substitution.old_string || !/\S/.test(old_string) || text.startsLine(text.length)) return false;
   const tail = { from: Math.max(within.from, text.length - 2 * Buffer.byteLength(old_string)), to: within.to };
-  const match = new Finder({ text: old_string, word: true }).all(text, { within: tail, overlapping: true }).at(-1);
+  const matcher = matcherFor(old_string, { word: true });
+  const match = allMatches(matcher, text, { within: tail, overlapping: true }).at(-1);
   if (match?.to !== text.length) return false;
-  applyMatches(draft, [match], { ...substitution, old_string, new_string: bare(substitution.new_string) }, name);
+  applyMatches(draft, matcher, [match], { ...substitution, new_string: bare(substitution.new_string) }, name);
   draft.notes.push({ kind: "tolerance", tolerances: ["trailing whitespace"] });
   return true;
 }
@@ -87,17 +71,12 @@ function replaceInexact(draft: Draft, substitution: Substitution, within: Span, 
   const { old_string, new_string, use_regex, literal, count = 1 } = substitution;
   const mayDiffer = !use_regex && !literal && count === 1;
   if (mayDiffer && replaceUnterminated(draft, substitution, within, name)) return;
-  const anchors = findAnchors(old_string.split(/\r?\n/), text, within);
-  const tolerable = mayDiffer ? findTolerant(old_string, new_string, text, within, anchors) : [];
-  const matches = tolerable.filter((match) => isWholeWord(text, match, true));
-  const [match] = matches;
+  const matcher = new ForgivingMatcher(old_string, new_string);
+  const matches = mayDiffer ? allMatches(matcher, text, { within }) : [];
   if (matches.length > 1) refuseSeveral(text, matches);
-  const written =
-    match && rewrite(text.slice(match.from, match.to), old_string, new_string, text.endingAt(match.from), match);
-  if (match && written !== undefined) {
-    guard(text, match, substitution, name);
-    draft.apply([{ from: match.from, to: match.to, insert: Buffer.from(written) }]);
-    draft.notes.push({ kind: "tolerance", tolerances: match.tolerances });
+  if (matches[0]) {
+    applyMatches(draft, matcher, matches, substitution, name);
+    draft.notes.push({ kind: "tolerance", tolerances: matches[0].tolerances });
     return;
   }
   let alreadyAt: number | undefined;
@@ -105,9 +84,9 @@ function replaceInexact(draft: Draft, substitution: Substitution, within: Span, 
     const note = ({ from }: Span) => {
       alreadyAt ??= text.lineAt(from);
     };
-    new Finder({ text: new_string, word: true }).each(text, note, { within });
+    matcherFor(new_string, { word: true }).each(text, note, { within });
   }
-  refuse({ code: "no_match", ...findClosest(old_string, text, within, anchors), alreadyAt });
+  refuse({ code: "no_match", ...findClosest(old_string, text, within), alreadyAt });
 }
 
 /** Replaces `old_string` in the text so far, or in a span of it. */
@@ -116,7 +95,8 @@ export function replaceMatches(draft: Draft, substitution: Substitution, name: s
   const { use_regex, replace_all, count } = substitution;
   const within = span ?? { from: 0, to: text.length };
   const takesAll = replace_all || count !== undefined;
-  const matches = finderFor(substitution).all(text, { within: span, name, overlapping: !takesAll });
+  const matcher = matcherFor(substitution.old_string, substitution);
+  const matches = allMatches(matcher, text, { within: span, name, overlapping: !takesAll });
   if (matches.length === 0) {
     replaceInexact(draft, substitution, within, name);
     return;
@@ -125,7 +105,7 @@ export function replaceMatches(draft: Draft, substitution: Substitution, name: s
     refuse({ code: "wrong_count", expected: count, found: matches.length, files: [] });
   }
   if (matches.length > 1 && !takesAll && !use_regex) refuseSeveral(text, matches);
-  applyMatches(draft, takesAll ? matches : matches.slice(0, 1), substitution, name);
+  applyMatches(draft, matcher, takesAll ? matches : matches.slice(0, 1), substitution, name);
   if (matches.length > 1 && count === undefined) {
     draft.notes.push({ kind: replace_all ? "replaced" : "first_match", count: matches.length });
   }

@@ -136,14 +136,15 @@ function linesOf(result: Result, style: Style): string[] {
 export function describe(result: Result, style: Style): string {
   const words = wordsOf(style);
   const lines = linesOf(result, style);
-  const { recovered } = result;
-  const notice =
+  const { recovered, ignored } = result;
+  const notices = [
+    ignored && words.ignored(someNames(ignored, style)),
     recovered &&
-    joinWords(
-      words.recovered[recovered.outcome](entryName(recovered.id)),
-      recovered.untouched.length > 0 && words.untouched(someNames(recovered.untouched, style)),
-    );
-  return notice
-    ? `${fit(lines.join("\n"), style.maxChars - notice.length - 1, style)}\n${notice}`
-    : fit(lines.join("\n"), style.maxChars, style);
+      joinWords(
+        words.recovered[recovered.outcome](entryName(recovered.id)),
+        recovered.untouched.length > 0 && words.untouched(someNames(recovered.untouched, style)),
+      ),
+  ].flatMap((notice) => (notice ? `\n${notice}` : []));
+  const ending = notices.join("");
+  return fit(lines.join("\n"), style.maxChars - ending.length, style) + ending;
 }

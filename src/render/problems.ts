@@ -71,6 +71,8 @@ function likelyFix(problem: Problem): object {
     case "missing_argument":
     case "wrong_type":
       return { [problem.key]: "…" };
+    case "unused_arguments":
+      return Object.fromEntries(problem.keys.map((key) => [key, null]));
     case "unknown_key":
       return problem.nearest ? { [problem.nearest]: "…" } : {};
     case "omission":

@@ -1,3 +1,4 @@
+// Reads arguments as models really send them: under other names, as strings, or blank where they mean nothing.
 import { nearestNames } from "../locate/nearest.js";
 import { type Problem, problemsOf, Refusal, refuse } from "../problem.js";
 import {
@@ -50,14 +51,17 @@ function coerce(key: string, kind: Kind, value: unknown): unknown {
       return word === "true" || word === "1" || (word !== "false" && word !== "0" && wrong("true | false"));
     }
     case "end":
+    case "ordinal":
     case "integer": {
       if (kind === "end" && value === "auto") return value;
       const number = typeof value === "string" && /^\s*-?\d+\s*$/.test(value) ? Number(value) : value;
+      if (number === 0 && kind !== "ordinal") return undefined;
       const fits = Number.isSafeInteger(number) && (kind === "end" || (number as number) >= 0);
       return fits ? number : wrong(kind === "end" ? '1, 2, 3… | "auto"' : "0, 1, 2…");
     }
     case "target": {
       const target = unstring(key, value);
+      if (isRecord(target) && Object.values(target).every((field) => field === "")) return undefined;
       const valid =
         isRecord(target) &&
         TARGET_KINDS.includes(target.kind as string) &&
@@ -69,8 +73,8 @@ function coerce(key: string, kind: Kind, value: unknown): unknown {
     default: {
       const parsed = unstring(key, value);
       const items = Array.isArray(parsed) ? parsed : [parsed];
-      if (kind === "list") return items;
-      if (items.length === 0) return undefined;
+      if (kind === "list") return items.length > 0 ? items : undefined;
+      if (items.length === 0 || (kind === "pair" && items.every((item) => item === ""))) return undefined;
       const fits = items.every((item) => typeof item === "string") && (kind === "names" || items.length === 2);
       return fits ? items : wrong(kind === "pair" ? "[head, tail]" : "string[]");
     }
@@ -89,11 +93,11 @@ export function resolveKey(sent: string, accepted: readonly Key[]): Key | undefi
 export interface Reading {
   readonly values: Arguments;
   readonly problems: Problem[];
-  /** Kept apart, since only a call that writes is refused for them. */
-  readonly unknownKeys: Problem[];
+  /** Kept apart, since only a tool that can write is refused for them. */
+  readonly unknownKeys: Extract<Problem, { code: "unknown_key" }>[];
 }
 
-/** Reads arguments as models really send them. A null counts as absent. */
+/** A null counts as absent, and so does a blank, except for text: see `withoutBlanks`. */
 export function readArguments(sent: unknown, accepted: readonly Key[], name = "arguments"): Reading {
   const object = unstring(name, sent ?? {});
   if (!isRecord(object)) refuse({ code: "wrong_type", key: name, expected: "object" });
@@ -117,7 +121,8 @@ export function readArguments(sent: unknown, accepted: readonly Key[], name = "a
     try {
       const value = coerce(sentKey, KINDS[key], sentValue);
       if (value === undefined) continue;
-      if (key in values && values[key] !== value)
+      if (key in values && value === "") continue;
+      if (key in values && values[key] !== value && values[key] !== "")
         refuse({ code: "conflicting_arguments", keys: [sentAs[key] as string, sentKey] });
       values[key] = value;
       sentAs[key] = sentKey;
@@ -128,9 +133,11 @@ export function readArguments(sent: unknown, accepted: readonly Key[], name = "a
   return reading;
 }
 
-export function valuesOf({ values, problems, unknownKeys }: Reading, strict: boolean): Arguments {
-  if (problems.length > 0 || (strict && unknownKeys.length > 0))
-    throw new Refusal([...(strict ? unknownKeys : []), ...problems]);
+/** Unknown keys are added to `ignored`, or refused if there is no such list. */
+export function valuesOf({ values, problems, unknownKeys }: Reading, ignored?: Set<string>): Arguments {
+  const refused = [...(ignored ? [] : unknownKeys), ...problems];
+  if (refused.length > 0) throw new Refusal(refused);
+  for (const { key } of unknownKeys) ignored?.add(key);
   return values;
 }
 

@@ -1,5 +1,6 @@
 import type { Control } from "../files/scan.js";
-import { isWriting, type Step } from "../plan/operation.js";
+import { isWriting } from "../plan/actions/table.js";
+import type { Step } from "../plan/operation.js";
 import type { BatchResult } from "../results.js";
 import { runBatch } from "../workspace/pipeline.js";
 import type { Runtime } from "../workspace/runtime.js";
@@ -13,6 +14,8 @@ export class Call {
   readonly tool: string;
   readonly runtime: Runtime;
   readonly control: Control;
+  /** The unknown keys so far. Absent for a tool that can write, which refuses them. */
+  ignored: Set<string> | undefined;
   writes = false;
   brief = false;
   /** The parameter that held a list of operations. */

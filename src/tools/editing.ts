@@ -1,9 +1,12 @@
 import { listChips, openChip } from "../history/chips.js";
-import { isWriting, type Step } from "../plan/operation.js";
+// The tools that read or edit by address. Each only spells out operations for `Call.batch`.
+import { isWriting } from "../plan/actions/table.js";
+import type { Step } from "../plan/operation.js";
 import { refuse } from "../problem.js";
 import type { Result } from "../results.js";
 import { textAt } from "../workspace/inspect.js";
 import { required } from "./arguments.js";
+import { withoutBlanks } from "./blanks.js";
 import { BATCH_OPTIONS, type Call } from "./call.js";
 import { patchOperations, pick, readOperations, type SavedOperation } from "./operations.js";
 import { type Arguments, OPERATION_KEYS, READ_KEYS } from "./parameters.js";
@@ -11,10 +14,8 @@ import { type Arguments, OPERATION_KEYS, READ_KEYS } from "./parameters.js";
 type Run = (values: Arguments, call: Call) => Promise<Result>;
 
 /** The one operation that a tool's own parameters spell out. */
-const single = (values: Arguments, fileKey = "file"): Step => ({
-  ...pick(values, OPERATION_KEYS),
-  file_path: required(values.file_path, fileKey),
-});
+const single = (values: Arguments, fileKey = "file"): Step =>
+  withoutBlanks({ ...pick(values, OPERATION_KEYS), file_path: required(values.file_path, fileKey) });
 
 export const read: Run = (values, call) => {
   const { operations, file_path } = values;
@@ -23,7 +24,7 @@ export const read: Run = (values, call) => {
     file_path ? [file_path, ...operations] : operations,
     READ_KEYS,
     pick(values, READ_KEYS),
-    false,
+    call.ignored,
   );
   return call.batch(steps, values);
 };
@@ -41,8 +42,7 @@ const SHARED_KEYS = ["file_path", "viewed_code_id", "encoding", "force", "litera
 /** The operations of a batch tool: those sent, one spelt out at the top level, or a saved batch with patches. */
 function gather(values: Arguments, listName: string, call: Call): { operations: SavedOperation[]; options: Arguments } {
   const options = pick(values, [...BATCH_OPTIONS, ...SHARED_KEYS]);
-  const loose = Object.keys(pick(values, OPERATION_KEYS)).filter((key) => !(key in options));
-  const [stray] = loose;
+  const stray = OPERATION_KEYS.find((key) => values[key] && !(key in options));
   if (stray && (values.operations || values.retry))
     refuse({ code: "conflicting_arguments", keys: [stray, values.retry ? "retry" : listName] });
   if (values.retry === undefined) {
@@ -67,7 +67,6 @@ export const runList =
       operations.map(({ sent }) => sent),
       OPERATION_KEYS,
       pick(options, SHARED_KEYS),
-      editsOnly,
     );
     const idle = editsOnly ? steps.findIndex((step) => !isWriting(step)) : -1;
     if (idle >= 0) refuse({ code: "missing_argument", key: "new_string", index: idle });
@@ -93,15 +92,8 @@ export const write: Run = (values, call) => {
   const { operations, file_path, content, ...rest } = values;
   if (operations) call.listName = "files";
   const own =
-    operations && file_path === undefined && content === undefined
-      ? []
-      : [{ file_path: required(file_path, "file"), content }];
-  const steps = readOperations(
-    [...(operations ?? []), ...own],
-    [...SHARED_KEYS, "content"],
-    pick(rest, SHARED_KEYS),
-    true,
-  );
+    operations && file_path === undefined && !content ? [] : [{ file_path: required(file_path, "file"), content }];
+  const steps = readOperations([...(operations ?? []), ...own], [...SHARED_KEYS, "content"], pick(rest, SHARED_KEYS));
   const lacking = steps.findIndex((step) => step.content === undefined);
   if (lacking >= 0) refuse({ code: "missing_argument", key: "content", index: lacking });
   return call.batch(

@@ -1,7 +1,9 @@
+// Reads a list of operations, and patches a saved one for a retry.
 import { MAX_OPERATIONS } from "../limits.js";
-import { isWriting, type Step } from "../plan/operation.js";
+import type { Step } from "../plan/operation.js";
 import { type Problem, problemsOf, Refusal, refuse } from "../problem.js";
 import { isRecord, looksLikeJson, readArguments, resolveKey, unstring, valuesOf } from "./arguments.js";
+import { isBlank, isFilled, withoutBlanks } from "./blanks.js";
 import { type Arguments, type Key, OPERATION_KEYS } from "./parameters.js";
 
 export function pick(values: Arguments, keys: readonly Key[]): Arguments {
@@ -18,7 +20,7 @@ export function readOperations(
   items: readonly unknown[],
   keys: readonly Key[],
   shared: Arguments,
-  alwaysWrites: boolean,
+  ignored?: Set<string>,
 ): Step[] {
   if (items.length > MAX_OPERATIONS)
     refuse({ code: "too_many_operations", count: items.length, limit: MAX_OPERATIONS });
@@ -26,19 +28,16 @@ export function readOperations(
   const problems: Problem[] = [];
   const steps = items.map((item, index) => {
     try {
-      const reading = readArguments(
-        typeof item === "string" && !looksLikeJson(item) ? { file_path: item } : item,
-        keys,
-        "operation",
-      );
-      const step = { ...shared, ...reading.values } as Step;
-      // A misspelt `new_string` must not turn an edit into a read.
-      const meantToWrite = reading.unknownKeys.some((problem) => "nearest" in problem && problem.nearest !== undefined);
-      valuesOf(reading, keys.includes("content") && (alwaysWrites || meantToWrite || isWriting(step)));
+      const sent = typeof item === "string" && !looksLikeJson(item) ? { file_path: item } : item;
+      const { index: place, ...own } = valuesOf(readArguments(sent, [...keys, "index"], "operation"), ignored);
+      if (place) refuse({ code: "unused_arguments", keys: ["index"], action: "operations", user: "retry" });
+      const { extract, ...rest } = shared;
+      const step = withoutBlanks({ ...rest, ...own } as Step);
+      if (extract && !step.old_string && (step.content || step.new_string)) step.extract ??= true;
       const staysInFile = /^[:#]/.test(step.file_path ?? ":");
-      if (index === 0 && staysInFile && shared.file_path && reading.values.file_path)
+      if (index === 0 && staysInFile && shared.file_path && own.file_path)
         step.file_path = shared.file_path + step.file_path;
-      else if (index > 0 && staysInFile && !reading.values.viewed_code_id) step.viewed_code_id = undefined;
+      else if (index > 0 && staysInFile && !own.viewed_code_id) step.viewed_code_id = undefined;
       if (step.file_path === undefined) refuse({ code: "missing_argument", key: "file_path" });
       return step;
     } catch (error) {
@@ -75,9 +74,12 @@ export function patchOperations(saved: readonly SavedOperation[], patches: reado
   const keys = [...OPERATION_KEYS, "index", "skip"] as const;
   const patched: (SavedOperation | undefined)[] = [...saved];
   for (const patch of patches) {
-    const { index = -1, skip } = valuesOf(readArguments(patch, keys, "operation"), true);
+    const { index = -1, skip } = valuesOf(readArguments(patch, keys, "operation"));
     const { sent, marks } = patched[index] ?? refuse({ code: "bad_index", count: saved.length });
-    const fields = canonical(patch, OPERATION_KEYS);
+    const given = canonical(patch, OPERATION_KEYS);
+    const fields = isFilled(given)
+      ? Object.fromEntries(Object.entries(given).filter(([, value]) => !isBlank(value)))
+      : given;
     const moved = PLACE_KEYS.some((key) => key in fields);
     patched[index] = skip
       ? undefined

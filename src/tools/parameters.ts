@@ -18,15 +18,25 @@ export interface Arguments extends Partial<Operation>, BatchOptions, SearchQuery
 
 export type Key = keyof Arguments;
 
-/** `text` is written to files, so it must be a string; an empty `name` counts as absent. */
+/** `text` is written to files, so it must be a string. An empty `name` and an `integer` of 0 count as absent; an `ordinal` starts at 0. */
 export type Kind =
-  "text" | "name" | "integer" | "boolean" | "names" | "pair" | "list" | "end" | "target" | readonly string[];
+  | "text"
+  | "name"
+  | "integer"
+  | "ordinal"
+  | "boolean"
+  | "names"
+  | "pair"
+  | "list"
+  | "end"
+  | "target"
+  | readonly string[];
 
 export const KINDS: Record<Key, Kind> = {
   file_path: "name",
   start: "integer",
   end: "end",
-  after_line: "integer",
+  after_line: "ordinal",
   target: "target",
   viewed_code_id: "name",
   encoding: "name",
@@ -58,7 +68,7 @@ export const KINDS: Record<Key, Kind> = {
   include_original: "boolean",
   operations: "list",
   retry: "name",
-  index: "integer",
+  index: "ordinal",
   skip: "boolean",
   pattern: "name",
   path: "name",

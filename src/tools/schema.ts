@@ -23,6 +23,7 @@ const TYPES = {
   text: STRING,
   name: STRING,
   integer: { type: "integer" },
+  ordinal: { type: "integer" },
   end: { type: "integer" },
   boolean: { type: "boolean" },
   target: { type: "object" },

@@ -62,8 +62,9 @@ export class Session {
       call.writes = effect !== "reads";
       try {
         if (request.defect) refuse(request.defect);
-        const reading = readArguments(sent, accepts);
-        return await run(valuesOf(reading, effect !== "reads"), call);
+        if (effect === "reads") call.ignored = new Set();
+        const result = await run(valuesOf(readArguments(sent, accepts), call.ignored), call);
+        return call.ignored?.size ? { ...result, ignored: [...call.ignored] } : result;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         return { ...failure(error.problems), chip: rescue(call, sent, error.problems) };

@@ -1,3 +1,4 @@
+import { refuse } from "../problem.js";
 import type { ToolName } from "../render/messages/tools.js";
 import type { Result } from "../results.js";
 import { checkBalance, findEnclosure } from "../workspace/inspect.js";
@@ -42,6 +43,9 @@ async function transact(values: Arguments, call: Call): Promise<Result> {
   runtime.chores.settle();
   call.writes = action !== "status";
   call.brief = Boolean(values.brief);
+  const unused = [action !== "rollback" && (values.step ?? 1) > 1 && "step", action === "commit" && values.id && "id"];
+  const keys = unused.filter((key) => typeof key === "string");
+  if (keys.length > 0 && call.writes) refuse({ code: "unused_arguments", keys, action, user: "rollback" });
   if (action === "status") return undo.historyStatus(runtime, values.id);
   return runtime.writing<Result>(
     async () => (action === "commit" ? undo.clearHistory(values, runtime) : undo[action](values, runtime, control)),

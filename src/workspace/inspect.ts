@@ -1,14 +1,13 @@
 import { CallFiles } from "../files/call-files.js";
 import type { Context } from "../files/context.js";
 import type { Operation } from "../plan/operation.js";
-import { locate, placeOf } from "../plan/place.js";
-import { Tree } from "../plan/tree.js";
+import { locate, placeOf, startPlanning } from "../plan/place.js";
 import { problemsOf, Refusal, refuse } from "../problem.js";
 import type { BalanceResult, RangeResult } from "../results.js";
 
 async function open(operation: Operation, context: Context) {
   const files = new CallFiles(context, {});
-  const planning = { files, tree: new Tree(files) };
+  const planning = startPlanning(files);
   try {
     const place = placeOf(operation, undefined, true, planning);
     const file = files.locate(place.path);

@@ -3,10 +3,10 @@ import { CallFiles } from "../files/call-files.js";
 import type { Context } from "../files/context.js";
 import { type Control, scan } from "../files/scan.js";
 import { isGlob } from "../locate/address.js";
-import { Finder } from "../locate/matchers/finder.js";
+import type { Matcher } from "../locate/matchers/matcher.js";
+import { matcherFor } from "../locate/matchers/pattern.js";
 import type { FileRef } from "../plan/files.js";
-import { locate, placeOf } from "../plan/place.js";
-import { Tree } from "../plan/tree.js";
+import { locate, placeOf, startPlanning } from "../plan/place.js";
 import type { SearchFile, SearchLine, SearchResult } from "../results.js";
 import type { Declaration } from "../syntax/types.js";
 import { clipLine } from "../text/excerpt.js";
@@ -44,7 +44,7 @@ const outlines = new WeakMap<Text, readonly Declaration[]>();
 /** The hit lines of a file with their context, and at most `limit` hits. */
 function collectLines(
   text: Text,
-  finder: Finder,
+  matcher: Matcher,
   scope: { name: string; within?: Span },
   limit: number,
   context: number,
@@ -60,7 +60,7 @@ function collectLines(
     if (hits.size < limit) hits.set(line, match);
     else complete = false;
   };
-  finder.each(text, keep, scope);
+  matcher.each(text, keep, scope);
   const lines: SearchLine[] = [];
   for (const [first, match] of hits) {
     const last = Math.min(text.linesOf(match).end + context, text.lineCount);
@@ -90,7 +90,7 @@ function withSymbols(lines: readonly SearchLine[], outline: readonly Declaration
 
 /** The files to search, and the span to keep to if the path is an address with a part. */
 async function findFiles(query: SearchQuery, files: CallFiles, { roots }: Context) {
-  const planning = { files, tree: new Tree(files) };
+  const planning = startPlanning(files);
   const place = query.path ? placeOf({ file_path: query.path }, undefined, true, planning) : undefined;
   const walks = [];
   for (const path of place ? [place.path] : roots.roots) {
@@ -115,17 +115,17 @@ export async function search(query: SearchQuery, context: Context, control: Cont
   const { roots, settings, versions } = context;
   const { pattern, use_regex, word, ignore_case } = query;
   const files = new CallFiles(context, control);
-  const finder = pattern ? new Finder({ text: pattern, use_regex, word, ignore_case }) : undefined;
+  const matcher = pattern ? matcherFor(pattern, { use_regex, word, ignore_case }) : undefined;
   const { paths, unreadable, within } = await findFiles(query, files, context);
-  const { counts, skipped } = finder
-    ? await scan(paths, finder, control)
+  const { counts, skipped } = matcher
+    ? await scan(paths, matcher, control)
     : { counts: new Map(paths.map((path) => [path, 0])), skipped: [] };
 
-  let hitsLeft = query.limit ?? (settings.maxChars === Infinity || !finder ? Infinity : DEFAULT_HITS);
+  let hitsLeft = query.limit ?? (settings.maxChars === Infinity || !matcher ? Infinity : DEFAULT_HITS);
   let charsLeft = settings.maxChars - SUMMARY_CHARS;
   let bytesLeft = PARSED_BYTES;
   let truncated = false;
-  const showHits = async (file: FileRef, using: Finder): Promise<SearchFile | undefined> => {
+  const showHits = async (file: FileRef, using: Matcher): Promise<SearchFile | undefined> => {
     const document = files.open(file);
     if (!document) return undefined;
     const { text } = document;
@@ -152,12 +152,12 @@ export async function search(query: SearchQuery, context: Context, control: Cont
   let listedOnly = 0;
   for (const [path, matches] of counts) {
     const file = roots.refer(path);
-    const showsHits = finder && hitsLeft > 0;
-    charsLeft -= file.name.length + (showsHits ? HEADER_CHARS : finder ? LINE_CHARS : 1);
+    const showsHits = matcher && hitsLeft > 0;
+    charsLeft -= file.name.length + (showsHits ? HEADER_CHARS : matcher ? LINE_CHARS : 1);
     truncated ||= charsLeft < 0 || hitsLeft <= 0;
-    if (charsLeft < 0 || (hitsLeft <= 0 && (!finder || listedOnly++ >= DEFAULT_HITS))) break;
-    const entry = showsHits ? await showHits(file, finder) : { file: file.name, matches, lines: [] };
-    if (!finder) hitsLeft--;
+    if (charsLeft < 0 || (hitsLeft <= 0 && (!matcher || listedOnly++ >= DEFAULT_HITS))) break;
+    const entry = showsHits ? await showHits(file, matcher) : { file: file.name, matches, lines: [] };
+    if (!matcher) hitsLeft--;
     if (entry) shown.push(entry);
     if (entry) counts.set(path, entry.matches);
     else counts.delete(path);

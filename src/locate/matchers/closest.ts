@@ -1,9 +1,10 @@
+// Finds what a failed match most likely meant, to show it.
 import { distance } from "fastest-levenshtein";
 import type { ProblemDetails } from "../../problem.js";
 import { excerpt, excerptAt } from "../../text/excerpt.js";
 import type { Span } from "../../text/splice.js";
 import type { Text } from "../../text/text.js";
-import { type Anchor, COMMON, linesHolding } from "./anchors.js";
+import { type Anchor, COMMON, findAnchors, linesHolding } from "./anchors.js";
 
 const SEARCH_MILLISECONDS = 100;
 const COMPARED_ROWS = 40;
@@ -48,13 +49,9 @@ function firstDifference(rows: readonly string[], text: Text, first: number): Pr
 }
 
 /** The lines most like text that was not found, and where they first differ. Only ever shown, never edited. */
-export function findClosest(
-  wanted: string,
-  text: Text,
-  within: Span,
-  anchors: readonly Anchor[],
-): Omit<ProblemDetails["no_match"], "alreadyAt"> {
+export function findClosest(wanted: string, text: Text, within: Span): Omit<ProblemDetails["no_match"], "alreadyAt"> {
   const rows = wanted.replace(/\r?\n$/, "").split(/\r?\n/);
+  const anchors = findAnchors(rows, text, within);
   const compared = rows.slice(0, COMPARED_ROWS).map((row) => row.slice(0, COMPARED_CHARS).trim());
   const deadline = performance.now() + SEARCH_MILLISECONDS;
   const tried = new Set<number>();

@@ -1,5 +1,11 @@
+// Finds exact text in a file's bytes, taking LF and CRLF alike.
+import { isAscii, isUtf8 } from "node:buffer";
+import { findByteOrderMark } from "../../text/encodings.js";
 import type { Span } from "../../text/splice.js";
 import { CR, LF, type Text } from "../../text/text.js";
+import type { Matcher, PatternOptions, Scope } from "./matcher.js";
+import { inEndingsOf } from "./merge.js";
+import { isWholeWord } from "./words.js";
 
 const LINE_FEED = Buffer.of(LF);
 
@@ -23,41 +29,47 @@ function extend(lines: readonly Buffer[], anchor: number, bytes: Buffer, at: num
   return { from, to };
 }
 
-/** Visits each match of these lines. `visit` returns true to go on after the match, false to look inside it too. */
-export function eachLiteral(
-  lines: readonly Buffer[],
-  longest: Buffer,
-  text: Text,
-  within: Span,
-  visit: (match: Span) => boolean,
-): void {
-  const bytes = text.bytes.subarray(within.from, within.to);
-  const plain = lines.length === 1 || !text.hasCarriageReturn;
-  const whole = lines.length === 1 ? longest : Buffer.concat(lines.flatMap((line) => [LINE_FEED, line]).slice(1));
-  const needle = plain ? whole : longest.length > 0 ? longest : LINE_FEED;
-  const anchor = lines.indexOf(longest);
-  let floor = 0;
-  for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, Math.max(at + 1, floor))) {
-    const start = needle === LINE_FEED && bytes[at - 1] === CR ? at - 1 : at;
-    const match = plain ? { from: at, to: at + needle.length } : extend(lines, anchor, bytes, start);
-    if (!match || match.from < floor) continue;
-    if (visit({ from: within.from + match.from, to: within.from + match.to })) floor = match.to;
+export class LiteralMatcher implements Matcher {
+  readonly words: readonly string[];
+  readonly #options: PatternOptions;
+  /** The pattern's lines, without their endings. */
+  readonly #lines: Buffer[];
+  readonly #longest: Buffer;
+  readonly #whole: Buffer;
+
+  constructor(pattern: string, options: PatternOptions) {
+    const lines = options.literal ? [pattern] : pattern.split(/\r?\n/);
+    this.words = lines.filter(Boolean);
+    this.#options = options;
+    this.#lines = lines.map((line) => Buffer.from(line));
+    this.#longest = this.#lines.reduce((longest, line) => (line.length > longest.length ? line : longest));
+    this.#whole = lines.length === 1 ? this.#longest : Buffer.from(lines.join("\n"));
   }
-}
 
-export const LETTER = "[\\p{L}\\p{M}\\p{N}_]";
+  rulesOut(raw: Buffer): boolean {
+    if (raw.includes(this.#longest)) return false;
+    return isAscii(this.#longest) ? !((raw[0] === 0 || (raw[0] ?? 0) > 0xfd) && findByteOrderMark(raw)) : isUtf8(raw);
+  }
 
-const ENDS_IN_LETTER = /[\p{L}\p{M}\p{N}_]$/u;
-const STARTS_WITH_LETTER = /^[\p{L}\p{M}\p{N}_]/u;
+  each(text: Text, visit: (match: Span) => void, { within, name, overlapping }: Scope = {}): void {
+    const [lines, longest, offset] = [this.#lines, this.#longest, within?.from ?? 0];
+    const bytes = text.bytes.subarray(offset, within?.to);
+    const plain = lines.length === 1 || !text.hasCarriageReturn;
+    const needle = plain ? this.#whole : longest.length > 0 ? longest : LINE_FEED;
+    const anchor = lines.indexOf(longest);
+    let floor = 0;
+    for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, Math.max(at + 1, floor))) {
+      const start = needle === LINE_FEED && bytes[at - 1] === CR ? at - 1 : at;
+      const found = plain ? { from: at, to: at + needle.length } : extend(lines, anchor, bytes, start);
+      if (!found || found.from < floor) continue;
+      const match = { from: offset + found.from, to: offset + found.to };
+      if (this.#options.word && !isWholeWord(text, match, name)) continue;
+      visit(match);
+      if (!overlapping) floor = found.to;
+    }
+  }
 
-/** Whether neither end of the match falls in the middle of a word. */
-export function isWholeWord(text: Text, { from, to }: Span, dollarIsLetter: boolean): boolean {
-  const splitsWord = (offset: number) => {
-    const [left, right] = [text.slice(Math.max(0, offset - 4), offset), text.slice(offset, offset + 4)];
-    return (
-      (ENDS_IN_LETTER.test(left) || (dollarIsLetter && left.endsWith("$"))) &&
-      (STARTS_WITH_LETTER.test(right) || (dollarIsLetter && /^\$(?!\{)/.test(right)))
-    );
-  };
-  return !splitsWord(from) && !splitsWord(to);
+  replacement(match: Span, sent: string, text: Text): string {
+    return this.#options.literal ? sent : inEndingsOf(text, match, sent);
+  }
 }

@@ -1,4 +1,4 @@
-import type { Tolerance } from "../../locate/matchers/tolerant.js";
+import type { Tolerance } from "../../locate/matchers/forgiving.js";
 import { defineMessages } from "./define.js";
 
 const plural = (count: number, one: string, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
@@ -19,6 +19,7 @@ export const answerMessages = defineMessages(
     entries: (count: number) => plural(count, "entry", "entries"),
     more: (count: number) => `… ${count} more`,
     moreFiles: (count: number) => `… ${plural(count, "more file")}`,
+    ignored: (keys: string) => `Unknown, so ignored: ${keys}`,
     cut: "… the rest is cut",
 
     tolerance: (kinds: string) => `matched with tolerance: ${kinds}`,
@@ -103,6 +104,7 @@ export const answerMessages = defineMessages(
     entries: (count) => `${count} 项`,
     more: (count) => `… 另有 ${count} 项`,
     moreFiles: (count) => `… 另有 ${count} 个文件`,
+    ignored: (keys) => `未知参数，已忽略：${keys}`,
     cut: "… 其余内容未显示",
 
     tolerance: (kinds) => `宽松匹配：${kinds}`,

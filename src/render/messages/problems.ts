@@ -9,6 +9,7 @@ const quote = (text: string) => JSON.stringify(text);
 const maybe = (item: string | undefined) => (item === undefined ? [] : [item]);
 const near = (names: readonly string[]) => (names.length > 0 ? ` Did you mean ${list(names)}?` : "");
 const nearZh = (names: readonly string[]) => (names.length > 0 ? `是否想写 ${list(names)}？` : "");
+const isWindow = (key: string) => key === "offset" || key === "limit";
 const span = (start: number, end: number) => (start === end ? `${start}` : `${start}-${end}`);
 
 export const problemMessages = defineMessages<Wording>(
@@ -21,6 +22,8 @@ export const problemMessages = defineMessages<Wording>(
       p.keys.length > 1
         ? `${list(p.keys)} can't be used together.`
         : `this ${list(p.keys)} does not go with the rest of the operation.`,
+    unused_arguments: (p) =>
+      `${list(p.keys)} would be ignored by ${p.action ?? "a read"}.${p.user ? ` It goes with ${p.user}.` : ""} Leave it out${p.keys.some(isWindow) ? ", or put the lines in the address (a.ts:2-3)" : ""}.`,
     broken_json: (p) =>
       `${p.key} is not valid JSON near character ${p.at}, and has no single reading. Send it again, escaped.`,
     cut_off_json: (p) => `${p.key} is JSON that was cut off. Send it whole, or in smaller parts.`,
@@ -127,6 +130,8 @@ export const problemMessages = defineMessages<Wording>(
     wrong_type: (p) => `${p.key} 应为：${p.expected}。`,
     conflicting_arguments: (p) =>
       p.keys.length > 1 ? `${list(p.keys)} 不能同时使用。` : `这个 ${list(p.keys)} 与操作的其余部分不符。`,
+    unused_arguments: (p) =>
+      `${p.action ?? "读取"} 用不到 ${list(p.keys)}。${p.user ? `它应与 ${p.user} 同用。` : ""}请去掉它${p.keys.some(isWindow) ? "，或把行号写进地址（a.ts:2-3）" : ""}。`,
     broken_json: (p) => `${p.key} 在第 ${p.at} 个字符附近不是合法的 JSON，且无法确定唯一的含义。请正确转义后重发。`,
     cut_off_json: (p) => `${p.key} 的 JSON 被截断了。请完整重发，或分几次发送。`,
     too_many_operations: (p) => `共 ${p.count} 个操作，超过上限 ${p.limit}。请分批执行。`,

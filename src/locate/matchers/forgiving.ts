@@ -1,23 +1,22 @@
-import { indentOf, indentTo, indentUnit, indentUnitNear, isBlank, widthOf } from "../../text/indent.js";
+// Finds text that differs from the pattern only in trailing whitespace, a uniform indentation or look-alike characters.
+import { refuse } from "../../problem.js";
+import { indentTo, indentUnit, indentUnitNear, isBlank, widthOf } from "../../text/indent.js";
 import type { Span } from "../../text/splice.js";
 import type { Text } from "../../text/text.js";
-import { type Anchor, linesHolding } from "./anchors.js";
+import { findAnchors, linesHolding } from "./anchors.js";
+import { findClosest } from "./closest.js";
+import type { Matcher, Scope } from "./matcher.js";
+import { type Indentation, mergeInto, splitMargins, unitsOf } from "./merge.js";
+import { isWholeWord } from "./words.js";
 
 export type Tolerance = "trailing whitespace" | "indentation" | "unicode";
 
-export interface TolerantMatch extends Span {
+export interface ForgivenMatch extends Span, Indentation {
   readonly tolerances: readonly Tolerance[];
-  /** Whether the match takes in its first line's indentation. */
-  readonly indented: boolean;
-  /** The file's indentation for one of the caller's; undefined where it would fall left of the margin. */
-  reindent(indent: string): string | undefined;
 }
 
 const SEARCH_MILLISECONDS = 400;
 const LONGEST_LINE = 20_000;
-
-/** A character with the marks that combine with it. Look-alike texts have the same number of these. */
-export const unitsOf = (text: string): string[] => text.match(/[\s\S](?:\p{M}|[\u1160-\u11ff])*/gu) ?? [];
 
 const fold = (text: string) =>
   text
@@ -26,13 +25,6 @@ const fold = (text: string) =>
     .replace(/[“”„‟]/g, '"')
     .replace(/[\u2010-\u2015\u2212]/g, "-")
     .replace(/[\u00a0\u2000-\u200a\u202f]/g, " ");
-
-export const splitMargins = (line: string): { indent: string; core: string; trail: string } => {
-  let end = line.length;
-  while (line[end - 1] === " " || line[end - 1] === "\t") end--;
-  const indent = indentOf(line.slice(0, end));
-  return { indent, core: line.slice(indent.length, end), trail: line.slice(end) };
-};
 
 type Row = ReturnType<typeof splitMargins>;
 
@@ -78,7 +70,7 @@ function placements(row: Row, line: Row, openStart: boolean, openEnd: boolean): 
   return places;
 }
 
-function matchesAt(rows: readonly Row[], replacement: string, text: Text, first: number): TolerantMatch[] {
+function matchesAt(rows: readonly Row[], replacement: string, text: Text, first: number): ForgivenMatch[] {
   const last = rows.length - 1;
   const lines: Row[] = [];
   const places: number[][] = [];
@@ -131,27 +123,35 @@ function matchesAt(rows: readonly Row[], replacement: string, text: Text, first:
   });
 }
 
-/**
- * The places that differ from `wanted` only in trailing whitespace, a uniform indentation or look-alike characters.
- * Gives none if there is no time to look at every candidate, since a match must be known to be the only one.
- */
-export function findTolerant(
-  wanted: string,
-  replacement: string,
-  text: Text,
-  within: Span,
-  anchors: readonly Anchor[],
-): TolerantMatch[] {
-  if (isBlank(wanted)) return [];
-  const rows = wanted.split(/\r?\n/).map(splitMargins);
-  const { word = "", row = 0 } = anchors[0] ?? {};
-  const deadline = performance.now() + SEARCH_MILLISECONDS;
-  const matches: TolerantMatch[] = [];
-  for (const line of linesHolding(word, text, within)) {
-    if (performance.now() > deadline) return matches.length > 1 ? matches : [];
-    if (line <= row) continue;
-    const found = matchesAt(rows, replacement, text, line - row);
-    matches.push(...found.filter(({ from, to }) => from >= within.from && to <= within.to));
+export class ForgivingMatcher implements Matcher<ForgivenMatch> {
+  readonly #wanted: string;
+  readonly #sent: string;
+
+  /** The new text, `sent`, tells how wide the caller takes a tab to be. */
+  constructor(wanted: string, sent: string) {
+    this.#wanted = wanted;
+    this.#sent = sent;
   }
-  return matches;
+
+  /** Finds nothing if there is no time to look at every candidate, since none may be left out. */
+  each(text: Text, visit: (match: ForgivenMatch) => void, { within = { from: 0, to: text.length } }: Scope = {}): void {
+    if (isBlank(this.#wanted)) return;
+    const lines = this.#wanted.split(/\r?\n/);
+    const rows = lines.map(splitMargins);
+    const { word = "", row = 0 } = findAnchors(lines, text, within)[0] ?? {};
+    const deadline = performance.now() + SEARCH_MILLISECONDS;
+    const matches: ForgivenMatch[] = [];
+    for (const line of linesHolding(word, text, within)) {
+      if (performance.now() > deadline) return;
+      if (line > row) matches.push(...matchesAt(rows, this.#sent, text, line - row));
+    }
+    for (const match of matches)
+      if (match.from >= within.from && match.to <= within.to && isWholeWord(text, match)) visit(match);
+  }
+
+  replacement(match: ForgivenMatch, sent: string, text: Text): string {
+    const found = text.slice(match.from, match.to);
+    const written = mergeInto(found, this.#wanted, sent, text.endingAt(match.from), match);
+    return written ?? refuse({ code: "no_match", ...findClosest(this.#wanted, text, match), alreadyAt: undefined });
+  }
 }

@@ -1,7 +1,7 @@
 import { indentOf, indentUnitNear, isBlank } from "../text/indent.js";
 import { NO_BYTES, type Splice } from "../text/splice.js";
 import { type Text, withEnding } from "../text/text.js";
-import { type Block, IS_REMARK } from "./wrap.js";
+import { type Block, IS_REMARK } from "./block.js";
 
 const OPENS_BLOCK = /(?:[{([:]|=>|\b(?:do|then|else)|^\s*<[a-z][^/]*>)\s*$/i;
 const CLOSES_BLOCK = /^\s*(?:[})\]]|<\/|(?:end|fi|done|esac)\b)/;

@@ -1,6 +1,9 @@
-import { splitMargins, type TolerantMatch, unitsOf } from "../locate/matchers/tolerant.js";
-import { diffRuns } from "../text/hunks.js";
-import { type LineEnding, splitLines, withEnding } from "../text/text.js";
+// Writes new text over a match, keeping the file's own bytes wherever the old and the new text agree.
+
+import { diffRuns } from "../../text/hunks.js";
+import { indentOf } from "../../text/indent.js";
+import type { Span } from "../../text/splice.js";
+import { type LineEnding, splitLines, type Text, withEnding } from "../../text/text.js";
 
 /** A piece of text as the caller sent it, and as it is or will be in the file. */
 interface Token {
@@ -8,7 +11,22 @@ interface Token {
   readonly real: string;
 }
 
-type Indentation = Pick<TolerantMatch, "indented" | "reindent">;
+export interface Indentation {
+  /** Whether the match takes in its first line's indentation. */
+  readonly indented: boolean;
+  /** The file's indentation for one of the caller's; undefined where it would fall left of the margin. */
+  reindent(indent: string): string | undefined;
+}
+
+/** A character with the marks that combine with it. Look-alike texts have the same number of these. */
+export const unitsOf = (text: string): string[] => text.match(/[\s\S](?:\p{M}|[\u1160-\u11ff])*/gu) ?? [];
+
+export const splitMargins = (line: string): { indent: string; core: string; trail: string } => {
+  let end = line.length;
+  while (line[end - 1] === " " || line[end - 1] === "\t") end--;
+  const indent = indentOf(line.slice(0, end));
+  return { indent, core: line.slice(indent.length, end), trail: line.slice(end) };
+};
 
 const joinReal = (tokens: readonly Token[]) => tokens.map(({ real }) => real).join("");
 const joinSent = (tokens: readonly Token[]) => tokens.map(({ sent }) => sent).join("");
@@ -51,7 +69,7 @@ function tokenize(sent: string, real: string): Token[] {
  * The text to write in place of `found`, which matched `sent`: `replacement`, with the file's own characters,
  * whitespace and line endings wherever it agrees with `sent`. Undefined if it can't be indented to fit.
  */
-export function rewrite(
+export function mergeInto(
   found: string,
   sent: string,
   replacement: string,
@@ -78,4 +96,12 @@ export function rewrite(
       (_, added) => joinReal(added),
     );
   return merge(old, fresh, joinSent, (lines) => joinReal(lines.flat()), withinLines);
+}
+
+/** New text for a span, in the line endings that the span has. */
+export function inEndingsOf(text: Text, { from, to }: Span, sent: string): string {
+  if (!sent.includes("\n")) return sent;
+  if (!text.hasCarriageReturn) return withEnding(sent, "\n");
+  const found = text.slice(from, to);
+  return mergeInto(found, found, sent, text.endingAt(from)) as string;
 }

@@ -1,0 +1,48 @@
+// What every way of finding text has in common. A search and an edit use the same matcher, so they find the same places.
+import { MAX_MATCHES } from "../../limits.js";
+import { refuse } from "../../problem.js";
+import type { Span } from "../../text/splice.js";
+import type { Text } from "../../text/text.js";
+
+export interface PatternOptions {
+  readonly use_regex?: boolean;
+  readonly word?: boolean;
+  readonly ignore_case?: boolean;
+  /** Line endings must be exactly the pattern's, and are written as sent. */
+  readonly literal?: boolean;
+}
+
+export interface Scope {
+  readonly within?: Span;
+  /** The file's name, which tells its language. */
+  readonly name?: string;
+  /** Also visit matches that overlap, as `aa` does twice in `aaa`. */
+  readonly overlapping?: boolean;
+}
+
+export interface Matcher<Match extends Span = Span> {
+  /** Texts that every match holds exactly, so a file without one of them has no match. */
+  readonly words?: readonly string[];
+  /** Visits the matches in order. */
+  each(text: Text, visit: (match: Match) => void, scope?: Scope): void;
+  /** What to write in place of a match, given the caller's new text. */
+  replacement(match: Match, sent: string, text: Text): string;
+  /** Whether a file can be passed over without decoding it. */
+  rulesOut?(raw: Buffer): boolean;
+  /** Present if matching can run away: does `work` for each file under a time limit. */
+  timed?<File>(files: readonly File[], work: (file: File) => void): void;
+}
+
+export function allMatches<Match extends Span>(matcher: Matcher<Match>, text: Text, scope?: Scope): Match[] {
+  const matches: Match[] = [];
+  const keep = (match: Match) =>
+    matches.push(match) > MAX_MATCHES && refuse({ code: "too_many_matches", limit: MAX_MATCHES });
+  matcher.each(text, keep, scope);
+  return matches;
+}
+
+/** Does work for many files, which is cheaper than a timer for each. */
+export function forEachFile<File>(matcher: Matcher | undefined, files: readonly File[], work: (file: File) => void) {
+  if (matcher?.timed) matcher.timed(files, work);
+  else for (const file of files) work(file);
+}

@@ -1,0 +1,72 @@
+// What a row of the table of actions is, and the steps that most actions begin with.
+import { isGlob } from "../../locate/address.js";
+import type { Located } from "../../locate/part.js";
+import { refuse } from "../../problem.js";
+import type { Draft } from "../draft.js";
+import type { FileRef } from "../files.js";
+import type { Field, Operation } from "../operation.js";
+import { locate, type Place, type Planning } from "../place.js";
+import { checkOldLines } from "../replace-lines.js";
+
+/** The fields, besides the address, that go with every action. */
+export type Shared = Pick<Operation, "literal" | "force" | "old">;
+
+/** Where an operation stands: in its file, and in its batch. */
+export interface Site extends Planning {
+  readonly place: Place;
+  readonly index: number;
+}
+
+export interface Row<Needed extends Field, Taken extends Field> {
+  /** The fields that ask for this action. */
+  readonly needs: readonly Needed[];
+  /** The others that it reads. Any field besides these and the address is refused. */
+  readonly takes?: readonly Taken[];
+  /** The addresses that it is for; all, if absent. */
+  on?(site: Site): boolean;
+  plan(action: Required<Pick<Operation, Needed>> & Pick<Operation, Taken> & Shared, site: Site): Promise<void> | void;
+}
+
+/** `plan` sees only the fields that the row lists. */
+export const defineAction = <Needed extends Field = never, Taken extends Field = never>(
+  row: Row<Needed, Taken>,
+): Row<Needed, Taken> => row;
+
+export const isWholeFile = ({ place }: Site): boolean => !place.part && !place.gap;
+
+export const isOnGlob = ({ place, files }: Site): boolean => isGlob(place.path) && !files.kind(place.path);
+
+export interface Target {
+  readonly file: FileRef;
+  readonly draft: Draft;
+  readonly located: Located;
+}
+
+/** Opens the addressed lines for editing, once `old` and `viewed_code_id` agree with them. */
+export async function openTarget({ old }: Shared, site: Site): Promise<Target> {
+  const { files, tree, index, checkedIn } = site;
+  const place = { ...site.place, version: site.place.version ?? site.place.checkedIn };
+  const file = files.locate(place.path);
+  const draft = tree.edit(file, place.encoding);
+  const lookup = { use: "edit", trusted: old !== undefined } as const;
+  if (old !== undefined)
+    checkOldLines(draft.original, await locate({ ...place, gap: undefined }, file, draft, lookup, site), old);
+  const located = await locate(place, file, draft, lookup, site);
+  if (place.part?.kind === "lines" && place.version === undefined) checkedIn.set(index, draft.original.id);
+  return { file, draft, located };
+}
+
+/** For an action on a file as a whole: refuses unless it is as the caller knows it. */
+export function guardFile(file: FileRef, { old, force }: Shared, { files, tree, place }: Site): void {
+  const entry = tree.find(file, place.encoding);
+  if (old !== undefined) {
+    const { original } = tree.read(file);
+    checkOldLines(original, { start: 1, end: original.text.lineCount }, old);
+  }
+  if (entry?.origin && !force && (old === undefined || place.version !== undefined))
+    files.checkSeen(entry.origin, entry.draft.original, place.version);
+}
+
+export function checkNoFolder(path: string): void {
+  if (path.endsWith("/")) refuse({ code: "not_a_file", isFolder: true });
+}

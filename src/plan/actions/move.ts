@@ -1,0 +1,84 @@
+// `move_to` takes the addressed lines to a gap or to a file's end, creating that file if need be.
+import { problemsOf, Refusal, refuse } from "../../problem.js";
+import { isCode } from "../../syntax/languages.js";
+import { indentOf } from "../../text/indent.js";
+import { type Block, SURROUNDING_BYTES, takeBlock } from "../block.js";
+import { cutBlock, pasteBlock } from "../cut-and-paste.js";
+import type { Draft } from "../draft.js";
+import { mendCommasLater } from "../json-member.js";
+import { locate, placeOf } from "../place.js";
+import { follow } from "../region.js";
+import { checkNoFolder, defineAction, isWholeFile, openTarget, type Site, type Target } from "./action.js";
+
+/** Blank lines around a declaration: one, or two where its language or its old place had them. */
+function spacingFor(block: Block, name: string): number {
+  const { text, span, indent } = block;
+  const twoBlankAbove = /\n\r?\n\r?\n$/.test(text.slice(Math.max(0, span.from - 6), span.from));
+  return /\.pyi?$/.test(name) || (indent === "" && twoBlankAbove) ? 2 : 1;
+}
+
+async function move(source: Target, address: string, site: Site): Promise<void> {
+  const { files, tree } = site;
+  const place = placeOf({ file_path: address }, site.place, false, site);
+  if (place.part && !place.gap) refuse({ code: "needs_gap", address });
+  const file = files.locate(place.path);
+  const isSameFile = file.path === source.file.path;
+  const { block, claimed: taken } = await takeBlock(source, site);
+  const cut = () => {
+    const region = source.draft.around(taken, SURROUNDING_BYTES);
+    region.apply(cutBlock({ ...block, text: region.text, span: follow(region, taken) }));
+  };
+  if (!isSameFile) source.draft.original.checkPortable(block.text.slice(block.span.from, block.span.to));
+  const reindents = isCode(file.path);
+  const isAtAnEnd = !place.part || (place.part.kind === "lines" && place.part.end === 0);
+  if (isAtAnEnd && !tree.find(file)) {
+    const fill = (blank: Draft) =>
+      blank.apply([pasteBlock(block, { text: blank.text, offset: 0, indent: "", reindents, spacing: 0 })]);
+    tree.create(file, site.place.encoding, fill);
+    return cut();
+  }
+  const draft = tree.edit(file);
+  // The operation's one version is for the destination only if the source has no line numbers to need it.
+  const hasVersion = isSameFile || site.place.part?.kind !== "lines";
+  const destination = { ...place, gap: place.gap ?? "after", version: hasVersion ? site.place.version : undefined };
+  const gap = await locate(destination, file, draft, { use: "edit" }, site).catch((error) => {
+    const problems = problemsOf(error, { file: file.name });
+    throw new Refusal(
+      hasVersion || problems[0]?.code !== "lines_moved" ? problems : [{ code: "gap_moved", file: file.name }],
+    );
+  });
+  if (gap.declaration?.inline) refuse({ code: "shares_line", line: gap.end });
+  const claimed = draft.claim(gap, site.index);
+  const region = draft.around(claimed, SURROUNDING_BYTES);
+  const { text } = region;
+  const offset = follow(region, claimed).from;
+  if (!text.startsLine(offset)) refuse({ code: "overlap", other: undefined });
+  const own = isSameFile && (claimed.from === taken.from || claimed.from === taken.to) ? region.find(taken) : undefined;
+  if (offset === own?.from || offset === own?.to) return;
+
+  const { declaration } = source.located;
+  if (declaration) mendCommasLater(source.draft, source.draft.original.text.span(source.located), declaration);
+  if (declaration?.member) mendCommasLater(draft, claimed, gap.declaration ?? declaration);
+  const named = declaration ?? gap.declaration;
+  const spaced =
+    named && named.kind !== "key" && named.kind !== "tag" && (named.kind !== "variable" || named.end > named.start);
+  const paste = pasteBlock(block, {
+    text,
+    offset,
+    indent: gap.declaration ? indentOf(draft.original.text.line(gap.declaration.start)) : place.part ? undefined : "",
+    reindents,
+    spacing: spaced ? spacingFor(block, file.name) : 0,
+  });
+  region.apply([paste]);
+  cut();
+}
+
+export const moveLines = defineAction({
+  needs: ["move_to"],
+  async plan(action, site) {
+    checkNoFolder(action.move_to);
+    const source = await openTarget(action, site);
+    if (isWholeFile(site)) refuse({ code: "needs_lines" });
+    await move(source, action.move_to, site);
+  },
+});

@@ -1,0 +1,52 @@
+// An operation that asks for nothing else reads: the file as it was, or as the call leaves it if an earlier one edited it.
+import { refuse } from "../../problem.js";
+import type { LineRange } from "../../text/text.js";
+import type { FileRef } from "../files.js";
+import type { Operation } from "../operation.js";
+import { locate } from "../place.js";
+import { windowOf } from "../reads.js";
+import { defineAction, isOnGlob, type Site } from "./action.js";
+
+type Window = Pick<Operation, "offset" | "limit" | "outline">;
+
+async function readFile(file: FileRef, window: Window, site: Site): Promise<void> {
+  const { place } = site;
+  if (place.gap) refuse({ code: "missing_argument", key: "new_string" });
+  const draft = site.tree.read(file, place.encoding);
+  const located = place.part && (await locate(place, file, draft, { use: "read" }, site));
+  const { original, isEdited } = draft;
+  const total = original.text.lineCount;
+  const { offset = 0 } = window;
+  if (!isEdited && offset > Math.max(total, 1)) refuse({ code: "bad_lines", start: offset, end: offset, total });
+  site.reads.push(() => {
+    const document = isEdited ? draft.finish().document : original;
+    const { text } = document;
+    let range: LineRange | undefined = located;
+    if (located && document !== original) {
+      const span = draft.find(original.text.span(located));
+      const { start, end } = span
+        ? text.linesOf({ from: Math.min(span.from, text.length), to: Math.min(span.to, text.length) })
+        : located;
+      range = { start, end: Math.min(end, text.lineCount) };
+    }
+    const symbol = located?.declaration?.name;
+    return { file, document, range: windowOf(range, window, text.lineCount), symbol, outline: window.outline };
+  });
+}
+
+export const read = defineAction({
+  needs: [],
+  takes: ["offset", "limit", "outline", "exclude"],
+  async plan(action, site) {
+    const { files, place, reads } = site;
+    if (files.kind(place.path) === "folder") {
+      const start = action.offset ?? (place.part?.kind === "lines" ? place.part.start : 1);
+      const folder = files.locate(place.path);
+      reads.push(() => ({ folder, start }));
+    } else if (isOnGlob(site)) {
+      const { found } = await files.select(place.path, action.exclude ?? []);
+      if (found.length === 0) refuse({ code: "not_found", near: [] });
+      for (const file of found) await readFile(file, action, site);
+    } else await readFile(files.locate(place.path), action, site);
+  },
+});

@@ -1,0 +1,26 @@
+// `new_string` replaces the addressed lines, or fills a gap.
+import { refuse } from "../../problem.js";
+import { replaceLines } from "../replace-lines.js";
+import { extractFence } from "../unwrap-content.js";
+import { defineAction, isWholeFile, openTarget } from "./action.js";
+import { substitute } from "./substitute.js";
+
+export const replace = defineAction({
+  needs: ["new_string"],
+  takes: ["extract"],
+  async plan({ extract, ...action }, site) {
+    const { old, literal, force } = action;
+    const new_string = extract ? extractFence(action.new_string) : action.new_string;
+    // With no lines named, `old` says where.
+    if (old && isWholeFile(site)) return substitute.plan({ old_string: old, new_string, literal, force }, site);
+    const { file, draft, located } = await openTarget(action, site);
+    if (isWholeFile(site)) refuse({ code: "needs_address" });
+    replaceLines(draft, located, new_string, { name: file.name, index: site.index, literal, force });
+  },
+});
+
+export const replaceWithContent = defineAction({
+  needs: ["content"],
+  takes: ["extract"],
+  plan: ({ content, ...action }, site) => replace.plan({ ...action, new_string: content }, site),
+});
