@@ -1,6 +1,5 @@
-import type { Store } from "../store/store.js";
+// What a workspace knows of its files, for the code that serves one call.
 import type { Syntax } from "../syntax/syntax.js";
-import type { Chores } from "./chores.js";
 import type { Documents } from "./documents.js";
 import type { Roots } from "./roots.js";
 import type { Versions } from "./versions.js";
@@ -14,13 +13,10 @@ export interface Settings {
   readonly isServer: boolean;
 }
 
-/** What a workspace owns, for the code that serves one call. */
 export interface Context {
   readonly roots: Roots;
   readonly documents: Documents;
   readonly versions: Versions;
-  readonly store: Store;
-  readonly chores: Chores;
   readonly settings: Settings;
   syntax(): Promise<Syntax>;
 }

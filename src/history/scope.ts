@@ -1,15 +1,23 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Context } from "../files/context.js";
 import { entryStats } from "../files/disk.js";
 import { ancestry, isInside } from "../files/paths.js";
 import type { Entry } from "../store/history.js";
+import type { Context } from "../files/context.js";
+import type { Signal } from "../problem.js";
+import type { Store } from "../store/store.js";
+
+export interface HistoryContext extends Context {
+  readonly store: Store;
+  /** Gives the function that releases it. */
+  lock(signal?: Signal): Promise<() => void>;
+}
 
 /**
  * The folder under which history and chips are filed: the first root. With no root to go by, it is the
  * enclosing repository, else the outermost enclosing folder that has some, so a subfolder shares them.
  */
-export function workspaceKey({ roots, store }: Context): string {
+export function workspaceKey({ roots, store }: HistoryContext): string {
   if (roots.confined) return roots.base;
   const chain = ancestry(roots.base).filter((folder) => !roots.isTooWide(folder));
   const repository = chain.find((folder) => entryStats(join(folder, ".git")));
@@ -18,7 +26,7 @@ export function workspaceKey({ roots, store }: Context): string {
 }
 
 /** Whether something filed under `workspace`, and touching only `folder`, is this workspace's to see. */
-export function scopeOf(context: Context): (workspace: string, folder?: string) => boolean {
+export function scopeOf(context: HistoryContext): (workspace: string, folder?: string) => boolean {
   const { roots } = context;
   const key = workspaceKey(context);
   const folders = roots.confined ? roots.roots : roots.isTooWide(key) ? [] : [key];
@@ -26,7 +34,7 @@ export function scopeOf(context: Context): (workspace: string, folder?: string) 
 }
 
 /** Newest first. */
-export function entriesInScope(context: Context): Entry[] {
+export function entriesInScope(context: HistoryContext): Entry[] {
   if (!context.store.exists) return [];
   const inScope = scopeOf(context);
   return context.store.history.list().filter(({ workspace, folder }) => inScope(workspace, folder));
@@ -46,14 +54,14 @@ function processMark(pid: number): string | undefined {
 
 let ownMark: string | undefined;
 
-export function ownerMark({ settings }: Context): string | null {
+export function ownerMark({ settings }: HistoryContext): string | null {
   if (!settings.isServer) return null;
   ownMark ??= processMark(process.pid) ?? `${process.pid}`;
   return ownMark;
 }
 
 /** Whether this is a server, and the entry belongs to another one that still runs. */
-export const isForeign = ({ owner }: Entry, context: Context): boolean =>
+export const isForeign = ({ owner }: Entry, context: HistoryContext): boolean =>
   context.settings.isServer &&
   owner !== null &&
   owner !== ownerMark(context) &&

@@ -89,16 +89,6 @@ export class History {
     });
   }
 
-  /** Replaces an entry's payload by a fuller one, unless the entry is gone. */
-  enrich(id: number, payload: Payload): void {
-    const bytes = encodePayload(payload);
-    this.#database.transaction(() => {
-      this.#database.run("UPDATE payloads SET payload = ? WHERE id = ?", bytes, id);
-      this.#database.run("UPDATE entries SET size = ? WHERE id = ?", bytes.length, id);
-      if (bytes.length > MEGABYTE) this.#sweep(id);
-    });
-  }
-
   remove(ids: readonly number[]): void {
     this.#database.transaction(() => this.#delete(ids));
     try {

@@ -13,18 +13,14 @@ export class Lock {
     this.#database = new Database(folder, "lock.db", 0);
   }
 
-  async hold<Result>(work: () => Promise<Result>, signal?: Signal): Promise<Result> {
+  async hold(signal?: Signal): Promise<() => void> {
     const deadline = Date.now() + PATIENCE_SECONDS * 1000;
     while (!this.#take()) {
       if (signal?.aborted) refuse({ code: "cancelled" });
       if (Date.now() > deadline) refuse({ code: "busy", seconds: PATIENCE_SECONDS });
       await sleep(1 + Math.random() * 3);
     }
-    try {
-      return await work();
-    } finally {
-      this.#database.exec("ROLLBACK");
-    }
+    return () => this.#database.exec("ROLLBACK");
   }
 
   get isStale(): boolean {

@@ -62,13 +62,11 @@ export class Store {
   }
 
   /** Runs `work` as the user's only writer. Since it was opened, the store may have been removed or migrated. */
-  exclusively<Result>(work: () => Promise<Result>, signal?: Signal): Promise<Result> {
+  lock(signal?: Signal): Promise<() => void> {
     if (this.#lock?.isStale || this.#database?.isStale) this.close();
     this.#lock ??= new Lock(this.folder);
-    return this.#lock.hold(() => {
-      checkVersion(this.#open());
-      return work();
-    }, signal);
+    checkVersion(this.#open());
+    return this.#lock.hold(signal);
   }
 
   close(): void {

@@ -1,12 +1,11 @@
 import { unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Chores } from "../files/chores.js";
-import { entryStats, holds } from "../files/disk.js";
+import type { Control } from "../files/scan.js";
 import { commonFolder } from "../files/paths.js";
-import { errorCode, problemsOf, Refusal, refuse, type Signal } from "../problem.js";
+import { errorCode, problemsOf, Refusal, refuse } from "../problem.js";
 import type { NewEntry } from "../store/history.js";
 import type { Store } from "../store/store.js";
-import { type Change, snapshotSize, toStored } from "./change.js";
+import { isUntouched, toStored, type Write } from "./writes.js";
 import { Intent, removeLitter, restoringName } from "./intent.js";
 import { recover } from "./recovery.js";
 import {
@@ -18,7 +17,6 @@ import {
   isDenied,
   makeFolders,
   missingFolders,
-  ReplacedFiles,
   removeIfPresent,
   replaceWith,
   stage,
@@ -28,34 +26,25 @@ import {
 } from "./staging.js";
 
 export interface Transaction {
-  readonly changes: readonly Change[];
-  /** Called once the writes have started, so that its work overlaps theirs. */
-  entry(): Omit<NewEntry, "folder">;
+  readonly writes: readonly Write[];
+  readonly entry: Omit<NewEntry, "folder">;
   /** How many entries the workspace keeps. */
   readonly keep: number;
   /** Folders to remove afterwards if they are empty. */
   readonly vacated?: readonly string[];
-  /** Runs while the disk is busy. If it refuses, nothing is written. */
-  meanwhile?(): Promise<void>;
-  /** Given by a process that has idle time between its calls. */
-  readonly chores?: Chores;
-  onProgress?(staged: number): void;
-  readonly signal?: Signal;
 }
 
 interface Staged {
-  readonly change: Change;
+  readonly change: Write;
   readonly temp: string;
   inPlace: boolean;
 }
 
-const PROMPT_SNAPSHOT_BYTES = 16 * 1024;
-
-const blaming = (change: Change) => (error: unknown) => {
+const blaming = (change: Write) => (error: unknown) => {
   throw new Refusal(problemsOf(error, { file: change.file.name }));
 };
 
-const isHardLinked = ({ before }: Change) => before?.stats.isFile() === true && before.stats.nlink > 1;
+const isHardLinked = ({ before }: Write) => before?.stats.isFile() === true && before.stats.nlink > 1;
 
 /** Starts writing a change's temp file, unless the file has to keep its inode. */
 async function prepare(staged: Staged): Promise<void> {
@@ -83,12 +72,6 @@ async function prepare(staged: Staged): Promise<void> {
   }
 }
 
-function checkUntouched({ file, before }: Change): void {
-  const stats = entryStats(file.path);
-  const untouched = before ? stats?.mode === before.stats.mode && holds(file.path, stats, before.document.raw) : !stats;
-  if (!untouched) refuse({ code: "changed_meanwhile", file: file.name });
-}
-
 async function apply({ change, temp, inPlace }: Staged): Promise<void> {
   const { file, after } = change;
   if (!after) unlinkSync(file.path);
@@ -101,14 +84,12 @@ async function apply({ change, temp, inPlace }: Staged): Promise<void> {
  * No target is touched until its new bytes and the record of the old ones are both on disk.
  * The `pinned` changes are written in place.
  */
-export async function commit(store: Store, transaction: Transaction, pinned: readonly Change[] = []): Promise<number> {
+export async function commit(store: Store, transaction: Transaction, control: Control, pinned: readonly Write[] = []): Promise<number> {
   const { history } = store;
   const { vacated = [] } = transaction;
   const intent = new Intent(store.folder);
   const tag = Math.random().toString(36).slice(2, 10);
-  // Removals come last, so that a renamed file's content is never without a name.
-  const staged: Staged[] = transaction.changes
-    .toSorted((a, b) => Number(!a.after) - Number(!b.after))
+  const staged: Staged[] = transaction.writes
     .map((change, index) => ({
       change,
       temp: join(dirname(change.file.path), `.deftedit-${tag}-${index}.tmp`),
@@ -116,22 +97,13 @@ export async function commit(store: Store, transaction: Transaction, pinned: rea
     }));
   const paths = staged.map(({ change }) => change.file.path);
   const folders = missingFolders(staged.filter(({ change }) => !change.before).map(({ change }) => change.file.path));
-  const record = (withSnapshots: boolean) => ({
-    changes: staged.map(({ change, temp, inPlace }) => toStored(change, temp, inPlace, withSnapshots)),
-    folders,
-    vacated,
-  });
-  // Snapshots only help a later rollback past other people's changes, so large ones need not hold up the answer.
-  const snapshotBytes = staged.reduce((sum, { change }) => sum + snapshotSize(change), 0);
-  const chores = snapshotBytes > PROMPT_SNAPSHOT_BYTES ? transaction.chores : undefined;
-  const replaced = new ReplacedFiles();
   let flushes: Promise<void>[] = [];
   const start = (flush: Promise<void>) => {
     flush.catch(() => {});
     flushes.push(flush);
   };
   let reached = 0;
-  let mountPoint: Change | undefined;
+  let mountPoint: Write | undefined;
   let entry: ReturnType<typeof history.begin>;
   try {
     intent.declare({ temps: staged.map(({ temp }) => temp), folders });
@@ -142,19 +114,18 @@ export async function commit(store: Store, transaction: Transaction, pinned: rea
         await allFinished(flushes);
         flushes = [];
       }
-      transaction.onProgress?.(index + 1);
+      control.onProgress?.("write", index + 1, staged.length);
     }
-    entry = history.begin({ ...transaction.entry(), folder: commonFolder(paths) }, record(!chores));
+    const changes = staged.map(({ change, temp, inPlace }) => toStored(change, temp, inPlace));
+    entry = history.begin({ ...transaction.entry, folder: commonFolder(paths) }, { changes, folders, vacated });
     start(flushFile(history.logPath));
     // One rename is whole by itself. Anything more needs readers to find the intent after a power cut.
     if (staged.length > 1 || staged[0]?.inPlace) start(flushFolder(store.folder));
-    await transaction.meanwhile?.();
     await allFinished(flushes);
-    if (transaction.signal?.aborted) refuse({ code: "cancelled" });
+    if (control.signal?.aborted) refuse({ code: "cancelled" });
     for (const one of staged) {
       try {
-        checkUntouched(one.change);
-        if (one.change.before?.stats.isFile()) replaced.hold(one.change.file.path);
+        if (!isUntouched(one.change)) refuse({ code: "changed_meanwhile" });
         reached++;
         await apply(one);
       } catch (error) {
@@ -171,10 +142,8 @@ export async function commit(store: Store, transaction: Transaction, pinned: rea
       intent.conclude(verdict);
       throw new Refusal([...problemsOf(error), ...problemsOf(failure)]);
     });
-    if (mountPoint) return commit(store, transaction, [...pinned, mountPoint]);
+    if (mountPoint) return commit(store, transaction, control, [...pinned, mountPoint]);
     throw error;
-  } finally {
-    replaced.release();
   }
   try {
     removeLitter({
@@ -187,6 +156,5 @@ export async function commit(store: Store, transaction: Transaction, pinned: rea
     // Every file is new and durable, so the call has succeeded. The next one finishes the record.
     intent.conclude({ ok: true });
   }
-  chores?.owe(2 * snapshotBytes, () => store.history.enrich(entry.id, record(true)));
   return entry.id;
 }

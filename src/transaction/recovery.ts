@@ -6,7 +6,7 @@ import { type StoredChange, wholeBefore } from "../store/payload.js";
 import type { Store } from "../store/store.js";
 import { hashOf } from "../text/hash.js";
 import { applySplices, NO_BYTES } from "../text/splice.js";
-import { currentBytes, examine, type Finding } from "./aftermath.js";
+import { currentBytes, examine, type Finding } from "./findings.js";
 import { Intent, removeLitter, restoringName, type Verdict } from "./intent.js";
 import {
   flushFoldersOf,

@@ -1,6 +1,5 @@
 import {
   chmodSync,
-  close,
   closeSync,
   fchmodSync,
   fchownSync,
@@ -21,7 +20,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { entryStats, isLinkMode, READ_FLAGS } from "../files/disk.js";
+import { entryStats, isLinkMode } from "../files/disk.js";
 import { ancestry } from "../files/paths.js";
 import { MEGABYTE } from "../limits.js";
 import { errorCode } from "../problem.js";
@@ -130,23 +129,6 @@ export function tryLink(existing: string, { uid }: Owner, temp: string): boolean
 }
 
 export const writeInPlace = (path: string, bytes: Buffer): Promise<void> => fill(openSync(path, "r+"), bytes, true);
-
-/**
- * Holds files open while their names are taken away. Freeing a file's blocks takes longer than its rename, and then
- * happens in the background. On Windows an open file can't be replaced.
- */
-export class ReplacedFiles {
-  readonly #descriptors: number[] = [];
-
-  hold(path: string): void {
-    if (this.#descriptors.length === AT_ONCE) this.release();
-    if (process.platform !== "win32") this.#descriptors.push(openSync(path, READ_FLAGS));
-  }
-
-  release(): void {
-    for (const descriptor of this.#descriptors.splice(0)) close(descriptor, () => {});
-  }
-}
 
 const SHARING_RETRIES = 6;
 

@@ -1,10 +1,13 @@
-import { Chores } from "../files/chores.js";
-import type { Context, Settings } from "../files/context.js";
+// One connection's caches and store, and the turns that its calls take.
+import type { Control } from "../files/scan.js";
+import type { HistoryContext } from "../history/scope.js";
+import { type Turn, Turns } from "./turns.js";
+import type { Settings } from "../files/context.js";
 import { Documents } from "../files/documents.js";
 import { Roots } from "../files/roots.js";
 import { Versions } from "../files/versions.js";
 import { Ledger } from "../history/gain.js";
-import { recallVersion } from "../history/recall.js";
+import { earlierVersion } from "../history/earlier-version.js";
 import { DEFAULT_HISTORY, DEFAULT_MAX_CHARS } from "../limits.js";
 import { problemsOf, refuse, type Signal } from "../problem.js";
 import { failure, type Result } from "../results.js";
@@ -21,19 +24,17 @@ export interface RuntimeOptions extends Partial<Settings> {
   readonly stateFolder?: string;
 }
 
-/** Owns a workspace's caches and store, and gives calls their turn. */
-export class Runtime implements Context {
+export class Runtime implements HistoryContext {
   readonly settings: Settings;
   readonly store: Store;
   readonly ledger: Ledger;
-  readonly chores: Chores;
-  readonly versions: Versions = new Versions((path, id, current) => recallVersion(this, path, id, current));
+  readonly versions: Versions = new Versions((path, id, current) => earlierVersion(this, path, id, current));
   readonly documents = new Documents((path, before, after) => this.versions.changedByOthers(path, before, after));
   readonly #intent: Intent;
   #options: RuntimeOptions;
   #roots: Roots | undefined;
   #syntax: Promise<Syntax> | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
   #recovered: Recovery | undefined;
 
   constructor(options: RuntimeOptions) {
@@ -48,7 +49,6 @@ export class Runtime implements Context {
     this.settings = { maxChars, history, readOnly, strict, isServer };
     this.store = new Store(options.stateFolder ?? defaultStateFolder());
     this.ledger = new Ledger(this.store);
-    this.chores = new Chores((work) => this.#enqueue(work), history);
     this.#intent = new Intent(this.store.folder);
   }
 
@@ -59,7 +59,8 @@ export class Runtime implements Context {
 
   /** Takes effect after the calls already waiting. */
   setRoots(roots: readonly string[]): void {
-    this.#enqueue(() => {
+    this.#turns.take(async (turn) => {
+      await turn.startWriting();
       this.#options = { ...this.#options, roots };
       this.#roots = undefined;
     });
@@ -71,56 +72,53 @@ export class Runtime implements Context {
   }
 
   /** Runs one call after those before it, and turns whatever goes wrong into a failure. */
-  turn(work: () => Promise<Result> | Result, signal?: Signal): Promise<Result> {
-    return this.#enqueue(async () => {
+  turn(work: (turn: Turn) => Promise<Result> | Result, control: Control): Promise<Result> {
+    return this.#turns.take(async (turn) => {
       let result: Result;
       try {
-        if (signal?.aborted) refuse({ code: "cancelled" });
+        if (turn.signal?.aborted) refuse({ code: "cancelled" });
         this.roots.checkUsable();
-        if (this.#intent.exists) await this.#locked(async () => {}, signal);
-        result = await work();
+        if (this.#intent.exists) (await this.lock(turn.signal))();
+        result = await work(turn);
       } catch (error) {
         result = failure(problemsOf(error));
       }
       const recovered = this.#recovered;
       this.#recovered = undefined;
-      this.chores.postpone();
       if (!recovered) return result;
       const untouched = recovered.untouched
         .filter((path) => this.roots.contains(path))
         .map((path) => this.roots.refer(path).name);
       return { ...result, recovered: { ...recovered, untouched } };
-    });
+    }, control);
   }
 
-  /** Within a turn: runs work that writes, as the user's only writer. */
-  writing<Value>(work: () => Promise<Value>, signal?: Signal): Promise<Value> {
-    if (this.settings.readOnly) refuse({ code: "read_only" });
-    return this.#locked(work, signal);
+  /** Comes before a call plans anything that it means to write. */
+  startWriting(turn: Turn): Promise<void> {
+    return this.settings.readOnly ? refuse({ code: "read_only" }) : turn.startWriting();
   }
 
-  close(): Promise<void> {
-    return this.#enqueue(async () => {
-      this.chores.close();
+  async lock(signal?: Signal): Promise<() => void> {
+    const release = await this.store.lock(signal);
+    try {
+      const { recover } = await import("../transaction/recovery.js");
+      this.#recovered = (await recover(this.store)) ?? this.#recovered;
+      return release;
+    } catch (error) {
+      release();
+      throw error;
+    }
+  }
+
+  /** Waits for the calls under way. */
+  async close(): Promise<void> {
+    await this.#turns.drain();
+    await this.#turns.take(async () => {
       this.ledger.flush();
       this.store.close();
       this.documents.clear();
       (await this.#syntax)?.close();
       this.#syntax = undefined;
     });
-  }
-
-  #locked<Value>(work: () => Promise<Value>, signal: Signal | undefined): Promise<Value> {
-    return this.store.exclusively(async () => {
-      const { recover } = await import("../transaction/recovery.js");
-      this.#recovered = (await recover(this.store)) ?? this.#recovered;
-      return work();
-    }, signal);
-  }
-
-  #enqueue<Value>(work: () => Promise<Value> | Value): Promise<Value> {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
-    return done;
   }
 }

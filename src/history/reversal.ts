@@ -1,3 +1,4 @@
+// Plans an undo: the changes that take history entries back.
 import type { CallFiles } from "../files/call-files.js";
 import { isLinkMode } from "../files/disk.js";
 import type { FileRef } from "../plan/files.js";
@@ -8,14 +9,13 @@ import { UTF8 } from "../text/encodings.js";
 import { diffSplices } from "../text/hunks.js";
 import { applySplices, composeSplices, type Splice } from "../text/splice.js";
 import { Text } from "../text/text.js";
-import type { Change } from "../transaction/change.js";
-import { type Carried, carrySplices, carryUndo } from "../transaction/revert.js";
-import { Outcome } from "./outcome.js";
-
-type After = NonNullable<Change["after"]>;
+import { type Change, changesAt, type Metadata } from "../plan/change.js";
+import { metadataOf } from "../transaction/writes.js";
+import { type Carried, carrySplices, carryUndo } from "./carry.js";
 
 /** A path's content while entries are taken back, one after another. */
-interface Content extends After {
+interface Content extends Metadata {
+  readonly document: Document;
   /** Where it is on disk, and the splices that lead from there to `document`. */
   readonly source?: { readonly file: FileRef; readonly splices: readonly Splice[] };
 }
@@ -51,7 +51,7 @@ function inText(splices: readonly Splice[], before: Document, after: Document): 
 }
 
 /** Takes entries back in memory, newest first, keeping whatever was changed later elsewhere in their files. */
-export class Unwinding {
+export class Reversal {
   readonly #files: CallFiles;
   readonly #contents = new Map<string, { file: FileRef; content: Content | undefined }>();
 
@@ -116,44 +116,26 @@ export class Unwinding {
     for (const [index, { path }] of changes.entries()) this.#slot(path).content = results[index];
   }
 
-  finish(): { changes: Change[]; outcomes: Outcome[] } {
-    const [changes, outcomes]: [Change[], Outcome[]] = [[], []];
-    const slots = [...this.#contents.values()];
-    const movedAway = new Set(
-      slots.flatMap(({ file, content }) =>
-        content?.source && content.source.file !== file ? content.source.file : [],
-      ),
-    );
-    for (const { file, content } of slots) {
-      const before = this.#files.load(file);
-      const source = content?.source;
+  finish(): Change[] {
+    const paths = [...this.#contents.values()].map(({ file, content }) => {
+      const { document: after, source, ...metadata } = content ?? {};
       const from = source?.file === file ? undefined : source?.file;
-      const moved = from && this.#files.load(from);
-      const isSame =
-        before && content
-          ? !from &&
-            !movedAway.has(file) &&
-            before.stats.mode === content.mode &&
-            before.document.raw.equals(content.document.raw)
-          : !before && !content;
-      if (isSame) continue;
+      const before = this.#files.load(from ?? file)?.document;
+      const splices = source && before && after && inText(source.splices, before, after);
+      return { file, from, before, after, splices, rawSplices: source?.splices, metadata };
+    });
+    const changes = changesAt(paths).filter(({ file, from, before, after }) => {
+      const isSame = !from && before && after?.raw.equals(before.raw);
+      return !isSame || this.#files.load(file)?.stats.mode !== this.#current(file.path)?.mode;
+    });
+    for (const file of changes.flatMap(({ file, from }) => (from ? [file, from] : file))) {
       try {
         this.#files.checkWritable(file);
       } catch (error) {
         throw new Refusal(problemsOf(error, { file: file.name }));
       }
-      changes.push({
-        file,
-        before,
-        after: content,
-        splices: from ? undefined : source?.splices,
-        movedFrom: from && moved && { ...moved, file: from },
-      });
-      const base = (moved ?? (movedAway.has(file) ? undefined : before))?.document;
-      const splices = source && base && inText(source.splices, base, content.document);
-      if (content || base) outcomes.push(new Outcome({ file, before: base, after: content?.document, from, splices }));
     }
-    return { changes, outcomes };
+    return changes;
   }
 
   /** Edits that went through different hard links are taken out of one file. */
@@ -178,8 +160,7 @@ export class Unwinding {
         file,
         content: loaded && {
           document: loaded.document,
-          mode: loaded.stats.mode,
-          owner: loaded.stats,
+          ...metadataOf(loaded),
           source: { file, splices: [] },
         },
       };

@@ -1,7 +1,9 @@
+// Finds where an undo belongs in a file that has changed again since.
 import type { StoredChange } from "../store/payload.js";
 import { carryLines, guessDrift } from "../text/drift.js";
 import type { Splice } from "../text/splice.js";
 import { Text } from "../text/text.js";
+import { onlyPlaceOf } from "../transaction/writes.js";
 
 /** The splices to make now, or the line at which a later change is in the way. */
 export type Carried = { readonly splices: Splice[] } | { readonly conflict: number | undefined };
@@ -45,12 +47,6 @@ export function carrySplices(splices: readonly Splice[], old: Buffer, current: B
     carried.push({ from: from + shift, to: to + shift, insert });
   }
   return { splices: carried };
-}
-
-/** Where these bytes stand, if they do exactly once. */
-export function onlyPlaceOf(bytes: Buffer, whole: Buffer): number | undefined {
-  const at = whole.indexOf(bytes);
-  return at < 0 || whole.includes(bytes, at + 1) ? undefined : at;
 }
 
 /** Finds each undo splice of a large file by the bytes around it, which must have stood once and still do. */

@@ -1,10 +1,9 @@
-import type { Context } from "../files/context.js";
 import { isInside } from "../files/paths.js";
 import type { StoredChange } from "../store/payload.js";
 import { Document } from "../text/document.js";
 import { idOf } from "../text/hash.js";
 import { applySplices, NO_BYTES } from "../text/splice.js";
-import { entriesInScope } from "./scope.js";
+import { entriesInScope, type HistoryContext } from "./scope.js";
 
 /** The bytes that a change left, from its snapshot or from a later version that is the same. */
 export function bytesAfter({ after, snapshot }: StoredChange, known: Document | undefined): Buffer | undefined {
@@ -13,7 +12,7 @@ export function bytesAfter({ after, snapshot }: StoredChange, known: Document | 
 }
 
 /** Rebuilds an earlier version of a file from the history, which other processes write to as well. */
-export function recallVersion(context: Context, path: string, id: string, current: Document): Document | undefined {
+export function earlierVersion(context: HistoryContext, path: string, id: string, current: Document): Document | undefined {
   let known = current;
   for (const entry of entriesInScope(context)) {
     if (!isInside(entry.folder, path)) continue;
