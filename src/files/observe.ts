@@ -13,7 +13,12 @@ export function observe(changes: readonly Change[], { documents, versions }: Con
     else {
       documents.remember(file.path, after.as(undefined));
       if (before)
-        versions.changedByUs(file.path, before, after, splices && !whole ? knownDrift(...texts, hunks) : guessDrift(...texts));
+        versions.changedByUs(
+          file.path,
+          before,
+          after,
+          splices && !whole ? knownDrift(...texts, hunks) : guessDrift(...texts),
+        );
       if (whole || !before) versions.writtenWhole(file.path, after);
     }
   }

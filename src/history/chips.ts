@@ -1,7 +1,7 @@
 import { refuse } from "../problem.js";
 import { type ChipsResult, chipName } from "../results.js";
 import type { ChipBody, ChipSummary } from "../store/chips.js";
-import { scopeOf, workspaceKey, type HistoryContext } from "./scope.js";
+import { type HistoryContext, scopeOf, workspaceKey } from "./scope.js";
 
 function chipsInScope(context: HistoryContext): ChipSummary[] {
   if (!context.store.exists) return [];

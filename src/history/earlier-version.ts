@@ -12,7 +12,12 @@ export function bytesAfter({ after, snapshot }: StoredChange, known: Document | 
 }
 
 /** Rebuilds an earlier version of a file from the history, which other processes write to as well. */
-export function earlierVersion(context: HistoryContext, path: string, id: string, current: Document): Document | undefined {
+export function earlierVersion(
+  context: HistoryContext,
+  path: string,
+  id: string,
+  current: Document,
+): Document | undefined {
   let known = current;
   for (const entry of entriesInScope(context)) {
     if (!isInside(entry.folder, path)) continue;

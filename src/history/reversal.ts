@@ -1,6 +1,7 @@
 // Plans an undo: the changes that take history entries back.
 import type { CallFiles } from "../files/call-files.js";
 import { isLinkMode } from "../files/disk.js";
+import { type Change, changesAt, type Metadata } from "../plan/change.js";
 import type { FileRef } from "../plan/files.js";
 import { type Problem, problemsOf, Refusal, refuse } from "../problem.js";
 import { type Payload, type StoredChange, wholeBefore } from "../store/payload.js";
@@ -9,7 +10,6 @@ import { UTF8 } from "../text/encodings.js";
 import { diffSplices } from "../text/hunks.js";
 import { applySplices, composeSplices, type Splice } from "../text/splice.js";
 import { Text } from "../text/text.js";
-import { type Change, changesAt, type Metadata } from "../plan/change.js";
 import { metadataOf } from "../transaction/writes.js";
 import { type Carried, carrySplices, carryUndo } from "./carry.js";
 

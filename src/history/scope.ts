@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Context } from "../files/context.js";
 import { entryStats } from "../files/disk.js";
 import { ancestry, isInside } from "../files/paths.js";
-import type { Entry } from "../store/history.js";
-import type { Context } from "../files/context.js";
 import type { Signal } from "../problem.js";
+import type { Entry } from "../store/history.js";
 import type { Store } from "../store/store.js";
 
 export interface HistoryContext extends Context {

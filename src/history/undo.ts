@@ -1,17 +1,17 @@
 // The history's commands: status, rollback, redo and commit.
 import { CallFiles } from "../files/call-files.js";
+import { observe } from "../files/observe.js";
 import type { Control } from "../files/scan.js";
+import { type Change, changesAt } from "../plan/change.js";
 import { refuse } from "../problem.js";
 import { entryName, type HistoryEntry, type HistoryResult, type UndoResult } from "../results.js";
 import type { Entry } from "../store/history.js";
 import type { StoredChange } from "../store/payload.js";
 import { Document } from "../text/document.js";
 import { applySplices } from "../text/splice.js";
-import { observe } from "../files/observe.js";
-import { type Change, changesAt } from "../plan/change.js";
 import { bytesAfter } from "./earlier-version.js";
-import { entriesInScope, isForeign, type HistoryContext } from "./scope.js";
 import { Reversal } from "./reversal.js";
+import { entriesInScope, type HistoryContext, isForeign } from "./scope.js";
 import { Writer } from "./writer.js";
 
 export interface UndoOptions {
@@ -98,7 +98,12 @@ function toRedo({ id }: UndoOptions, context: HistoryContext): Entry[] {
 }
 
 /** Takes back entries as one transaction: edits for a rollback, and a rollback for a redo. */
-export async function undo(kind: "rollback" | "redo", options: UndoOptions, context: HistoryContext, control: Control): Promise<UndoResult> {
+export async function undo(
+  kind: "rollback" | "redo",
+  options: UndoOptions,
+  context: HistoryContext,
+  control: Control,
+): Promise<UndoResult> {
   const { preview = false, format } = options;
   const diffChars = preview || format === "diff" ? context.settings.maxChars : undefined;
   const writer = new Writer(context, control);
@@ -119,7 +124,10 @@ export async function undo(kind: "rollback" | "redo", options: UndoOptions, cont
       if (!preview) {
         await writer.lock(changes, files);
         if (!writer.verify()) continue;
-        await writer.commit({ kind, tool: kind, subjects: entries.flatMap((entry) => [entry.id, ...entry.subjects]) }, vacated);
+        await writer.commit(
+          { kind, tool: kind, subjects: entries.flatMap((entry) => [entry.id, ...entry.subjects]) },
+          vacated,
+        );
         observe(changes, context);
       }
       return { ok: true, kind: "undo", action: kind, preview, ids, files: reports };

@@ -48,7 +48,10 @@ export class Writer {
   }
 
   /** Gives the name of the new history entry. */
-  async commit(purpose: Pick<NewEntry, "kind" | "tool" | "subjects">, vacated: readonly string[] = []): Promise<string> {
+  async commit(
+    purpose: Pick<NewEntry, "kind" | "tool" | "subjects">,
+    vacated: readonly string[] = [],
+  ): Promise<string> {
     const context = this.#context;
     const summary = summarize(this.#changes);
     const entry = { ...purpose, workspace: workspaceKey(context), owner: ownerMark(context), summary };

@@ -4,14 +4,14 @@ import { MAX_OPERATIONS } from "../limits.js";
 import { type Problem, problemsOf, refuse } from "../problem.js";
 import { checkNoFolder, isWholeFile, type Site } from "./actions/action.js";
 import { actionOf, isWriting, planAction } from "./actions/table.js";
+import type { Change } from "./change.js";
 import type { Files } from "./files.js";
 import type { Step } from "./operation.js";
 import { type Place, placeOf, startPlanning, withWholeName } from "./place.js";
 import type { Read } from "./reads.js";
-import type { PlannedFile } from "./tree.js";
 
 export interface Plan {
-  readonly files: readonly PlannedFile[];
+  readonly changes: readonly Change[];
   readonly reads: readonly Read[];
   readonly problems: readonly Problem[];
   /** By operation: the version in which its line numbers were found good. */
@@ -66,8 +66,8 @@ export async function planBatch(steps: readonly Step[], files: Files, onStep?: (
   }
   const { tree, reads, checkedIn } = planning;
   try {
-    return { files: tree.finish(), reads: reads.map((read) => read()), problems, checkedIn };
+    return { changes: tree.finish(), reads: reads.map((read) => read()), problems, checkedIn };
   } catch (error) {
-    return { files: [], reads: [], problems: [...problems, ...problemsOf(error)], checkedIn };
+    return { changes: [], reads: [], problems: [...problems, ...problemsOf(error)], checkedIn };
   }
 }

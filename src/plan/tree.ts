@@ -2,7 +2,8 @@ import { dirname } from "node:path";
 import { problemsOf, Refusal, refuse } from "../problem.js";
 import { Document } from "../text/document.js";
 import { NO_BYTES } from "../text/splice.js";
-import { Draft, type Note, type Revision } from "./draft.js";
+import { type Change, type ChangeFields, changesAt } from "./change.js";
+import { Draft } from "./draft.js";
 import type { FileRef, Files } from "./files.js";
 
 /** A file's content on its way through a batch, under whatever name it has by now. */
@@ -12,26 +13,18 @@ export interface Entry {
   readonly origin: FileRef | undefined;
 }
 
-/** What a batch does to one path. */
-export interface PlannedFile {
-  readonly file: FileRef;
-  /** What is at the path now. */
-  readonly before: Document | undefined;
-  /** Undefined if the path ends up empty. */
-  readonly result?: Revision & {
-    /** The document that the splices apply to. */
-    readonly base: Document;
-    readonly origin: FileRef | undefined;
-    readonly notes: readonly Note[];
-    readonly overwritten: boolean;
-  };
-}
-
 interface Slot {
   readonly file: FileRef;
   readonly before: Document | undefined;
   entry: Entry | undefined;
   targeted: boolean;
+}
+
+function outcomeOf({ draft, origin }: Entry, file: FileRef): Partial<ChangeFields> {
+  const { document: after, splices, rawSplices } = draft.finish();
+  const { original: before, notes, overwritten: whole } = draft;
+  if (!origin) return { after, notes, whole: true };
+  return { from: origin.path === file.path ? undefined : origin, before, after, splices, rawSplices, notes, whole };
 }
 
 /** The files as the operations so far have left them. */
@@ -101,27 +94,20 @@ export class Tree {
   }
 
   /** Refuses with the problems of every file whose new text can't be encoded. */
-  finish(): PlannedFile[] {
-    const planned: PlannedFile[] = [];
+  finish(): Change[] {
+    const planned: ChangeFields[] = [];
     const problems = [];
     for (const { file, before, entry, targeted } of this.#slots.values()) {
       if (!targeted || (!before && !entry)) continue;
       try {
         if (!before) this.#checkFolders(file.path);
-        const result = entry && {
-          ...entry.draft.finish(),
-          base: entry.draft.original,
-          origin: entry.origin,
-          notes: entry.draft.notes,
-          overwritten: entry.draft.overwritten,
-        };
-        planned.push({ file, before, result });
+        planned.push({ file, before, after: undefined, ...(entry && outcomeOf(entry, file)) });
       } catch (error) {
         problems.push(...problemsOf(error, { file: file.name }));
       }
     }
     if (problems.length > 0) throw new Refusal(problems);
-    return planned;
+    return changesAt(planned);
   }
 
   #slot(file: FileRef, encoding?: string): Slot {

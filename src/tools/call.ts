@@ -1,9 +1,9 @@
-import type { Control } from "../files/scan.js";
 import { isWriting } from "../plan/actions/table.js";
 import type { Step } from "../plan/operation.js";
 import type { BatchResult } from "../results.js";
-import { runBatch } from "../workspace/pipeline.js";
+import { RefusedPlan, runBatch } from "../workspace/pipeline.js";
 import type { Runtime } from "../workspace/runtime.js";
+import type { Turn } from "../workspace/turns.js";
 import { pick, type SavedOperation } from "./operations.js";
 import type { Arguments } from "./parameters.js";
 
@@ -13,7 +13,7 @@ export const BATCH_OPTIONS = ["preview", "brief", "format", "strict", "include_c
 export class Call {
   readonly tool: string;
   readonly runtime: Runtime;
-  readonly control: Control;
+  readonly turn: Turn;
   /** The unknown keys so far. Absent for a tool that can write, which refuses them. */
   ignored: Set<string> | undefined;
   writes = false;
@@ -23,28 +23,24 @@ export class Call {
   /** The batch, as far as it has been understood. */
   attempt: { operations: SavedOperation[]; options: Arguments } | undefined;
 
-  constructor(tool: string, runtime: Runtime, control: Control) {
+  constructor(tool: string, runtime: Runtime, turn: Turn) {
     this.tool = tool;
     this.runtime = runtime;
-    this.control = control;
+    this.turn = turn;
   }
 
-  /** Runs operations as one batch, under the lock if they write. */
+  /** Runs operations as one batch. */
   async batch(steps: readonly Step[], values: Arguments, window?: Arguments): Promise<BatchResult> {
-    const { tool, runtime, control } = this;
+    const { tool, runtime, turn } = this;
     const options = pick(values, BATCH_OPTIONS);
     const writes = steps.some(isWriting);
     this.writes = writes;
     this.brief = Boolean(options.brief);
-    let checkedIn: ReadonlyMap<number, string> | undefined;
-    const onRefused = (versions: ReadonlyMap<number, string>) => {
-      checkedIn = versions;
-    };
-    const run = () => runBatch({ ...options, tool, steps, writes, window, onRefused }, runtime, control);
-    if (!writes) return run();
     try {
-      return await (options.preview ? run() : runtime.writing(run, control.signal));
+      return await runBatch({ ...options, tool, steps, writes, window }, runtime, turn);
     } catch (error) {
+      if (!writes) throw error;
+      const checkedIn = error instanceof RefusedPlan ? error.checkedIn : undefined;
       const operations = steps.map(({ as, checked_in, ...sent }, index) => ({
         sent,
         marks: { as, checked_in: checked_in ?? checkedIn?.get(index) },

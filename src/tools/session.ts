@@ -55,10 +55,11 @@ export class Session {
   }
 
   /** Runs a tool. It never rejects: whatever goes wrong is a failure. */
-  async run(tool: ToolName, sent: unknown, request: Request = {}): Promise<{ result: Result; call: Call }> {
+  async run(tool: ToolName, sent: unknown, request: Request = {}): Promise<{ result: Result; call?: Call }> {
     const { accepts, effect, run } = TOOLS[tool];
-    const call = new Call(tool, this.runtime, request);
-    const result = await this.runtime.turn(async () => {
+    let call: Call | undefined;
+    const result = await this.runtime.turn(async (turn) => {
+      call = new Call(tool, this.runtime, turn);
       call.writes = effect !== "reads";
       try {
         if (request.defect) refuse(request.defect);
@@ -69,7 +70,7 @@ export class Session {
         if (!(error instanceof Refusal)) throw error;
         return { ...failure(error.problems), chip: rescue(call, sent, error.problems) };
       }
-    }, request.signal);
+    }, request);
     return { result, call };
   }
 
@@ -90,7 +91,12 @@ export class Session {
       return { result, text: describe(result, this.style) };
     }
     const { result, call } = await this.run(tool, sent, request);
-    const text = describe(result, { ...this.style, writes: call.writes, brief: call.brief, listName: call.listName });
+    const text = describe(result, {
+      ...this.style,
+      writes: call?.writes,
+      brief: call?.brief,
+      listName: call?.listName,
+    });
     if (tool !== "get_gain") {
       const chars = request.chars ?? JSON.stringify(sent ?? {}).length;
       this.runtime.ledger.record(tool, result, chars, text.length, !this.runtime.settings.isServer);

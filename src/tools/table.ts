@@ -37,20 +37,17 @@ const enclosure = (kind: "function" | "tag"): Tool => ({
 });
 
 async function transact(values: Arguments, call: Call): Promise<Result> {
-  const { runtime, control } = call;
+  const { runtime, turn } = call;
   const { action = "status" } = values;
   const undo = await import("../history/undo.js");
-  runtime.chores.settle();
   call.writes = action !== "status";
   call.brief = Boolean(values.brief);
   const unused = [action !== "rollback" && (values.step ?? 1) > 1 && "step", action === "commit" && values.id && "id"];
   const keys = unused.filter((key) => typeof key === "string");
   if (keys.length > 0 && call.writes) refuse({ code: "unused_arguments", keys, action, user: "rollback" });
   if (action === "status") return undo.historyStatus(runtime, values.id);
-  return runtime.writing<Result>(
-    async () => (action === "commit" ? undo.clearHistory(values, runtime) : undo[action](values, runtime, control)),
-    control.signal,
-  );
+  await runtime.startWriting(turn);
+  return action === "commit" ? undo.clearHistory(values, runtime) : undo.undo(action, values, runtime, turn);
 }
 
 const BATCH_KEYS = [
@@ -76,8 +73,7 @@ export const TOOLS: Record<ToolName, Tool> = {
     advertises: "pattern path exclude use_regex word ignore_case context limit",
     effect: "reads",
     core: true,
-    run: async (values, { runtime, control }) =>
-      (await import("../workspace/search.js")).search(values, runtime, control),
+    run: async (values, { runtime, turn }) => (await import("../workspace/search.js")).search(values, runtime, turn),
   },
   multi_read_edit: {
     accepts: BATCH_KEYS,

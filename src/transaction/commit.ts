@@ -1,11 +1,10 @@
 import { unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Control } from "../files/scan.js";
 import { commonFolder } from "../files/paths.js";
+import type { Control } from "../files/scan.js";
 import { errorCode, problemsOf, Refusal, refuse } from "../problem.js";
 import type { NewEntry } from "../store/history.js";
 import type { Store } from "../store/store.js";
-import { isUntouched, toStored, type Write } from "./writes.js";
 import { Intent, removeLitter, restoringName } from "./intent.js";
 import { recover } from "./recovery.js";
 import {
@@ -24,6 +23,7 @@ import {
   tryLink,
   writeInPlace,
 } from "./staging.js";
+import { isUntouched, toStored, type Write } from "./writes.js";
 
 export interface Transaction {
   readonly writes: readonly Write[];
@@ -84,17 +84,21 @@ async function apply({ change, temp, inPlace }: Staged): Promise<void> {
  * No target is touched until its new bytes and the record of the old ones are both on disk.
  * The `pinned` changes are written in place.
  */
-export async function commit(store: Store, transaction: Transaction, control: Control, pinned: readonly Write[] = []): Promise<number> {
+export async function commit(
+  store: Store,
+  transaction: Transaction,
+  control: Control,
+  pinned: readonly Write[] = [],
+): Promise<number> {
   const { history } = store;
   const { vacated = [] } = transaction;
   const intent = new Intent(store.folder);
   const tag = Math.random().toString(36).slice(2, 10);
-  const staged: Staged[] = transaction.writes
-    .map((change, index) => ({
-      change,
-      temp: join(dirname(change.file.path), `.deftedit-${tag}-${index}.tmp`),
-      inPlace: pinned.includes(change),
-    }));
+  const staged: Staged[] = transaction.writes.map((change, index) => ({
+    change,
+    temp: join(dirname(change.file.path), `.deftedit-${tag}-${index}.tmp`),
+    inPlace: pinned.includes(change),
+  }));
   const paths = staged.map(({ change }) => change.file.path);
   const folders = missingFolders(staged.filter(({ change }) => !change.before).map(({ change }) => change.file.path));
   let flushes: Promise<void>[] = [];

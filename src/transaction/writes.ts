@@ -25,7 +25,11 @@ export function writesOf(changes: readonly Change[], files: CallFiles): Write[] 
   const fillings = changes.flatMap(({ file, from, after, rawSplices, metadata, status }): Write | [] => {
     if (!after || status === "unchanged") return [];
     const source = rawSplices && files.load(from ?? file);
-    const write = { file, before: files.load(file), after: { document: after, ...(source ? metadataOf(source) : metadata) } };
+    const write = {
+      file,
+      before: files.load(file),
+      after: { document: after, ...(source ? metadataOf(source) : metadata) },
+    };
     return from ? { ...write, movedFrom: source && { ...source, file: from } } : { ...write, splices: rawSplices };
   });
   const emptied = changes.map(({ file, from }) => from ?? file).filter(({ path }) => !filled.has(path));
@@ -50,7 +54,11 @@ export function onlyPlaceOf(bytes: Buffer, whole: Buffer): number | undefined {
   return at < 0 || whole.includes(bytes, at + 1) ? undefined : at;
 }
 
-export function toStored({ file, before, after, splices, movedFrom }: Write, temp: string, inPlace: boolean): StoredChange {
+export function toStored(
+  { file, before, after, splices, movedFrom }: Write,
+  temp: string,
+  inPlace: boolean,
+): StoredChange {
   const [old, fresh] = [before?.document.raw ?? NO_BYTES, after?.document.raw ?? NO_BYTES];
   const undo = splices ? invertSplices(old, splices) : [{ from: 0, to: fresh.length, insert: old }];
   const keepsSnapshot = fresh.length <= MAX_SNAPSHOT_BYTES;

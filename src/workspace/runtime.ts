@@ -1,13 +1,13 @@
 // One connection's caches and store, and the turns that its calls take.
-import type { Control } from "../files/scan.js";
-import type { HistoryContext } from "../history/scope.js";
-import { type Turn, Turns } from "./turns.js";
+
 import type { Settings } from "../files/context.js";
 import { Documents } from "../files/documents.js";
 import { Roots } from "../files/roots.js";
+import type { Control } from "../files/scan.js";
 import { Versions } from "../files/versions.js";
-import { Ledger } from "../history/gain.js";
 import { earlierVersion } from "../history/earlier-version.js";
+import { Ledger } from "../history/gain.js";
+import type { HistoryContext } from "../history/scope.js";
 import { DEFAULT_HISTORY, DEFAULT_MAX_CHARS } from "../limits.js";
 import { problemsOf, refuse, type Signal } from "../problem.js";
 import { failure, type Result } from "../results.js";
@@ -15,6 +15,7 @@ import { defaultStateFolder, Store } from "../store/store.js";
 import type { Syntax } from "../syntax/syntax.js";
 import { Intent } from "../transaction/intent.js";
 import type { Recovery } from "../transaction/recovery.js";
+import { type Turn, Turns } from "./turns.js";
 
 export interface RuntimeOptions extends Partial<Settings> {
   readonly roots: readonly string[];
