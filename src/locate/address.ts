@@ -1,7 +1,7 @@
 import { refuse } from "../problem.js";
 
 export type Part =
-  | { readonly kind: "lines"; readonly start: number; readonly end: number | "last" | "auto" }
+  | { readonly kind: "lines"; readonly start: number; readonly end: number | "last" | "auto"; readonly skip?: number }
   | { readonly kind: "symbol" | "function" | "tag"; readonly name: string }
   | { readonly kind: "marker"; readonly name: string; readonly end?: "auto" };
 
@@ -34,6 +34,8 @@ const gapOf = (sign: string | undefined) => (sign === "+" ? "after" : sign === "
 
 function parseSuffix(suffix: string): Omit<Address, "path"> | undefined {
   if (/^(:ALL)?\+?$/i.test(suffix)) return { gap: gapOf(suffix.at(-1)) };
+  const [, line, skip] = /^:(\d+)@(\d+)$/.exec(suffix) ?? [];
+  if (line) return { part: { kind: "lines", start: Number(line), end: Number(line), skip: Number(skip) } };
   const lines = LINES.exec(suffix);
   if (lines) {
     const [, first, dash, last, plus] = lines;

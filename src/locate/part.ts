@@ -90,6 +90,7 @@ export async function locatePart(part: Part, subject: Subject, use: Use): Promis
   }
   if (part.kind !== "lines") return findDeclaration(part.kind, part.name, subject);
   const { text } = subject;
+  if (part.skip !== undefined && use !== "read") refuse({ code: "needs_lines" });
   if (use === "gap" && part.start === 0 && part.end === 0) return { start: 0, end: 0 };
   const first = use === "read" ? Math.max(1, part.start) : part.start;
   const last = part.end === "last" ? Infinity : part.end === "auto" ? first : part.end;

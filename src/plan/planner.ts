@@ -1,5 +1,4 @@
-// plan/ turns operations into what a batch would do, or into everything that is wrong with it. It never writes, and
-// sees files only through `Files`.
+// Plans a batch: each operation in turn, and then what they come to together.
 import { MAX_OPERATIONS } from "../limits.js";
 import { type Problem, problemsOf, refuse } from "../problem.js";
 import { checkNoFolder, isWholeFile, type Site } from "./actions/action.js";

@@ -11,6 +11,8 @@ export interface Excerpt {
   /** Undefined for the whole file. */
   readonly range: LineRange | undefined;
   readonly symbol?: string;
+  /** How many bytes of a lone line to leave out. */
+  readonly skip?: number;
   readonly outline?: boolean;
   /** The lines to prefer when the whole file is too large. */
   readonly focus?: LineRange;

@@ -1,9 +1,9 @@
 import type { Note } from "../plan/draft.js";
 import type { FileReport } from "../results.js";
-import { describeSyntaxErrors, fitFairly, joinWords, type Style, shownName, wordsOf } from "./style.js";
+import { FRAME, fitFairly, sizeOf } from "./budget.js";
+import { describeSyntaxErrors, joinWords, type Style, shownName, wordsOf } from "./style.js";
 
 const LEAST_DIFF_CHARS = 200;
-const MORE_NOTE_CHARS = 40;
 /** A long list of files that went well tells the caller nothing. */
 const MOST_ROUTINE_FILES = 100;
 
@@ -53,7 +53,7 @@ export function describeFiles(reports: readonly FileReport[], maxChars: number, 
   const describeAll = (some: readonly FileReport[]) =>
     fitFairly(
       some.map((report) => describeFile(report, style)),
-      maxChars - MORE_NOTE_CHARS,
+      maxChars - FRAME.headline,
       style,
       LEAST_DIFF_CHARS,
     );
@@ -63,10 +63,10 @@ export function describeFiles(reports: readonly FileReport[], maxChars: number, 
     wanted.some(({ diff }) => diff) || maxChars === Infinity
       ? Infinity
       : Math.max(MOST_ROUTINE_FILES, wanted.filter(needsAttention).length);
-  if (texts.length <= most && texts.join("\n").length <= maxChars) return texts;
-  let left = maxChars - MORE_NOTE_CHARS;
+  if (texts.length <= most && sizeOf(texts.join("\n")) <= maxChars) return texts;
+  let left = maxChars - FRAME.headline;
   const shown = describeAll([...wanted.filter(needsAttention), ...wanted.filter(isRoutine)]).filter((text, index) => {
-    left -= text.length + 1;
+    left -= sizeOf(text) + 1;
     return left >= 0 && index < most;
   });
   return [...shown, wordsOf(style).moreFiles(wanted.length - shown.length)];

@@ -8,19 +8,19 @@ import {
   type SearchResult,
 } from "../results.js";
 import type { Delimiter } from "../syntax/types.js";
+import { FRAME, fit, sizeOf } from "./budget.js";
 import { describeFile, describeFiles } from "./changes.js";
 import { describeGain } from "./gain.js";
 import { describeFailure, describeProblem } from "./problems.js";
-import { fit, joinWords, type Style, shownName, wordsOf } from "./style.js";
+import { joinWords, type Style, shownName, wordsOf } from "./style.js";
 import { describeUnread, describeViews } from "./views.js";
 
-const HEADLINE_CHARS = 40;
 const NAMED_FILES = 5;
 
 function describeBatch({ transaction, preview, files, views, unread, problems }: BatchResult, style: Style): string[] {
   const words = wordsOf(style);
   const rest = [...problems.map((problem) => describeProblem(problem, style)), ...describeViews(views, style)];
-  const roomLeft = () => rest.reduce((left, text) => left - text.length - 1, style.maxChars - HEADLINE_CHARS);
+  const roomLeft = () => rest.reduce((left, text) => left - sizeOf(text) - 1, style.maxChars - FRAME.headline);
   if (unread.length > 0) rest.push(describeUnread(unread, roomLeft() / (files.length > 0 ? 4 : 1), style));
   if (files.length === 0 && rest.length > 0) return rest;
   return [preview ? words.preview : joinWords("ok", transaction), ...describeFiles(files, roomLeft(), style), ...rest];
@@ -83,7 +83,7 @@ function describeEntry({ id, tool, undone, foreign, fileCount, files }: HistoryE
   const words = wordsOf(style);
   const head = joinWords(id, tool, undone && `(${words.undone})`, foreign && `(${words.foreign})`);
   if (files.some(({ diff }) => diff !== undefined))
-    return [head, ...describeFiles(files, style.maxChars - head.length - 1, style)];
+    return [head, ...describeFiles(files, style.maxChars - sizeOf(head) - 1, style)];
   const names = files.map((file) => describeFile(file, style)).join(", ");
   return [joinWords(head, names, fileCount > files.length && words.moreFiles(fileCount - files.length))];
 }
@@ -119,7 +119,7 @@ function linesOf(result: Result, style: Style): string[] {
         words.undo[result.action],
         result.action !== "commit" && result.ids.join(" "),
       );
-      return [head, ...describeFiles(result.files, style.maxChars - head.length - 1, style)];
+      return [head, ...describeFiles(result.files, style.maxChars - sizeOf(head) - 1, style)];
     }
     case "chips":
       return result.chips.length > 0
@@ -146,5 +146,5 @@ export function describe(result: Result, style: Style): string {
       ),
   ].flatMap((notice) => (notice ? `\n${notice}` : []));
   const ending = notices.join("");
-  return fit(lines.join("\n"), style.maxChars - ending.length, style) + ending;
+  return fit(lines.join("\n"), style.maxChars - sizeOf(ending), style) + ending;
 }

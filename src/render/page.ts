@@ -1,11 +1,13 @@
+// Cuts one view, of lines, an outline or a folder, to its share of the budget.
 import { readdirSync } from "node:fs";
 import { MAX_LINE_CHARS, MEGABYTE } from "../limits.js";
 import type { FileRef, Files } from "../plan/files.js";
 import type { Excerpt } from "../plan/reads.js";
 import type { FolderView, OutlineEntry, TextView } from "../results.js";
-import { clipLine } from "../text/excerpt.js";
+import { clipLine, pieceOfLine } from "../text/excerpt.js";
 import { countWhile } from "../text/sorted.js";
 import type { LineRange, Text } from "../text/text.js";
+import { FRAME, type Page, sizeOf, takeWhile } from "./budget.js";
 
 const LEAD_LINES = 5;
 /** A larger file is outlined only on request. */
@@ -13,44 +15,23 @@ const OUTLINED_BYTES = 2 * MEGABYTE;
 
 export const rangeOf = ({ range, document }: Excerpt): LineRange => range ?? { start: 1, end: document.text.lineCount };
 
-interface Page<Item> {
-  readonly items: Item[];
-  readonly chars: number;
-}
-
 /** As many numbered lines as fit, and at least one. Lines are clipped only under a budget. */
 function takeLines(text: Text, { start, end }: LineRange, budget: number): Page<string> {
-  const width = budget === Infinity ? Infinity : Math.max(40, Math.min(MAX_LINE_CHARS, budget - 40));
   const prefix = String(end).length + 2;
-  // Lines that all fit are decoded in one piece, which is several times quicker.
-  const { from: first, to: last } = text.span({ start, end });
-  const prefixes = (end - start + 1) * prefix;
-  if (last > first && last - first + prefixes <= budget) {
-    const whole = text.slice(first, text.endOfLine(last - 1));
-    const all = whole.split(text.hasCarriageReturn ? /\r?\n/ : "\n");
-    if (all.every((line) => line.length <= width)) return { items: all, chars: whole.length + prefixes };
-  }
   const items: string[] = [];
-  let chars = 0;
-  for (let line = start, from = first; line <= end; line++) {
+  let size = 0;
+  for (let line = start, from = text.lineStart(start); line <= end; line++) {
     const to = text.endOfLine(from);
-    const shown = clipLine(text, from, to, width);
-    if (items.length > 0 && chars + prefix + shown.length > budget) break;
-    chars += prefix + shown.length;
+    let shown = clipLine(text, from, to, budget === Infinity ? Infinity : MAX_LINE_CHARS);
+    if (size + prefix + sizeOf(shown) > budget) {
+      if (items.length > 0) break;
+      shown = pieceOfLine(text, line, budget - prefix).shown;
+    }
+    size += prefix + sizeOf(shown);
     items.push(shown);
     from = to + (text.bytes[to] === 0x0d ? 2 : 1);
   }
-  return { items, chars };
-}
-
-export function takeWhile<Item>(all: readonly Item[], cost: (item: Item) => number, budget: number): Page<Item> {
-  let [count, chars] = [0, 0];
-  for (const item of all) {
-    if (count > 0 && chars + cost(item) > budget) break;
-    chars += cost(item);
-    count++;
-  }
-  return { items: all.slice(0, count), chars };
+  return { items, size };
 }
 
 /** Labels an outline's entries in turn. Each is shown without the part of its name that its parent already gave. */
@@ -80,7 +61,7 @@ async function takeOutline(
     .map(({ name, kind, depth, start, end }) => ({ name, kind, depth, start, end }));
   const downTo = (deepest = 0) => {
     const [shown, label] = [entries.filter(({ depth }) => depth <= deepest), labeller()];
-    const page = takeWhile(shown, (entry) => label(entry).length + 1, budget);
+    const page = takeWhile(shown, (entry) => sizeOf(label(entry)) + 1, budget);
     return { ...page, next: shown[page.items.length]?.start };
   };
   // A lone entry at the top says too little, so the choice starts at the second shallowest.
@@ -96,7 +77,7 @@ export interface Paging {
   readonly maxChars: number;
 }
 
-/** One view within a budget, and how many characters of it that took. */
+/** One view within a budget, and how much of it that took. */
 export async function pageText(
   read: Excerpt,
   budget: number,
@@ -123,8 +104,15 @@ export async function pageText(
   });
   if (brief) return [view({}), 0];
   if (read.outline) {
-    const { items, chars, next } = await takeOutline(read, budget, files);
-    return [view({ outline: items, next: next === undefined ? undefined : from(next) }), chars];
+    const { items, size, next } = await takeOutline(read, budget, files);
+    return [view({ outline: items, next: next === undefined ? undefined : from(next) }), size];
+  }
+  if (read.range && start === end) {
+    const { shown, reached } = pieceOfLine(text, start, budget - FRAME.line, read.skip);
+    return [
+      view({ lines: [shown], next: reached ? `${file.name}:${start}@${reached}` : undefined }),
+      sizeOf(shown) + FRAME.line,
+    ];
   }
   let page = takeLines(text, { start, end }, budget);
   let outline: Page<OutlineEntry> | undefined;
@@ -133,13 +121,13 @@ export async function pageText(
       [start, end] = [Math.max(1, Math.min(focus.start, total) - LEAD_LINES), Math.min(total, focus.end + LEAD_LINES)];
     else if (text.length <= OUTLINED_BYTES && text.length + total * 6 > maxChars * 0.9)
       outline = await takeOutline(read, budget / 2, files);
-    page = takeLines(text, { start, end }, budget - (outline?.chars ?? 0));
+    page = takeLines(text, { start, end }, budget - (outline?.size ?? 0));
   }
   const last = start + page.items.length - 1;
   const next = last < end ? from(last + 1) : undefined;
   return [
     view({ end: last, lines: page.items, outline: outline?.items.length ? outline.items : undefined, next }),
-    page.chars + (outline?.chars ?? 0),
+    page.size + (outline?.size ?? 0),
   ];
 }
 
@@ -147,6 +135,6 @@ export function pageFolder({ path, name }: FileRef, start: number, budget: numbe
   const all = readdirSync(path, { withFileTypes: true })
     .map((entry) => entry.name + (entry.isDirectory() ? "/" : ""))
     .sort();
-  const { items, chars } = takeWhile(all.slice(start - 1), (entry) => entry.length + 1, budget);
-  return [{ kind: "folder", file: name, start, entries: items, total: all.length }, chars];
+  const { items, size } = takeWhile(all.slice(start - 1), (entry) => sizeOf(entry) + 1, budget);
+  return [{ kind: "folder", file: name, start, entries: items, total: all.length }, size];
 }

@@ -1,7 +1,8 @@
 import type { Problem } from "../problem.js";
 import type { Failure } from "../results.js";
+import { fit, fitFairly, sizeOf } from "./budget.js";
 import { problemMessages } from "./messages/problems.js";
-import { describeSyntaxErrors, fit, fitFairly, joinWords, numbered, type Style, shownName, wordsOf } from "./style.js";
+import { describeSyntaxErrors, joinWords, numbered, type Style, shownName, wordsOf } from "./style.js";
 
 const LEAST_CHARS = 160;
 
@@ -104,7 +105,7 @@ export function describeFailure(failure: Failure, style: Style): string {
   const isUnsettled = problems.some(({ code }) => code === "recovery_failed");
   const opening =
     style.writes && !isUnsettled ? wordsOf(style).nothingWritten + (problems.length > 1 ? "\n" : " ") : "";
-  const room = style.maxChars - hint.length - opening.length - 1;
+  const room = style.maxChars - sizeOf(hint + opening) - 1;
   const texts = fitFairly(
     problems.map((problem) => describeProblem(problem, style)),
     room,

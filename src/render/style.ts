@@ -35,28 +35,3 @@ export function describeSyntaxErrors(errors: readonly SyntaxIssue[], style: Styl
     );
   return joinWords(shown.join("; "), errors.length > SHOWN_ERRORS && words.more(errors.length - SHOWN_ERRORS));
 }
-
-const CUT_NOTE_CHARS = 30;
-
-/** Cuts at a line end and says how much is missing. */
-export function fit(text: string, maxChars: number, style: Style): string {
-  if (text.length <= maxChars) return text;
-  const room = Math.max(0, maxChars - CUT_NOTE_CHARS);
-  const end = text.lastIndexOf("\n", room);
-  const kept = text.slice(0, end > 0 ? end : room).toWellFormed();
-  return `${kept}\n${wordsOf(style).cut}`;
-}
-
-/** Fits several texts into one budget: the short stay whole, and the long share what is left. */
-export function fitFairly(texts: readonly string[], maxChars: number, style: Style, least = 0): string[] {
-  let [left, share] = [maxChars, Infinity];
-  const lengths = texts.map((text) => text.length + 1).sort((a, b) => a - b);
-  for (const [index, length] of lengths.entries()) {
-    if (length * (lengths.length - index) > left) {
-      share = Math.floor(left / (lengths.length - index)) - 1;
-      break;
-    }
-    left -= length;
-  }
-  return texts.map((text) => fit(text, Math.max(share, least), style));
-}

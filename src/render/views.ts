@@ -1,5 +1,6 @@
 import type { TextView, View } from "../results.js";
-import { outlineLabels, takeWhile } from "./page.js";
+import { sizeOf, takeWhile } from "./budget.js";
+import { outlineLabels } from "./page.js";
 import { joinWords, type Style, shownName, wordsOf } from "./style.js";
 
 function header(view: TextView, previous: View | undefined, style: Style): string {
@@ -44,7 +45,7 @@ export function describeUnread(addresses: readonly string[], room: number, style
     const file = fileOf(addresses[index - 1]);
     return file !== address && file === fileOf(address) ? address.slice(file.length) : shownName(address);
   });
-  const { items } = takeWhile(short, (address) => address.length + 2, room);
+  const { items } = takeWhile(short, (address) => sizeOf(address) + 2, room);
   return joinWords(
     words.unread(items.join(", ")),
     items.length < short.length && words.more(short.length - items.length),

@@ -23,6 +23,19 @@ export function clipLine(text: Text, from: number, to: number, width = MAX_LINE_
   return (start > from ? clipMarker(start - from) : "") + kept + (rest > 0 ? clipMarker(rest) : "");
 }
 
+/** At most `size` bytes of a line, markers included, after its first `skip`; and how many bytes of it that reaches. */
+export function pieceOfLine(text: Text, line: number, size: number, skip = 0): { shown: string; reached?: number } {
+  const first = text.lineStart(line);
+  const last = text.endOfLine(first);
+  let from = Math.min(first + skip, last);
+  while (continuesCharacter(text.bytes[from])) from--;
+  const lead = from > first ? clipMarker(from - first) : "";
+  if (last - from + Buffer.byteLength(lead) <= size) return { shown: lead + text.slice(from, last) };
+  let to = Math.min(last, from + Math.max(40, size - Buffer.byteLength(lead + clipMarker(last - first))));
+  while (continuesCharacter(text.bytes[to])) to--;
+  return { shown: lead + text.slice(from, to) + clipMarker(last - to), reached: to - first };
+}
+
 const EXCERPT_WIDTH = 240;
 
 /** The line that holds an offset, short enough for a message. */

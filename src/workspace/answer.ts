@@ -6,6 +6,7 @@ import type { Change } from "../plan/change.js";
 import type { Step } from "../plan/operation.js";
 import type { Plan } from "../plan/planner.js";
 import { type Read, windowOf } from "../plan/reads.js";
+import { FRAME, sizeOf } from "../render/budget.js";
 import { type Paged, paginate } from "../render/paging.js";
 import type { FileReport } from "../results.js";
 
@@ -24,8 +25,6 @@ type Request = AnswerOptions & {
   /** The lines of an edited file that `include_content` shows. */
   readonly window?: Pick<Step, "offset" | "limit">;
 };
-
-const REPORT_CHARS = 70;
 
 function contentReads(changes: readonly Change[], { include_content, include_original, window }: Request): Read[] {
   if (!include_content && !include_original) return [];
@@ -54,9 +53,6 @@ function contentReads(changes: readonly Change[], { include_content, include_ori
   });
 }
 
-const charsOf = (reports: readonly FileReport[]) =>
-  reports.reduce((sum, { file, diff = "" }) => sum + file.length + diff.length + REPORT_CHARS, 0);
-
 export async function prepareAnswer(
   { changes, reads, problems }: Plan,
   request: Request,
@@ -65,7 +61,13 @@ export async function prepareAnswer(
 ): Promise<Paged & { reports: FileReport[] }> {
   const { preview, format, brief, writes } = request;
   const reports = changes.map((change) => change.report(!preview, preview || format === "diff" ? maxChars : undefined));
-  const reserved = Math.min(maxChars / 2, charsOf(reports) + problems.length * 400);
+  const reserved = Math.min(
+    maxChars / 2,
+    reports.reduce(
+      (sum, { file, diff = "" }) => sum + sizeOf(file + diff) + FRAME.file,
+      problems.length * FRAME.paragraph,
+    ),
+  );
   const paging = { files, maxChars, brief: Boolean(brief) && !writes };
   const paged = await paginate([...reads, ...contentReads(changes, request)], maxChars - reserved, paging);
   return { ...paged, reports };

@@ -29,8 +29,9 @@ async function readFile(file: FileRef, window: Window, site: Site): Promise<void
         : located;
       range = { start, end: Math.min(end, text.lineCount) };
     }
+    const skip = place.part?.kind === "lines" ? place.part.skip : undefined;
     const symbol = located?.declaration?.name;
-    return { file, document, range: windowOf(range, window, text.lineCount), symbol, outline: window.outline };
+    return { file, document, range: windowOf(range, window, text.lineCount), symbol, skip, outline: window.outline };
   });
 }
 
