@@ -28,11 +28,20 @@ export function findThrough(edits: readonly Splice[], { from, to }: Span): Span 
 export const follow = (region: Region, span: Span): Span =>
   region.find(span) ?? refuse({ code: "overlap", other: undefined });
 
-const shifted = <Moved extends Span>(span: Moved, by: number): Moved => ({
-  ...span,
-  from: span.from + by,
-  to: span.to + by,
-});
+const shifted = ({ from, to, insert }: Splice, by: number): Splice => ({ from: from + by, to: to + by, insert });
+
+const MANY_EDITS = 100;
+
+/** Deletions add nothing to a margin, so a long run of them would be walked by every region beside it. */
+function joinDeletions(edits: readonly Splice[]): Splice[] {
+  const joined: Splice[] = [];
+  for (const edit of edits) {
+    const last = joined.at(-1);
+    const continues = last?.to === edit.from && last.insert.length + edit.insert.length === 0;
+    joined.push(continues ? { ...edit, from: (joined.pop() as Splice).from } : edit);
+  }
+  return joined;
+}
 
 /**
  * The whole lines that `edits` have made of a span of `base`, with at least `margin` bytes on each side.
@@ -66,9 +75,10 @@ export function regionOf(base: Text, edits: Splice[], span: Span, margin: number
   return {
     reach: { from, to },
     text: new Text(base.bytes.subarray(from, to)).apply(own),
-    find: (wanted) => findThrough(own, shifted(wanted, -from)),
+    find: (wanted) => findThrough(own, { from: wanted.from - from, to: wanted.to - from }),
     apply(splices) {
-      const composed = composeSplices(own, splices).map((edit) => shifted(edit, from));
+      const all = composeSplices(own, splices).map((edit) => shifted(edit, from));
+      const composed = all.length > MANY_EDITS ? joinDeletions(all) : all;
       // A region of one very long line can hold more edits than a call can have arguments.
       if (composed.length < 1000) edits.splice(first, last - first, ...composed);
       else for (const edit of composed.concat(edits.splice(first).slice(last - first))) edits.push(edit);
