@@ -44,3 +44,11 @@ describe("many stars can't run away", () => {
     expect(await listed({ ...files, ".gitignore": `${stars}\n${deep}\n.*\n` }, {})).toEqual([low, miss]);
   });
 });
+
+test("a glob read shows the text files that fit, and names the rest", async () => {
+  const names = Array.from({ length: 400 }, (_, at) => `f${1000 + at}`);
+  const folder = project({ a: "\0", ...Object.fromEntries(names.map((name) => [name, "text\n".repeat(200)])) });
+  const { result } = await (await folder.library({ maxChars: 24_000 })).call("be-read", { file: "./*" });
+  expect(result.views.length).toBeGreaterThan(30);
+  expect([...result.views.map(({ file }) => file), ...result.unread]).toEqual(names);
+});

@@ -58,6 +58,10 @@ export class CallFiles implements Files {
     return this.load(file)?.document.as(encoding);
   }
 
+  peek({ path }: FileRef): Document | undefined {
+    return (this.#loaded.get(path) ?? this.#context.documents.load(path, this.#statsOf({ path })))?.document;
+  }
+
   /** Like names in the same folder, and the same name elsewhere near the top of the root. */
   nearNames({ path }: Pick<FileRef, "path">): string[] {
     const { roots } = this.#context;
@@ -100,8 +104,11 @@ export class CallFiles implements Files {
 
   async select(glob: string, exclude: readonly string[], matcher?: Matcher): Promise<Selection> {
     const { paths, covers } = await this.walk(glob, exclude);
-    const { counts } = await (await import("./scan.js")).scan(paths, matcher, this.#control);
-    return { found: [...counts.keys()].map((path) => this.#firstName(this.#context.roots.refer(path))), covers };
+    const scanned = matcher && (await (await import("./scan.js")).scan(paths, matcher, this.#control));
+    return {
+      found: [...(scanned?.counts.keys() ?? paths)].map((path) => this.#firstName(this.#context.roots.refer(path))),
+      covers,
+    };
   }
 
   async structure({ path }: FileRef, text: Text): Promise<Structure> {

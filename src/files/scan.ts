@@ -23,10 +23,10 @@ const BATCH_FILES = 1024;
 const BATCH_BYTES = 4 * MEGABYTE;
 const SMALL_FILE = MEGABYTE;
 
-/** Counts matches in text files. Files are read into one reused buffer, a batch at a time. Without a matcher, each counts once. */
+/** Counts matches in text files. Files are read into one reused buffer, a batch at a time. */
 export async function scan(
   paths: readonly string[],
-  matcher: Matcher | undefined,
+  matcher: Matcher,
   { signal, onProgress }: Control,
 ): Promise<Scanned> {
   const arena = Buffer.allocUnsafeSlow(BATCH_BYTES + SMALL_FILE);
@@ -45,7 +45,7 @@ export async function scan(
       const path = paths[next] as string;
       try {
         const raw = withFile(path, read);
-        if (matcher?.rulesOut?.(raw)) continue;
+        if (matcher.rulesOut?.(raw)) continue;
         used += raw.length;
         const document = Document.decode(raw);
         if (!document.format.binary) batch.push({ path, document });
@@ -54,8 +54,8 @@ export async function scan(
       }
     }
     forEachFile(matcher, batch, ({ path, document }) => {
-      let count = matcher ? 0 : 1;
-      matcher?.each(document.text, () => count++, { name: path });
+      let count = 0;
+      matcher.each(document.text, () => count++, { name: path });
       if (count > 0) scanned.counts.set(path, count);
     });
     onProgress?.("search", next, paths.length);

@@ -24,13 +24,15 @@ export interface Files {
   kind(path: string): "file" | "folder" | undefined;
   /** Undefined if there is no such file. */
   open(file: FileRef, encoding?: string): Document | undefined;
+  /** As `open`, but the call does not keep the file. */
+  peek(file: FileRef): Document | undefined;
   nearNames(file: FileRef): string[];
   checkWritable(file: FileRef): void;
   /** Refuses if someone else changed the file since the caller saw it. */
   checkSeen(file: FileRef, document: Document, version: string | undefined): void;
   /** Today's numbers for lines of a version, or of the last read if none is named. */
   renumber(file: FileRef, document: Document, range: LineRange, version: string | undefined): LineRange;
-  /** Without a matcher, every file of the glob. */
+  /** Without a matcher, every file of the glob, binary ones too. */
   select(glob: string, exclude: readonly string[], matcher?: Matcher): Promise<Selection>;
   structure(file: FileRef, text: Text): Promise<Structure>;
   checkSyntax(file: FileRef, edit: SyntaxEdit): Promise<SyntaxCheck>;

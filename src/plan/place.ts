@@ -6,7 +6,7 @@ import type { Draft } from "./draft.js";
 import type { FileRef, Files } from "./files.js";
 import { LineIndex } from "./line-index.js";
 import type { Step } from "./operation.js";
-import type { PendingRead } from "./reads.js";
+import type { PendingRead, Room } from "./reads.js";
 import { Tree } from "./tree.js";
 
 /** An address, with the view that it was taken from. */
@@ -22,15 +22,24 @@ export interface Planning {
   readonly files: Files;
   readonly tree: Tree;
   readonly reads: PendingRead[];
+  readonly room: Room;
+  /** The files of a glob that the answer has no room for. */
+  readonly unread: string[];
   /** By operation: the version in which its line numbers were found good. */
   readonly checkedIn: Map<number, string>;
   readonly lineIndex: LineIndex;
 }
 
-export const startPlanning = (files: Files, steps: readonly Step[] = []): Planning => ({
+export const startPlanning = (
+  files: Files,
+  steps: readonly Step[] = [],
+  room: Room = { bytes: Infinity },
+): Planning => ({
   files,
   tree: new Tree(files),
   reads: [],
+  room,
+  unread: [],
   checkedIn: new Map(),
   lineIndex: new LineIndex(steps.flatMap(({ old_string }) => old_string ?? [])),
 });

@@ -7,11 +7,12 @@ import type { Change } from "./change.js";
 import type { Files } from "./files.js";
 import type { Step } from "./operation.js";
 import { type Place, placeOf, startPlanning, withWholeName } from "./place.js";
-import type { Read } from "./reads.js";
+import type { Read, Room } from "./reads.js";
 
 export interface Plan {
   readonly changes: readonly Change[];
   readonly reads: readonly Read[];
+  readonly unread: readonly string[];
   readonly problems: readonly Problem[];
   /** By operation: the version in which its line numbers were found good. */
   readonly checkedIn: ReadonlyMap<number, string>;
@@ -40,10 +41,15 @@ function nameOf(path: string, files: Files): string {
   }
 }
 
-export async function planBatch(steps: readonly Step[], files: Files, onStep?: (done: number) => void): Promise<Plan> {
+export async function planBatch(
+  steps: readonly Step[],
+  files: Files,
+  room: Room,
+  onStep?: (done: number) => void,
+): Promise<Plan> {
   if (steps.length > MAX_OPERATIONS)
     refuse({ code: "too_many_operations", count: steps.length, limit: MAX_OPERATIONS });
-  const planning = startPlanning(files, steps);
+  const planning = startPlanning(files, steps, room);
   const problems: Problem[] = [];
   let previous: Place | undefined;
   let giveUpAt = Infinity;
@@ -63,10 +69,10 @@ export async function planBatch(steps: readonly Step[], files: Files, onStep?: (
     previous = place;
     onStep?.(index + 1);
   }
-  const { tree, reads, checkedIn } = planning;
+  const { tree, reads, unread, checkedIn } = planning;
   try {
-    return { changes: tree.finish(), reads: reads.map((read) => read()), problems, checkedIn };
+    return { changes: tree.finish(), reads: reads.map((read) => read()), unread, problems, checkedIn };
   } catch (error) {
-    return { changes: [], reads: [], problems: [...problems, ...problemsOf(error)], checkedIn };
+    return { changes: [], reads: [], unread, problems: [...problems, ...problemsOf(error)], checkedIn };
   }
 }

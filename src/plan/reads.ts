@@ -24,6 +24,13 @@ export type Read = Excerpt | { readonly folder: FileRef; readonly start: number 
 /** A read that follows an edit of its file can be settled only when the batch is. */
 export type PendingRead = () => Read;
 
+/** What is left of an answer's budget, at the most. A glob stops opening files once that is spent. */
+export interface Room {
+  bytes: number;
+  /** Only headers are shown. */
+  readonly brief?: boolean;
+}
+
 /** Narrows a range to `offset` and `limit`. */
 export function windowOf(
   range: LineRange | undefined,

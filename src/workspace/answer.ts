@@ -54,7 +54,7 @@ function contentReads(changes: readonly Change[], { include_content, include_ori
 }
 
 export async function prepareAnswer(
-  { changes, reads, problems }: Plan,
+  { changes, reads, unread, problems }: Plan,
   request: Request,
   files: CallFiles,
   maxChars: number,
@@ -70,7 +70,7 @@ export async function prepareAnswer(
   );
   const paging = { files, maxChars, brief: Boolean(brief) && !writes };
   const paged = await paginate([...reads, ...contentReads(changes, request)], maxChars - reserved, paging);
-  return { ...paged, reports };
+  return { ...paged, unread: [...paged.unread, ...unread], reports };
 }
 
 /** Remembers, in the order in which they held: the old text that is shown, what was written, and the new text that is shown. */

@@ -41,7 +41,8 @@ export async function runBatch(batch: Batch, runtime: Runtime, turn: Turn): Prom
   try {
     for (;;) {
       const files = new CallFiles(runtime, turn);
-      const plan = await planBatch(steps, files, (done) => turn.onProgress?.("plan", done, steps.length));
+      const room = { bytes: settings.maxChars, brief: batch.brief };
+      const plan = await planBatch(steps, files, room, (done) => turn.onProgress?.("plan", done, steps.length));
       const { changes, reads, checkedIn } = plan;
 
       const strict = settings.strict || Boolean(batch.strict);

@@ -7,6 +7,7 @@ import type { Matcher } from "../locate/matchers/matcher.js";
 import { matcherFor } from "../locate/matchers/pattern.js";
 import type { FileRef } from "../plan/files.js";
 import { locate, placeOf, startPlanning } from "../plan/place.js";
+import { FRAME, sizeOf } from "../render/budget.js";
 import type { SearchFile, SearchLine, SearchResult } from "../results.js";
 import type { Declaration } from "../syntax/types.js";
 import { clipLine } from "../text/excerpt.js";
@@ -32,14 +33,9 @@ export interface SearchQuery {
 
 const DEFAULT_HITS = 100;
 const HIT_WIDTH = 300;
-const SUMMARY_CHARS = 400;
-const HEADER_CHARS = 30;
-const LINE_CHARS = 10;
 /** Naming the symbol around a hit takes a parse, which files stop getting once a search has parsed this much. */
 const PARSED_BYTES = 160 * 1024;
 const LARGEST_PARSED = 512 * 1024;
-
-const outlines = new WeakMap<Text, readonly Declaration[]>();
 
 /** The hit lines of a file with their context, and at most `limit` hits. */
 function collectLines(
@@ -122,25 +118,23 @@ export async function search(query: SearchQuery, context: Context, control: Cont
     : { counts: new Map(paths.map((path) => [path, 0])), skipped: [] };
 
   let hitsLeft = query.limit ?? (settings.maxChars === Infinity || !matcher ? Infinity : DEFAULT_HITS);
-  let charsLeft = settings.maxChars - SUMMARY_CHARS;
-  let bytesLeft = PARSED_BYTES;
+  let roomLeft = settings.maxChars - FRAME.paragraph;
+  let parsingLeft = PARSED_BYTES;
   let truncated = false;
   const showHits = async (file: FileRef, using: Matcher): Promise<SearchFile | undefined> => {
-    const document = files.open(file);
+    const document = files.peek(file);
     if (!document) return undefined;
     const { text } = document;
     const found = collectLines(text, using, { name: file.name, within }, hitsLeft, Math.max(0, query.context ?? 0));
     if (found.matches === 0) return undefined;
     let { lines } = found;
-    if (bytesLeft > 0 && text.length <= LARGEST_PARSED) {
-      bytesLeft -= text.length;
-      const outline = outlines.get(text) ?? (await files.structure(file, text)).outline();
-      outlines.set(text, outline);
-      lines = withSymbols(lines, outline);
+    if (parsingLeft > 0 && text.length <= LARGEST_PARSED) {
+      parsingLeft -= text.length;
+      lines = withSymbols(lines, (await files.structure(file, text)).outline());
     }
     lines = lines.filter((one) => {
-      charsLeft -= one.text.length + LINE_CHARS + (one.symbol ? one.symbol.name.length + 2 * LINE_CHARS : 0);
-      return charsLeft >= 0;
+      roomLeft -= sizeOf(one.text) + FRAME.line + (one.symbol ? sizeOf(one.symbol.name) + FRAME.range : 0);
+      return roomLeft >= 0;
     });
     truncated ||= !found.complete || lines.length < found.lines.length;
     hitsLeft -= lines.filter(({ hit }) => hit).length;
@@ -153,9 +147,9 @@ export async function search(query: SearchQuery, context: Context, control: Cont
   for (const [path, matches] of counts) {
     const file = roots.refer(path);
     const showsHits = matcher && hitsLeft > 0;
-    charsLeft -= file.name.length + (showsHits ? HEADER_CHARS : matcher ? LINE_CHARS : 1);
-    truncated ||= charsLeft < 0 || hitsLeft <= 0;
-    if (charsLeft < 0 || (hitsLeft <= 0 && (!matcher || listedOnly++ >= DEFAULT_HITS))) break;
+    roomLeft -= sizeOf(file.name) + (showsHits ? FRAME.file : matcher ? FRAME.line : 1);
+    truncated ||= roomLeft < 0 || hitsLeft <= 0;
+    if (roomLeft < 0 || (hitsLeft <= 0 && (!matcher || listedOnly++ >= DEFAULT_HITS))) break;
     const entry = showsHits ? await showHits(file, matcher) : { file: file.name, matches, lines: [] };
     if (!matcher) hitsLeft--;
     if (entry) shown.push(entry);

@@ -1,5 +1,5 @@
 // An operation that asks for nothing else reads: the file as it was, or as the call leaves it if an earlier one edited it.
-import { refuse } from "../../problem.js";
+import { type Problem, problemsOf, Refusal, refuse } from "../../problem.js";
 import type { LineRange } from "../../text/text.js";
 import type { FileRef } from "../files.js";
 import type { Operation } from "../operation.js";
@@ -8,6 +8,9 @@ import { windowOf } from "../reads.js";
 import { defineAction, isOnGlob, type Site } from "./action.js";
 
 type Window = Pick<Operation, "offset" | "limit" | "outline">;
+
+/** Less than a view's header takes, and than its text does unless that is shorter. */
+const LEAST_BYTES = { header: 100, text: 300 };
 
 async function readFile(file: FileRef, window: Window, site: Site): Promise<void> {
   const { place } = site;
@@ -18,6 +21,8 @@ async function readFile(file: FileRef, window: Window, site: Site): Promise<void
   const total = original.text.lineCount;
   const { offset = 0 } = window;
   if (!isEdited && offset > Math.max(total, 1)) refuse({ code: "bad_lines", start: offset, end: offset, total });
+  const { from, to } = original.text.span(windowOf(located, window, total) ?? { start: 1, end: total });
+  site.room.bytes -= LEAST_BYTES.header + (site.room.brief ? 0 : Math.min(to - from, LEAST_BYTES.text));
   site.reads.push(() => {
     const document = isEdited ? draft.finish().document : original;
     const { text } = document;
@@ -35,6 +40,24 @@ async function readFile(file: FileRef, window: Window, site: Site): Promise<void
   });
 }
 
+/** Opens no more of a glob's text files than the answer can show. */
+async function readFiles(found: readonly FileRef[], window: Window, site: Site): Promise<void> {
+  const { files, place, room, reads, unread } = site;
+  const before = reads.length + unread.length;
+  const problems: Problem[] = [];
+  for (const file of found) {
+    try {
+      if (room.bytes < 0) unread.push(file.name);
+      else if (!files.peek(file)?.as(place.encoding).format.binary) await readFile(file, window, site);
+    } catch (error) {
+      problems.push(...problemsOf(error, { file: file.name }));
+      room.bytes -= LEAST_BYTES.header;
+    }
+  }
+  if (problems.length > 0) throw new Refusal(problems);
+  if (reads.length + unread.length === before) refuse({ code: "not_found", near: [] });
+}
+
 export const read = defineAction({
   needs: [],
   takes: ["offset", "limit", "outline", "exclude"],
@@ -45,9 +68,7 @@ export const read = defineAction({
       const folder = files.locate(place.path);
       reads.push(() => ({ folder, start }));
     } else if (isOnGlob(site)) {
-      const { found } = await files.select(place.path, action.exclude ?? []);
-      if (found.length === 0) refuse({ code: "not_found", near: [] });
-      for (const file of found) await readFile(file, action, site);
+      await readFiles((await files.select(place.path, action.exclude ?? [])).found, action, site);
     } else await readFile(files.locate(place.path), action, site);
   },
 });

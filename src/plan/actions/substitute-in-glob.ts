@@ -1,9 +1,7 @@
 // `old_string` and `new_string` on a glob replace in every file, if the matches add up to `count`.
-import { allMatches, forEachFile } from "../../locate/matchers/matcher.js";
+import { allMatches } from "../../locate/matchers/matcher.js";
 import { matcherFor } from "../../locate/matchers/pattern.js";
-import { problemsOf, Refusal, refuse } from "../../problem.js";
-import type { Span } from "../../text/splice.js";
-import type { FileRef } from "../files.js";
+import { type Problem, problemsOf, Refusal, refuse } from "../../problem.js";
 import { applyMatches } from "../replace-matches.js";
 import { defineAction, isOnGlob, isWholeFile } from "./action.js";
 import { MATCH_FIELDS } from "./substitute.js";
@@ -22,28 +20,22 @@ export const substituteInGlob = defineAction({
     const candidates = new Map(
       [...found, ...tree.targeted.filter(({ path }) => covers(path))].map((file) => [file.path, file]),
     );
-    const opened = [...candidates.values()].flatMap((file) => {
+    const counts: { file: string; count: number }[] = [];
+    const problems: Problem[] = [];
+    for (const file of candidates.values()) {
       const text = tree.find(file, place.encoding)?.draft.text;
-      return text ? { file, text } : [];
-    });
-    const hits: { file: FileRef; matches: Span[] }[] = [];
-    forEachFile(matcher, opened, ({ file, text }) => {
-      const matches = allMatches(matcher, text, { name: file.name });
-      if (matches.length > 0) hits.push({ file, matches });
-    });
-    const total = hits.reduce((sum, { matches }) => sum + matches.length, 0);
-    if (total === 0 || total !== action.count) {
-      const counts = hits.map(({ file, matches }) => ({ file: file.name, count: matches.length }));
-      refuse({ code: "wrong_count", expected: action.count, found: total, files: counts });
-    }
-    const problems = hits.flatMap(({ file, matches }) => {
+      const matches = text ? allMatches(matcher, text, { name: file.name }) : [];
+      if (matches.length === 0) continue;
+      counts.push({ file: file.name, count: matches.length });
       try {
         applyMatches(tree.edit(file), matcher, matches, action, file.name);
-        return [];
       } catch (error) {
-        return problemsOf(error, { file: file.name });
+        problems.push(...problemsOf(error, { file: file.name }));
       }
-    });
+    }
+    const total = counts.reduce((sum, { count }) => sum + count, 0);
+    if (total === 0 || total !== action.count)
+      refuse({ code: "wrong_count", expected: action.count, found: total, files: counts });
     if (problems.length > 0) throw new Refusal(problems);
   },
 });
