@@ -79,7 +79,7 @@ export function runGain(
   return respond(format === "json" ? { ...settings, output: format } : settings, language, true, async (session) => {
     if (reset && settings.readOnly) refuse({ code: "read_only" });
     const erases = reset && (yes || !isTerminal(STDIN) || (await confirm(words.confirmReset)));
-    if (erases) session.runtime.ledger.reset();
+    if (erases) await session.runtime.ledger.reset();
     const breakdown = all || (daily && recent) ? "all" : daily ? "daily" : recent ? "recent" : "summary";
     const { result, text } = await session.answer("get_gain", {
       breakdown,

@@ -1,3 +1,4 @@
+// The chips that a workspace can see.
 import { refuse } from "../problem.js";
 import { type ChipsResult, chipName } from "../results.js";
 import type { ChipBody, ChipSummary } from "../store/chips.js";
@@ -17,7 +18,7 @@ export function listChips(context: HistoryContext): ChipsResult {
 /** Takes `chip://7` or `7`. */
 export function openChip(name: string, context: HistoryContext): ChipSummary & ChipBody {
   const chip = chipsInScope(context).find(({ id }) => name === chipName(id) || name === String(id));
-  const body = chip && context.store.chips.body(chip.id);
+  const body = chip && context.store.chips.body(chip);
   return chip && body ? { ...chip, ...body } : refuse({ code: "unknown_chip", id: name });
 }
 

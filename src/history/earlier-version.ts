@@ -1,3 +1,4 @@
+// Rebuilds the versions of a file that its history entries went through.
 import { isInside } from "../files/paths.js";
 import type { StoredChange } from "../store/payload.js";
 import { Document } from "../text/document.js";
@@ -21,7 +22,7 @@ export function earlierVersion(
   let known = current;
   for (const entry of entriesInScope(context)) {
     if (!isInside(entry.folder, path)) continue;
-    const change = context.store.history.payload(entry.id).changes.find((one) => one.path === path);
+    const change = context.store.history.payload(entry).changes.find((one) => one.path === path);
     const after = change && bytesAfter(change, known);
     if (!after) continue;
     if (change.after && idOf(change.after.hash) === id) return Document.decode(after, current.format.named);

@@ -1,16 +1,16 @@
-import { readFileSync } from "node:fs";
+// Which entries and chips a caller sees, and whose they are.
 import { join } from "node:path";
 import type { Context } from "../files/context.js";
 import { entryStats } from "../files/disk.js";
 import { ancestry, isInside } from "../files/paths.js";
-import type { Signal } from "../problem.js";
 import type { Entry } from "../store/history.js";
+import { isRunning, processMark } from "../store/owner.js";
 import type { Store } from "../store/store.js";
+import type { Exclusion } from "../transaction/exclusion.js";
 
 export interface HistoryContext extends Context {
   readonly store: Store;
-  /** Gives the function that releases it. */
-  lock(signal?: Signal): Promise<() => void>;
+  exclusion(): Promise<Exclusion>;
 }
 
 /**
@@ -21,8 +21,8 @@ export function workspaceKey({ roots, store }: HistoryContext): string {
   if (roots.confined) return roots.base;
   const chain = ancestry(roots.base).filter((folder) => !roots.isTooWide(folder));
   const repository = chain.find((folder) => entryStats(join(folder, ".git")));
-  const known = repository || !store.exists ? [] : store.history.workspaces();
-  return repository ?? chain.findLast((folder) => known.includes(folder)) ?? roots.base;
+  const isKnown = (folder: string) => store.exists && (store.history.has(folder) || store.chips.has(folder));
+  return repository ?? chain.findLast(isKnown) ?? roots.base;
 }
 
 /** Whether something filed under `workspace`, and touching only `folder`, is this workspace's to see. */
@@ -37,19 +37,9 @@ export function scopeOf(context: HistoryContext): (workspace: string, folder?: s
 export function entriesInScope(context: HistoryContext): Entry[] {
   if (!context.store.exists) return [];
   const inScope = scopeOf(context);
-  return context.store.history.list().filter(({ workspace, folder }) => inScope(workspace, folder));
-}
-
-/** A running process's id, with its start time where the system tells it, since ids are reused. */
-function processMark(pid: number): string | undefined {
-  try {
-    if (process.platform !== "linux") return process.kill(pid, 0) ? `${pid}` : undefined;
-    const status = readFileSync(`/proc/${pid}/stat`, "utf8");
-    const fields = status.slice(status.lastIndexOf(")") + 2).split(" ");
-    return fields[0] === "Z" ? undefined : `${pid}:${fields[19]}`;
-  } catch {
-    return undefined;
-  }
+  return context.store.history
+    .list(workspaceKey(context))
+    .filter(({ workspace, folder }) => inScope(workspace, folder));
 }
 
 let ownMark: string | undefined;
@@ -62,7 +52,4 @@ export function ownerMark({ settings }: HistoryContext): string | null {
 
 /** Whether this is a server, and the entry belongs to another one that still runs. */
 export const isForeign = ({ owner }: Entry, context: HistoryContext): boolean =>
-  context.settings.isServer &&
-  owner !== null &&
-  owner !== ownerMark(context) &&
-  processMark(Number.parseInt(owner, 10)) === owner;
+  context.settings.isServer && owner !== ownerMark(context) && isRunning(owner);

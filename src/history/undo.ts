@@ -46,7 +46,7 @@ function sidesOf(change: StoredChange, files: CallFiles): [before: Document | un
 
 function changesOf(entry: Entry, context: HistoryContext): Change[] {
   const files = new CallFiles(context, {});
-  const { changes } = context.store.history.payload(entry.id);
+  const { changes } = context.store.history.payload(entry);
   const sides = new Map(changes.map((change) => [change.path, sidesOf(change, files)]));
   return changesAt(
     changes.map(({ path, movedFrom }) => ({
@@ -115,7 +115,7 @@ export async function undo(
       const reversal = new Reversal(files);
       const vacated: string[] = [];
       for (const entry of entries) {
-        const payload = context.store.history.payload(entry.id);
+        const payload = context.store.history.payload(entry);
         reversal.takeBack(kind === "redo" ? ids.join(" ") : entryName(entry.id), payload);
         vacated.unshift(...payload.folders);
       }
@@ -140,7 +140,7 @@ export async function undo(
 /** Forgets the history, except what another running server may still want to undo. */
 export function clearHistory({ preview = false }: UndoOptions, context: HistoryContext): UndoResult {
   const entries = entriesInScope(context).filter((entry) => !isForeign(entry, context));
-  if (!preview) context.store.history.remove(entries.map(({ id }) => id));
+  if (!preview && entries.length > 0) context.store.history.remove(entries);
   const ids = entries.filter(({ kind }) => kind === "edit").map(({ id }) => entryName(id));
   return { ok: true, kind: "undo", action: "commit", preview, ids, files: [] };
 }

@@ -1,12 +1,15 @@
 // The steps that every call that writes takes, be it an edit or an undo: lock, verify, commit.
 import type { CallFiles } from "../files/call-files.js";
+import { commonFolder, isInside } from "../files/paths.js";
 import type { Control } from "../files/scan.js";
 import type { Change } from "../plan/change.js";
 import { refuse } from "../problem.js";
 import { entryName } from "../results.js";
 import type { FileSummary, NewEntry } from "../store/history.js";
 import { commit } from "../transaction/commit.js";
-import { isUntouched, type Write, writesOf } from "../transaction/writes.js";
+import type { Exclusion } from "../transaction/exclusion.js";
+import { scopesOf } from "../transaction/locks.js";
+import { isUntouched, lockedPaths, type Write, writesOf } from "../transaction/writes.js";
 import { type HistoryContext, ownerMark, workspaceKey } from "./scope.js";
 
 const MOST_PLANS = 4;
@@ -26,7 +29,8 @@ export class Writer {
   #changes: readonly Change[] = [];
   #writes: readonly Write[] = [];
   #plans = 0;
-  #release: (() => void) | undefined;
+  #exclusion: Exclusion | undefined;
+  #scopes: readonly string[] = [];
 
   constructor(context: HistoryContext, control: Control) {
     this.#context = context;
@@ -37,7 +41,11 @@ export class Writer {
   async lock(changes: readonly Change[], files: CallFiles): Promise<void> {
     this.#changes = changes;
     this.#writes = writesOf(changes, files);
-    this.#release ??= await this.#context.lock(this.#control.signal);
+    const scopes = scopesOf(this.#writes.flatMap(lockedPaths), this.#context.roots.roots);
+    if (scopes.every((scope) => this.#scopes.some((held) => isInside(held, scope)))) return;
+    this.#scopes = scopes;
+    this.#exclusion = await this.#context.exclusion();
+    await this.#exclusion.hold(scopes, this.#control.signal);
   }
 
   /** Whether the files are still as they were planned on. Refuses if they never hold still. */
@@ -53,14 +61,23 @@ export class Writer {
     vacated: readonly string[] = [],
   ): Promise<string> {
     const context = this.#context;
+    const folder = commonFolder(this.#writes.map(({ file }) => file.path));
     const summary = summarize(this.#changes);
-    const entry = { ...purpose, workspace: workspaceKey(context), owner: ownerMark(context), summary };
+    const entry = {
+      ...purpose,
+      workspace: workspaceKey(context),
+      owner: ownerMark(context),
+      summary,
+      folder,
+      scopes: this.#scopes,
+      time: Date.now(),
+    };
     const transaction = { writes: this.#writes, entry, keep: context.settings.history, vacated };
-    return entryName(await commit(context.store, transaction, this.#control));
+    return entryName(await commit(context.store.history, transaction, this.#control));
   }
 
   unlock(): void {
-    this.#release?.();
-    this.#release = undefined;
+    this.#exclusion?.release();
+    this.#exclusion = undefined;
   }
 }

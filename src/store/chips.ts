@@ -1,5 +1,7 @@
+// The text of failed calls, kept so that nobody has to send it twice.
 import { MEGABYTE } from "../limits.js";
-import type { Database } from "./database.js";
+import { inStore, RecordWriter, readBody } from "./record.js";
+import { Shelf, tagOf } from "./shelf.js";
 
 export interface ChipBody {
   /** What `be-insert-chip` inserts. */
@@ -23,42 +25,47 @@ const MAX_CHIPS = 1000;
 const MAX_BYTES = 128 * MEGABYTE;
 const OPENING_CHARS = 60;
 
-/** The text of failed calls, kept so that nobody has to send it twice. */
-export class Chips {
-  readonly #database: Database;
+export const chipFileName = ({ id, workspace }: Pick<ChipSummary, "id" | "workspace">) => `${id}-${tagOf(workspace)}`;
 
-  constructor(database: Database) {
-    this.#database = database;
+export class Chips {
+  readonly #shelf: Shelf;
+
+  constructor(records: string) {
+    this.#shelf = new Shelf(records, "chips");
   }
 
   save(workspace: string, tool: string, body: ChipBody, cutOff: boolean): number {
-    const database = this.#database;
-    const bytes = Buffer.from(JSON.stringify(body));
-    const opening = body.text
+    const shelf = this.#shelf;
+    const { text } = body;
+    const opening = text
       .trimStart()
       .slice(0, OPENING_CHARS)
       .replace(/[\s\0]+/g, " ")
       .toWellFormed();
-    return database.transaction(() => {
-      const values = [workspace, tool, Date.now(), Number(cutOff), body.text.length, opening, bytes.length, bytes];
-      const id = database.run("INSERT INTO chips VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", ...values);
-      const surplus = `DELETE FROM chips WHERE id IN (SELECT id FROM (
-        SELECT id, sum(size) OVER newer AS bytes, count(*) OVER newer AS place,
-          count(*) OVER (PARTITION BY workspace ORDER BY id DESC) AS own_place
-        FROM chips WINDOW newer AS (ORDER BY id DESC)) WHERE id < ? AND (bytes > ? OR place > ? OR own_place > ?))`;
-      database.run(surplus, id, MAX_BYTES, MAX_CHIPS, PER_WORKSPACE);
-      return id;
-    });
+    const chip = { id: shelf.takeNumber(), workspace, tool, time: Date.now(), cutOff, chars: text.length, opening };
+    const record = new RecordWriter(shelf.path(chipFileName(chip)));
+    try {
+      record.lines(chip);
+      record.seal(record.detach({ json: Buffer.from(JSON.stringify(body)) }));
+    } finally {
+      record.close();
+    }
+    shelf.remove([...shelf.names(tagOf(workspace)).slice(PER_WORKSPACE), ...shelf.beyond(MAX_CHIPS, MAX_BYTES)]);
+    return chip.id;
   }
 
   /** The chips of all workspaces, newest first. */
   list(): ChipSummary[] {
-    const sql = "SELECT id, workspace, tool, time, cut_off AS cutOff, chars, opening FROM chips ORDER BY id DESC";
-    return this.#database.all<ChipSummary>(sql).map((row) => ({ ...row, cutOff: Boolean(row.cutOff) }));
+    return this.#shelf.names().flatMap((name) => this.#shelf.header<ChipSummary>(name) ?? []);
   }
 
-  body(id: number): ChipBody | undefined {
-    const [row] = this.#database.all<{ body: ArrayBuffer }>("SELECT body FROM chips WHERE id = ?", id);
-    return row && this.#database.decode(() => JSON.parse(Buffer.from(row.body).toString()));
+  has(workspace: string): boolean {
+    return this.#shelf.names(tagOf(workspace)).length > 0;
+  }
+
+  body(chip: ChipSummary): ChipBody | undefined {
+    const path = this.#shelf.path(chipFileName(chip));
+    const body = readBody<{ json: Buffer }>(path);
+    return body && inStore(path, () => JSON.parse(body.json.toString()));
   }
 }

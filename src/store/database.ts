@@ -1,46 +1,30 @@
-import { closeSync, existsSync, mkdirSync, openSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
-import type Libsql from "libsql";
-import { causeOf, errorCode, Refusal, refuse } from "../problem.js";
+// One SQLite file, private to the user. It never waits for another process, and every failure is a refusal that names it.
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import type * as Sqlite from "@photostructure/sqlite";
+import { errorCode, problemsOf } from "../problem.js";
 import { onDemand } from "../text/on-demand.js";
+import { inStore } from "./record.js";
 
-/** libsql aborts the process on a bound boolean, and cuts text at a NUL. */
-type Value = string | number | Buffer | null;
+type Value = string | number | null;
 
-const libsql = onDemand<typeof Libsql>("libsql");
+const sqlite = onDemand<typeof Sqlite>("@photostructure/sqlite");
 
-function refuseFor(path: string, error: unknown): never {
-  if (error instanceof Refusal) throw error;
-  const cause = causeOf(error);
-  return refuse({
-    code: /malformed|not a database|no such (table|column)/.test(cause) ? "store_damaged" : "store_unavailable",
-    path,
-    cause,
-  });
-}
+export const isBusy = (error: unknown): boolean =>
+  problemsOf(error).some((problem) => "cause" in problem && problem.cause.includes("database is locked"));
 
-/** One SQLite file in the state folder, private to the user. Every failure is a refusal that names it. */
 export class Database {
   readonly path: string;
-  readonly #connection: Libsql.Database;
-  readonly #inode: number | undefined;
-  readonly #statements = new Map<string, Libsql.Statement<Value[]>>();
+  readonly #connection: Sqlite.DatabaseSyncInstance;
+  readonly #inode: bigint | undefined;
+  readonly #statements = new Map<string, Sqlite.StatementSyncInstance>();
 
-  constructor(folder: string, name: string, busyMilliseconds: number) {
-    this.path = join(folder, name);
-    this.#connection = this.#guard(() => {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      // The log's index outlives a file that was moved away, and running processes keep SQLite from resetting it.
-      const index = `${this.path}-shm`;
-      if (existsSync(index) && !existsSync(this.path)) rmSync(index, { force: true });
-      try {
-        // Only a new file may be opened here: closing a descriptor drops every lock that this process has on the file.
-        closeSync(openSync(this.path, "wx", 0o600));
-      } catch (error) {
-        if (errorCode(error) !== "EEXIST") throw error;
-      }
-      const Connection = libsql();
-      return new Connection(this.path, { timeout: busyMilliseconds });
+  /** With `timeout`, it does wait that many milliseconds. */
+  constructor(path: string, timeout = 0) {
+    this.path = path;
+    this.#connection = inStore(path, () => {
+      if (!existsSync(path)) create(path);
+      return new (sqlite().DatabaseSync)(path, { timeout });
     });
     this.#inode = this.#inodeNow();
   }
@@ -51,74 +35,46 @@ export class Database {
   }
 
   exec(sql: string): void {
-    this.#guard(() => this.#connection.exec(sql));
-  }
-
-  /** Like `exec`, but returns false if another connection holds the lock. */
-  tryExec(sql: string): boolean {
-    try {
-      this.#connection.exec(sql);
-      return true;
-    } catch (error) {
-      return /locked|busy/.test(causeOf(error)) ? false : refuseFor(this.path, error);
-    }
-  }
-
-  /** Returns the id of the row inserted, if any. */
-  run(sql: string, ...values: Value[]): number {
-    return Number(this.#use(sql, (statement) => statement.run(values as never).lastInsertRowid));
+    inStore(this.path, () => this.#connection.exec(sql));
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#use(sql, (statement) => statement.all(values as never) as Row[]);
-  }
-
-  /** Makes sense of stored values, which can fail only if they are damaged. */
-  decode<Value>(work: () => Value): Value {
-    try {
-      return work();
-    } catch (error) {
-      return refuse({ code: "store_damaged", path: this.path, cause: causeOf(error) });
-    }
-  }
-
-  transaction<Result>(work: () => Result): Result {
-    this.exec("BEGIN IMMEDIATE");
-    try {
-      const result = work();
-      this.exec("COMMIT");
-      return result;
-    } catch (error) {
-      if (this.#connection.inTransaction) this.exec("ROLLBACK");
-      throw error;
-    }
-  }
-
-  close(): void {
-    this.#statements.clear();
-    this.#connection.close();
-  }
-
-  #inodeNow(): number | undefined {
-    return this.#guard(() => statSync(this.path, { throwIfNoEntry: false })?.ino);
-  }
-
-  #use<Result>(sql: string, work: (statement: Libsql.Statement<Value[]>) => Result): Result {
-    return this.#guard(() => {
-      const statement = this.#statements.get(sql) ?? this.#connection.prepare<Value[]>(sql);
-      // A statement that failed keeps failing, so it is kept only after it has worked.
-      this.#statements.delete(sql);
-      const result = work(statement);
+    return inStore(this.path, () => {
+      const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
       this.#statements.set(sql, statement);
-      return result;
+      return statement.all(...values).map((row) => ({ ...row }) as Row);
     });
   }
 
-  #guard<Result>(work: () => Result): Result {
+  transaction(work: () => void): void {
+    this.exec("BEGIN IMMEDIATE");
     try {
-      return work();
-    } catch (error) {
-      return refuseFor(this.path, error);
+      work();
+      this.exec("COMMIT");
+    } finally {
+      this.rollBack();
     }
+  }
+
+  rollBack(): void {
+    if (this.#connection.isTransaction) this.exec("ROLLBACK");
+  }
+
+  close(): void {
+    this.#connection.close();
+  }
+
+  #inodeNow(): bigint | undefined {
+    return inStore(this.path, () => statSync(this.path, { bigint: true, throwIfNoEntry: false })?.ino);
+  }
+}
+
+function create(path: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    // Only a new file may be opened here: closing a descriptor drops every lock that this process has on the file.
+    closeSync(openSync(path, "wx", 0o600));
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
   }
 }

@@ -1,6 +1,11 @@
+// The journal of transactions, one record each, named `ID-KIND-WORKSPACE-OWNER-STATE`. In `pending/` a record is what
+// recovery goes by. Once renamed into `history/`, it is what undo goes by.
 import { MEGABYTE } from "../limits.js";
-import type { Database } from "./database.js";
-import { decodePayload, encodePayload, type Payload } from "./payload.js";
+import { refuse } from "../problem.js";
+import { isRunning } from "./owner.js";
+import type { Payload } from "./payload.js";
+import { readBody, readLine } from "./record.js";
+import { numberOf, Shelf, tagOf } from "./shelf.js";
 
 export interface FileSummary {
   readonly path: string;
@@ -15,127 +20,140 @@ export interface NewEntry {
   readonly workspace: string;
   /** The deepest folder that holds all of its files. */
   readonly folder: string;
+  /** What it holds locked while it is pending. */
+  readonly scopes: readonly string[];
   /** The server process that made it, if one did. */
   readonly owner: string | null;
   readonly tool: string;
+  readonly time: number;
   /** A rollback's edits; a redo's rollback, then that one's edits. */
   readonly subjects: readonly number[];
   /** How many files it changed, and the first few. */
   readonly summary: { readonly count: number; readonly files: readonly FileSummary[] };
 }
 
+/** A pending entry may bear what its caller was told: `done`, or a refusal after it had set about that many writes. */
+export type State = "pending" | "done" | "undone" | `refused${number}`;
+
 export interface Entry extends NewEntry {
   readonly id: number;
-  readonly state: "pending" | "done" | "undone";
-  readonly time: number;
+  readonly state: State;
 }
 
-type Row = Omit<Entry, "subjects" | "summary"> & { subjects: string; summary: string };
+/** What a transaction may leave lying around. */
+export interface Litter {
+  readonly temps: readonly string[];
+  readonly folders: readonly string[];
+}
 
 const MAX_BYTES = 256 * MEGABYTE;
 const MAX_ENTRIES = 2000;
 const SWEEP_EVERY = 32;
 
-/** The journal of transactions. A pending entry is the crash record; once done, it is the undo entry. */
-export class History {
-  readonly #database: Database;
+const groupOf = ({ kind, workspace }: NewEntry) => `-${kind}-${tagOf(workspace)}-`;
+const ownerIn = (name: string) => name.split("-")[3];
 
-  constructor(database: Database) {
-    this.#database = database;
+export const nameOf = (entry: Entry): string => `${entry.id}${groupOf(entry)}${entry.owner ?? ""}-${entry.state}`;
+
+function entriesOn(shelf: Shelf, names: readonly string[]): Entry[] {
+  return names.flatMap((name) => {
+    const header = shelf.header<NewEntry>(name);
+    return header ? { ...header, id: numberOf(name), state: name.split("-")[4] as State } : [];
+  });
+}
+
+/** The transactions that are under way, or were cut short. */
+export class Pending {
+  readonly shelf: Shelf;
+
+  constructor(records: string) {
+    this.shelf = new Shelf(records, "pending");
   }
 
-  /** The file to flush to make `begin` durable. SQLite holds no locks on it. */
-  get logPath(): string {
-    return `${this.#database.path}-wal`;
-  }
-
-  begin(entry: NewEntry, payload: Payload): Entry & { size: number } {
-    const { kind, workspace, folder, owner, tool, subjects, summary } = entry;
-    const bytes = encodePayload(payload);
-    const time = Date.now();
-    return this.#database.transaction(() => {
-      const values = [
-        kind,
-        workspace,
-        folder,
-        owner,
-        tool,
-        time,
-        JSON.stringify(subjects),
-        JSON.stringify(summary),
-        bytes.length,
-      ];
-      const id = this.#database.run(
-        "INSERT INTO entries VALUES (NULL, 'pending', ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        ...values,
-      );
-      this.#database.run("INSERT INTO payloads VALUES (?, ?)", id, bytes);
-      return { ...entry, id, time, state: "pending", size: bytes.length };
-    });
-  }
-
-  /** Marks an entry done, and keeps the newest `keep` edits of its workspace. */
-  finish({ id, kind, subjects, workspace, size = 0 }: Entry & { size?: number }, keep = MAX_ENTRIES): void {
-    const database = this.#database;
-    const mark = (entry: number, state: Entry["state"]) =>
-      database.run("UPDATE entries SET state = ? WHERE id = ?", state, entry);
-    database.transaction(() => {
-      for (const subject of subjects) mark(subject, kind === "rollback" ? "undone" : "done");
-      if (kind === "redo") this.#delete([id, ...subjects.slice(0, 1)]);
-      else mark(id, "done");
-      const older = "SELECT id FROM entries WHERE workspace = ? AND kind = ? ORDER BY id DESC LIMIT -1 OFFSET ?";
-      this.#delete(database.all<{ id: number }>(older, workspace, kind, keep).map((row) => row.id));
-      if (size > MEGABYTE || id % SWEEP_EVERY === 0) this.#sweep(id);
-    });
-  }
-
-  remove(ids: readonly number[]): void {
-    this.#database.transaction(() => this.#delete(ids));
-    try {
-      this.#database.exec("PRAGMA incremental_vacuum");
-    } catch {
-      // The entries are gone, and their pages will be used again.
-    }
-  }
-
-  /** Only the newest entry can be pending, since no other begins before it is settled. */
-  pending(): Entry | undefined {
-    return this.#select("id = (SELECT max(id) FROM entries) AND state = 'pending'")[0];
-  }
-
-  /** The settled entries of all workspaces, newest first. */
   list(): Entry[] {
-    return this.#select("state != 'pending' ORDER BY id DESC");
+    return entriesOn(this.shelf, this.shelf.names());
   }
 
-  workspaces(): string[] {
-    const sql = "SELECT workspace FROM entries UNION SELECT workspace FROM chips";
-    return this.#database.all<{ workspace: string }>(sql).map((row) => row.workspace);
+  pathOf(entry: Entry): string {
+    return this.shelf.path(nameOf(entry));
   }
 
-  payload(id: number): Payload {
-    const [row] = this.#database.all<{ payload: ArrayBuffer }>("SELECT payload FROM payloads WHERE id = ?", id);
-    return this.#database.decode(() => decodePayload(Buffer.from(row?.payload as ArrayBuffer)));
+  /** Each is undefined if the transaction did not get as far as to record it. */
+  read(entry: Entry): { litter: Litter | undefined; payload: Payload | undefined } {
+    return { litter: readLine(this.pathOf(entry), 1), payload: readBody(this.pathOf(entry)) };
   }
 
-  #select(condition: string): Entry[] {
-    const rows = this.#database.all<Row>(`SELECT * FROM entries WHERE ${condition}`);
-    return this.#database.decode(() =>
-      rows.map((row) => ({ ...row, subjects: JSON.parse(row.subjects), summary: JSON.parse(row.summary) })),
-    );
+  /** For a transaction that has its answer but can't be closed. If this fails too, the files alone decide. */
+  conclude(entry: Entry, state: State): void {
+    try {
+      this.shelf.rename(nameOf(entry), this.pathOf({ ...entry, state }));
+    } catch {}
   }
 
-  #delete(ids: readonly number[]): void {
-    for (const id of ids) {
-      this.#database.run("DELETE FROM entries WHERE id = ?", id);
-      this.#database.run("DELETE FROM payloads WHERE id = ?", id);
+  remove(entry: Entry): void {
+    this.shelf.remove([nameOf(entry)]);
+  }
+}
+
+export class History {
+  readonly pending: Pending;
+  readonly #shelf: Shelf;
+
+  constructor(records: string) {
+    this.#shelf = new Shelf(records, "history");
+    this.pending = new Pending(records);
+  }
+
+  number(entry: NewEntry): Entry {
+    return { ...entry, id: this.#shelf.takeNumber(), state: "pending" };
+  }
+
+  /** Closes a pending entry whose writes are all made. It can be interrupted and run again. */
+  finish(entry: Entry): void {
+    const shelf = this.#shelf;
+    const { kind, subjects } = entry;
+    for (const name of subjects.length > 0 ? shelf.names() : []) {
+      if (kind === "redo" && numberOf(name) === subjects[0]) shelf.remove([name]);
+      else if (subjects.includes(numberOf(name)))
+        shelf.rename(name, shelf.path(name.replace(/\w+$/, kind === "redo" ? "done" : "undone")));
     }
+    if (kind === "redo") this.pending.remove(entry);
+    else this.pending.shelf.rename(nameOf(entry), shelf.path(nameOf({ ...entry, state: "done" })));
   }
 
-  /** Bounds the whole store. The newest entry stays whatever its size. */
-  #sweep(newest: number): void {
-    const beyondBounds = `SELECT id FROM (SELECT id, sum(size) OVER newer AS bytes, count(*) OVER newer AS place
-      FROM entries WINDOW newer AS (ORDER BY id DESC)) WHERE id < ? AND (bytes > ? OR place > ?)`;
-    this.#delete(this.#database.all<{ id: number }>(beyondBounds, newest, MAX_BYTES, MAX_ENTRIES).map((row) => row.id));
+  /** Keeps the newest `keep` of this entry's kind and owner in its workspace, and now and then bounds the whole store. */
+  trim(entry: Entry, keep: number, size: number): void {
+    const shelf = this.#shelf;
+    shelf.remove(shelf.names(`${groupOf(entry)}${entry.owner ?? ""}-`).slice(keep));
+    if (size <= MEGABYTE && entry.id % SWEEP_EVERY !== 0) return;
+    const ofEndedServers = shelf.names(groupOf(entry)).filter((name) => ownerIn(name) && !isRunning(ownerIn(name)));
+    shelf.remove(ofEndedServers.slice(keep));
+    shelf.remove(shelf.beyond(MAX_ENTRIES, MAX_BYTES).filter((name) => !isRunning(ownerIn(name))));
+  }
+
+  /** The entries of all workspaces, newest first. One that is damaged refuses only its own workspace. */
+  list(workspace: string): Entry[] {
+    const tag = tagOf(workspace);
+    return this.#shelf.names().flatMap((name) => {
+      try {
+        return entriesOn(this.#shelf, [name]);
+      } catch (error) {
+        if (name.includes(tag)) throw error;
+        return [];
+      }
+    });
+  }
+
+  has(workspace: string): boolean {
+    return this.#shelf.names(tagOf(workspace)).length > 0;
+  }
+
+  payload(entry: Entry): Payload {
+    const path = this.#shelf.path(nameOf(entry));
+    return readBody(path) ?? refuse({ code: "store_damaged", path, cause: "it is cut short" });
+  }
+
+  remove(entries: readonly Entry[]): void {
+    this.#shelf.remove(entries.map(nameOf));
   }
 }

@@ -1,23 +1,22 @@
+// The user's state: history and chips as files, and gain in SQLite. Nothing is made until it is used.
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
+import { homedir, userInfo } from "node:os";
 import { isAbsolute, join } from "node:path";
-import type { Signal } from "../problem.js";
 import { Chips } from "./chips.js";
-import { Database } from "./database.js";
 import { Gain } from "./gain.js";
-import { History } from "./history.js";
-import { Lock } from "./lock.js";
-import { checkVersion, migrate } from "./schema.js";
+import { type Entry, History, Pending } from "./history.js";
+import { inStore } from "./record.js";
+import { FORMAT, makeRecords } from "./upgrade.js";
 
-const STORE_NAME = "store.db";
-const BUSY_MILLISECONDS = 10_000;
+const NO_HOME = "/nonexistent";
 
 /** A container's user may have no home. What needs one is then refused, and the rest works. */
 export function homeFolder(): string {
   try {
-    return homedir();
+    // An empty or relative HOME would mean the working folder.
+    return isAbsolute(homedir()) ? homedir() : userInfo().homedir || NO_HOME;
   } catch {
-    return "/nonexistent";
+    return NO_HOME;
   }
 }
 
@@ -31,22 +30,21 @@ export function defaultStateFolder(): string {
   );
 }
 
-/** The user's state: history, chips and gain. Nothing is loaded or created until one of them is used. */
 export class Store {
   readonly folder: string;
-  #database: Database | undefined;
-  #lock: Lock | undefined;
+  readonly #records: string;
+  readonly #database: string;
+  #gain: Gain | undefined;
+  isOpen = false;
 
   constructor(folder: string) {
     this.folder = folder;
-  }
-
-  get isOpen(): boolean {
-    return this.#database !== undefined;
+    this.#records = join(folder, `format-${FORMAT}`);
+    this.#database = join(folder, "store.db");
   }
 
   get exists(): boolean {
-    return this.isOpen || existsSync(join(this.folder, STORE_NAME));
+    return existsSync(this.#records) || existsSync(this.#database);
   }
 
   get history(): History {
@@ -58,33 +56,27 @@ export class Store {
   }
 
   get gain(): Gain {
-    return new Gain(this.#open());
+    this.#open();
+    if (this.#gain?.isStale) this.close();
+    this.#gain ??= new Gain(this.#database);
+    return this.#gain;
   }
 
-  /** Runs `work` as the user's only writer. Since it was opened, the store may have been removed or migrated. */
-  lock(signal?: Signal): Promise<() => void> {
-    if (this.#lock?.isStale || this.#database?.isStale) this.close();
-    this.#lock ??= new Lock(this.folder);
-    checkVersion(this.#open());
-    return this.#lock.hold(signal);
+  /** The transactions under way or cut short. Every call asks, so this opens nothing while there are none. */
+  pending(): Entry[] {
+    if (existsSync(this.#records)) return new Pending(this.#records).list();
+    return existsSync(join(this.folder, "pending.json")) ? this.history.pending.list() : [];
   }
 
   close(): void {
-    this.#database?.close();
-    this.#lock?.close();
-    this.#database = this.#lock = undefined;
+    this.#gain?.close();
+    this.#gain = undefined;
   }
 
-  #open(): Database {
-    if (this.#database) return this.#database;
-    const database = new Database(this.folder, STORE_NAME, BUSY_MILLISECONDS);
-    try {
-      migrate(database);
-    } catch (error) {
-      database.close();
-      throw error;
-    }
-    this.#database = database;
-    return database;
+  /** The folder is looked for each time: it may have been removed, or taken over by a later release. */
+  #open(): string {
+    if (!existsSync(this.#records)) inStore(this.folder, () => makeRecords(this.#records, this.#database));
+    this.isOpen = true;
+    return this.#records;
   }
 }

@@ -1,23 +1,25 @@
+// Changes users' files, all or none, through errors and crashes. docs/commit.md gives the protocol.
 import { unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { commonFolder } from "../files/paths.js";
 import type { Control } from "../files/scan.js";
+import { MEGABYTE } from "../limits.js";
 import { errorCode, problemsOf, Refusal, refuse } from "../problem.js";
-import type { NewEntry } from "../store/history.js";
-import type { Store } from "../store/store.js";
-import { Intent, removeLitter, restoringName } from "./intent.js";
+import type { Entry, History, NewEntry } from "../store/history.js";
+import { RecordWriter } from "../store/record.js";
 import { recover } from "./recovery.js";
 import {
   AT_ONCE,
   allFinished,
-  flushFile,
+  flushDescriptor,
   flushFolder,
   flushFoldersOf,
   isDenied,
   makeFolders,
   missingFolders,
   removeIfPresent,
+  removeLitter,
   replaceWith,
+  restoringName,
   stage,
   stageAsAllowed,
   tryLink,
@@ -27,43 +29,39 @@ import { isUntouched, toStored, type Write } from "./writes.js";
 
 export interface Transaction {
   readonly writes: readonly Write[];
-  readonly entry: Omit<NewEntry, "folder">;
-  /** How many entries the workspace keeps. */
+  readonly entry: NewEntry;
+  /** How many entries its owner keeps. */
   readonly keep: number;
   /** Folders to remove afterwards if they are empty. */
-  readonly vacated?: readonly string[];
+  readonly vacated: readonly string[];
 }
 
-interface Staged {
-  readonly change: Write;
+interface Staged extends Write {
   readonly temp: string;
   inPlace: boolean;
 }
 
-const blaming = (change: Write) => (error: unknown) => {
-  throw new Refusal(problemsOf(error, { file: change.file.name }));
+const BYTES_AT_ONCE = 32 * MEGABYTE;
+
+const blaming = (write: Write) => (error: unknown) => {
+  throw new Refusal(problemsOf(error, { file: write.file.name }));
 };
 
 const isHardLinked = ({ before }: Write) => before?.stats.isFile() === true && before.stats.nlink > 1;
 
-/** Starts writing a change's temp file, unless the file has to keep its inode. */
+/** Starts writing the temp file, unless the file has to keep its inode. */
 async function prepare(staged: Staged): Promise<void> {
-  const { change, temp } = staged;
-  const { before, after, movedFrom } = change;
-  const isEdit = change.splices !== undefined && before?.stats.isFile() === true;
-  staged.inPlace ||= isEdit && isHardLinked(change);
+  const { file, before, after, movedFrom, splices, temp } = staged;
+  const isEdit = splices !== undefined && before?.stats.isFile() === true;
+  staged.inPlace ||= isEdit && isHardLinked(staged);
   if (staged.inPlace) return;
   // A copy of its bytes could not rejoin the other links if the transaction failed.
-  if (before && isHardLinked(change)) tryLink(change.file.path, before.stats, restoringName(temp));
+  if (before && isHardLinked(staged)) tryLink(file.path, before.stats, restoringName(temp));
   if (!after) return;
-  if (
-    movedFrom?.stats.isFile() &&
-    movedFrom.document.raw.equals(after.document.raw) &&
-    tryLink(movedFrom.file.path, movedFrom.stats, temp)
-  )
-    return;
+  const isMere = movedFrom?.stats.isFile() && movedFrom.document.hash === after.document.hash;
+  if (movedFrom && isMere && tryLink(movedFrom.file.path, movedFrom.stats, temp)) return;
   try {
-    return (isEdit ? stage : stageAsAllowed)(temp, after.document.raw, after.mode, after.owner);
+    return (isEdit ? stage : stageAsAllowed)(temp, after.document.raw, after);
   } catch (error) {
     // The folder is closed to us, or the owner can't be kept.
     if (!isEdit || !isDenied(error)) throw error;
@@ -72,93 +70,105 @@ async function prepare(staged: Staged): Promise<void> {
   }
 }
 
-async function apply({ change, temp, inPlace }: Staged): Promise<void> {
-  const { file, after } = change;
+/** Puts the temp files and the record of the old bytes on disk, and gives the record's size. */
+async function stageAll(
+  staged: readonly Staged[],
+  folders: readonly string[],
+  vacated: readonly string[],
+  entry: Entry,
+  history: History,
+  control: Control,
+): Promise<number> {
+  const record = new RecordWriter(history.pending.pathOf(entry));
+  let flushes: Promise<void>[] = [];
+  const start = (flush: Promise<void>) => flushes.push(flush) && flush.catch(() => {});
+  try {
+    record.lines(entry, { temps: staged.map(({ temp }) => temp), folders });
+    makeFolders(folders);
+    const changes: unknown[] = [];
+    let unflushed = 0;
+    for (const one of staged) {
+      if (flushes.length >= AT_ONCE || unflushed > BYTES_AT_ONCE) {
+        await allFinished(flushes);
+        [flushes, unflushed] = [[], 0];
+      }
+      start(prepare(one).catch(blaming(one)));
+      changes.push(record.detach(toStored(one, one.temp, one.inPlace)));
+      unflushed += one.after?.document.raw.length ?? 0;
+      control.onProgress?.("write", changes.length, staged.length);
+    }
+    record.seal({ changes, folders, vacated });
+    start(flushDescriptor(record.descriptor));
+    start(flushFolder(dirname(record.path)));
+    await allFinished(flushes);
+    return record.size;
+  } finally {
+    await Promise.allSettled(flushes);
+    record.close();
+  }
+}
+
+async function apply({ file, after, temp, inPlace }: Staged): Promise<void> {
   if (!after) unlinkSync(file.path);
   else if (inPlace) await writeInPlace(file.path, after.document.raw);
   else await replaceWith(temp, file.path);
 }
 
 /**
- * Makes every change or none, and returns the entry's id. The caller holds the lock and has recovered.
+ * Makes every write or none, and returns the entry's id. The caller holds the locks.
  * No target is touched until its new bytes and the record of the old ones are both on disk.
- * The `pinned` changes are written in place.
+ * The `pinned` files are written in place.
  */
 export async function commit(
-  store: Store,
+  history: History,
   transaction: Transaction,
   control: Control,
-  pinned: readonly Write[] = [],
+  pinned: readonly string[] = [],
 ): Promise<number> {
-  const { history } = store;
-  const { vacated = [] } = transaction;
-  const intent = new Intent(store.folder);
+  const { writes, vacated, keep } = transaction;
   const tag = Math.random().toString(36).slice(2, 10);
-  const staged: Staged[] = transaction.writes.map((change, index) => ({
-    change,
-    temp: join(dirname(change.file.path), `.deftedit-${tag}-${index}.tmp`),
-    inPlace: pinned.includes(change),
-  }));
-  const paths = staged.map(({ change }) => change.file.path);
-  const folders = missingFolders(staged.filter(({ change }) => !change.before).map(({ change }) => change.file.path));
-  let flushes: Promise<void>[] = [];
-  const start = (flush: Promise<void>) => {
-    flush.catch(() => {});
-    flushes.push(flush);
-  };
+  const staged = writes.map(
+    (write, index): Staged => ({
+      ...write,
+      temp: join(dirname(write.file.path), `.deftedit-${tag}-${index}.tmp`),
+      inPlace: pinned.includes(write.file.path),
+    }),
+  );
+  const folders = missingFolders(writes.flatMap(({ file, before }) => (before ? [] : file.path)));
+  const entry = history.number(transaction.entry);
   let reached = 0;
-  let mountPoint: Write | undefined;
-  let entry: ReturnType<typeof history.begin>;
+  let mountPoint: string | undefined;
+  let size: number;
   try {
-    intent.declare({ temps: staged.map(({ temp }) => temp), folders });
-    makeFolders(folders);
-    for (const [index, one] of staged.entries()) {
-      start(prepare(one).catch(blaming(one.change)));
-      if (flushes.length === AT_ONCE) {
-        await allFinished(flushes);
-        flushes = [];
-      }
-      control.onProgress?.("write", index + 1, staged.length);
-    }
-    const changes = staged.map(({ change, temp, inPlace }) => toStored(change, temp, inPlace));
-    entry = history.begin({ ...transaction.entry, folder: commonFolder(paths) }, { changes, folders, vacated });
-    start(flushFile(history.logPath));
-    // One rename is whole by itself. Anything more needs readers to find the intent after a power cut.
-    if (staged.length > 1 || staged[0]?.inPlace) start(flushFolder(store.folder));
-    await allFinished(flushes);
+    size = await stageAll(staged, folders, vacated, entry, history, control);
     if (control.signal?.aborted) refuse({ code: "cancelled" });
     for (const one of staged) {
       try {
-        if (!isUntouched(one.change)) refuse({ code: "changed_meanwhile" });
+        if (!isUntouched(one)) refuse({ code: "changed_meanwhile" });
         reached++;
         await apply(one);
       } catch (error) {
         // A file that is mounted by itself, as in a container, can be written but not replaced.
-        if (errorCode(error) === "EBUSY" && one.change.splices && !one.inPlace) mountPoint = one.change;
-        blaming(one.change)(error);
+        if (errorCode(error) === "EBUSY" && one.splices && !one.inPlace) mountPoint = one.file.path;
+        blaming(one)(error);
       }
     }
-    await flushFoldersOf([...paths, ...folders]);
+    await flushFoldersOf([...writes.map(({ file }) => file.path), ...folders]);
   } catch (error) {
-    await Promise.allSettled(flushes);
-    const verdict = { ok: false, reached } as const;
-    await recover(store, verdict).catch((failure) => {
-      intent.conclude(verdict);
+    await recover(history, entry, `refused${reached}`).catch((failure) => {
+      history.pending.conclude(entry, `refused${reached}`);
       throw new Refusal([...problemsOf(error), ...problemsOf(failure)]);
     });
-    if (mountPoint) return commit(store, transaction, control, [...pinned, mountPoint]);
+    if (mountPoint) return commit(history, transaction, control, [...pinned, mountPoint]);
     throw error;
   }
   try {
-    removeLitter({
-      temps: staged.filter(({ change }) => isHardLinked(change)).map(({ temp }) => temp),
-      folders: vacated,
-    });
-    history.finish(entry, transaction.keep);
-    intent.withdraw();
+    removeLitter({ temps: staged.filter(isHardLinked).map(({ temp }) => temp), folders: vacated });
+    history.finish(entry);
+    history.trim(entry, keep, size);
   } catch {
-    // Every file is new and durable, so the call has succeeded. The next one finishes the record.
-    intent.conclude({ ok: true });
+    // Every file is new and durable, so the call has succeeded. The next one closes the record.
+    history.pending.conclude(entry, "done");
   }
   return entry.id;
 }

@@ -1,9 +1,9 @@
+// Tells from the files themselves how far an interrupted transaction got.
 import { entryStats, readEntry } from "../files/disk.js";
 import { Refusal } from "../problem.js";
 import type { StoredChange } from "../store/payload.js";
 import { hashOf } from "../text/hash.js";
 import { applySplices } from "../text/splice.js";
-import type { Verdict } from "./intent.js";
 
 /** What has become of one path of an interrupted transaction. */
 export interface Finding {
@@ -40,9 +40,10 @@ function isTorn(bytes: Buffer, old: Buffer, fresh: Buffer, grain: number): boole
   return true;
 }
 
-export function examine(changes: readonly StoredChange[], verdict: Verdict | undefined): Finding[] {
+/** `refusedAfter` is the number of writes that a refused call had set about. */
+export function examine(changes: readonly StoredChange[], refusedAfter: number | undefined): Finding[] {
   // A crash cuts a write between sectors. Only a write that reported an error can have stopped anywhere.
-  const [attempted, grain] = verdict?.ok === false ? [verdict.reached, 1] : [changes.length, SECTOR];
+  const [attempted, grain] = refusedAfter === undefined ? [changes.length, SECTOR] : [refusedAfter, 1];
   return changes.map((change, index) => {
     const { path, before, after, inPlace, temp } = change;
     // A temp file that is still there was never renamed into place.

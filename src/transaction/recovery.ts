@@ -1,19 +1,21 @@
+// Finishes or reverses a transaction that failed or was cut short.
 import { unlinkSync } from "node:fs";
 import { entryStats } from "../files/disk.js";
 import { causeOf, problemsOf, Refusal } from "../problem.js";
-import type { Entry } from "../store/history.js";
+import type { Entry, History, State } from "../store/history.js";
 import { type StoredChange, wholeBefore } from "../store/payload.js";
-import type { Store } from "../store/store.js";
+import { unseal } from "../store/record.js";
 import { hashOf } from "../text/hash.js";
 import { applySplices, NO_BYTES } from "../text/splice.js";
 import { currentBytes, examine, type Finding } from "./findings.js";
-import { Intent, removeLitter, restoringName, type Verdict } from "./intent.js";
 import {
   flushFoldersOf,
   makeFolders,
   missingFolders,
   removeIfPresent,
+  removeLitter,
   replaceWith,
+  restoringName,
   stageAsAllowed,
   writeInPlace,
 } from "./staging.js";
@@ -32,7 +34,7 @@ async function stageOld({ path, before, temp }: StoredChange, bytes: Buffer, mod
   if ((entryStats(name)?.nlink ?? 0) > 1) return name;
   makeFolders(missingFolders([path]));
   removeIfPresent(name);
-  await stageAsAllowed(name, bytes, mode, before?.owner);
+  await stageAsAllowed(name, bytes, { ...before, mode });
   return name;
 }
 
@@ -69,48 +71,43 @@ async function saveDisplaced(findings: readonly Finding[], id: number): Promise<
 const hasLanded = ({ change, state, reached }: Finding) =>
   state === "new" || (state === "other" && reached && change.after !== undefined && !change.inPlace);
 
-async function settle(store: Store, entry: Entry, isDeclared: boolean, verdict?: Verdict): Promise<Recovery> {
-  const { history } = store;
-  const { changes, folders, vacated } = history.payload(entry.id);
-  const findings = examine(changes, verdict);
-  // The intent is withdrawn last. Without it, a power cut lost only the mark on a call that had been answered.
-  const wasAnswered = !isDeclared && findings.every(({ reached }) => reached) && findings.some(hasLanded);
-  const finished = verdict?.ok ?? (wasAnswered || findings.every(hasLanded));
-  const temps = changes.map(({ temp }) => temp);
-  if (finished) removeLitter({ temps, folders: vacated });
-  else {
+async function settle(history: History, entry: Entry, told: State): Promise<Recovery | undefined> {
+  const { pending } = history;
+  const { litter, payload } = pending.read(entry);
+  if (!payload) {
+    if (litter) removeLitter(litter);
+    pending.remove(entry);
+    return undefined;
+  }
+  const { changes, folders, vacated } = payload;
+  const refusedAfter = told.startsWith("refused") ? Number(told.slice("refused".length)) : undefined;
+  const findings = examine(changes, refusedAfter);
+  const finished = told === "pending" ? findings.every(hasLanded) : told === "done";
+  if (!finished) {
     await saveDisplaced(findings, entry.id);
     for (const finding of findings.toReversed())
       if (finding.state === "new" || finding.state === "torn") await restore(finding);
   }
   await flushFoldersOf([...changes.map(({ path }) => path), ...folders]);
+  // Temp files tell which writes were never made, so the record must stop asking before they go.
+  if (!finished) unseal(pending.pathOf(entry));
+  removeLitter({ temps: changes.map(({ temp }) => temp), folders: finished ? vacated : folders });
   if (finished) history.finish(entry);
-  else {
-    // Temp files tell which changes were never made, so they outlive the record.
-    history.remove([entry.id]);
-    removeLitter({ temps, folders });
-  }
+  else pending.remove(entry);
   const untouched = findings.filter(({ state }) => state === "other").map(({ change }) => change.path);
   return { id: entry.id, outcome: finished ? "finished" : "restored", untouched };
 }
 
 /**
- * Settles a transaction that was cut short, as its verdict says. Without one, it finishes it if every file is new,
- * and otherwise restores the old. The caller holds the lock. It can be interrupted and run again.
+ * Makes true what the transaction's caller was told. If that was nothing, it finishes it if every file is new, and
+ * otherwise restores the old. The caller holds the locks. It can be interrupted and run again.
  */
-export async function recover(store: Store, verdict?: Verdict): Promise<Recovery | undefined> {
-  const intent = new Intent(store.folder);
+export async function recover(history: History, entry: Entry, told = entry.state): Promise<Recovery | undefined> {
   try {
-    const entry = store.history.pending();
-    const declared = intent.read();
-    const recovery = entry && (await settle(store, entry, declared !== undefined, verdict ?? declared?.verdict));
-    if (declared?.litter) removeLitter(declared.litter);
-    if (declared) intent.withdraw();
-    return recovery;
+    return entryStats(history.pending.pathOf(entry)) ? await settle(history, entry, told) : undefined;
   } catch (error) {
-    if (!(error instanceof Refusal)) throw new Refusal([{ code: "recovery_failed", cause: causeOf(error) }]);
     // The store's own refusal says what to do, but not that files may be halfway.
-    const unsettled = intent.exists ? [{ code: "recovery_failed", cause: error.message } as const] : [];
-    throw new Refusal([...problemsOf(error), ...unsettled]);
+    const problems = error instanceof Refusal ? problemsOf(error) : [];
+    throw new Refusal([...problems, { code: "recovery_failed", cause: causeOf(error) }]);
   }
 }

@@ -1,3 +1,5 @@
+// The operations on files that a transaction and its recovery are made of.
+
 import {
   chmodSync,
   closeSync,
@@ -23,9 +25,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { entryStats, isLinkMode } from "../files/disk.js";
 import { ancestry } from "../files/paths.js";
 import { MEGABYTE } from "../limits.js";
+import type { Metadata } from "../plan/change.js";
 import { errorCode } from "../problem.js";
+import type { Litter } from "../store/history.js";
 
-const flushDescriptor = (descriptor: number) =>
+export const flushDescriptor = (descriptor: number) =>
   new Promise<void>((resolve, reject) => fsync(descriptor, (error) => (error ? reject(error) : resolve())));
 
 /** Starts at once. A large write leaves the main thread free to hash and parse meanwhile. */
@@ -47,16 +51,15 @@ async function fill(descriptor: number, bytes: Buffer, truncate = false): Promis
   }
 }
 
-export async function flushFile(path: string, flags = "r+"): Promise<void> {
-  const descriptor = openSync(path, flags);
-  await flushDescriptor(descriptor).finally(() => closeSync(descriptor));
-}
-
 /** Windows and some network file systems can't flush a folder, and one that is gone needs no flush. */
-export const flushFolder = (folder: string): Promise<void> =>
-  flushFile(folder, "r").catch((error) => {
+export async function flushFolder(folder: string): Promise<void> {
+  try {
+    const descriptor = openSync(folder, "r");
+    await flushDescriptor(descriptor).finally(() => closeSync(descriptor));
+  } catch (error) {
     if (!["EISDIR", "EPERM", "EACCES", "EINVAL", "ENOTSUP", "ENOENT"].includes(errorCode(error))) throw error;
-  });
+  }
+}
 
 /** Lets every write end before reporting a failure, so none lands after the clean-up. */
 export async function allFinished(work: readonly Promise<unknown>[]): Promise<void> {
@@ -71,13 +74,11 @@ export async function flushFoldersOf(paths: readonly string[]): Promise<void> {
     await allFinished(folders.slice(at, at + AT_ONCE).map(flushFolder));
 }
 
-export type Owner = Pick<Stats, "uid" | "gid">;
-
 /**
  * Creates a temp file and starts writing it; the promise settles once it is on disk.
  * Without a mode, the umask decides. Throws at once if the file can't be made with this owner.
  */
-export function stage(temp: string, bytes: Buffer, mode: number | undefined, owner?: Owner): Promise<void> {
+export function stage(temp: string, bytes: Buffer, { mode, owner }: Metadata): Promise<void> {
   if (mode !== undefined && isLinkMode(mode)) {
     symlinkSync(bytes, temp);
     return Promise.resolve();
@@ -101,13 +102,13 @@ export const isDenied = (error: unknown): boolean =>
   ["EACCES", "EPERM", "EINVAL", "ENOTSUP"].includes(errorCode(error));
 
 /** Like `stage`, for a file that has no inode to keep: it becomes the user's if its owner can't be set. */
-export function stageAsAllowed(temp: string, bytes: Buffer, mode: number | undefined, owner?: Owner): Promise<void> {
+export function stageAsAllowed(temp: string, bytes: Buffer, metadata: Metadata): Promise<void> {
   try {
-    return stage(temp, bytes, mode, owner);
+    return stage(temp, bytes, metadata);
   } catch (error) {
     if (!isDenied(error)) throw error;
     removeIfPresent(temp);
-    return stage(temp, bytes, mode);
+    return stage(temp, bytes, { ...metadata, owner: undefined });
   }
 }
 
@@ -115,7 +116,7 @@ const STICKY = 0o1000;
 const UNLINKABLE = ["EXDEV", "EPERM", "EMLINK", "ENOTSUP", "ENOSYS", "EINVAL", "EISDIR"];
 
 /** Gives an unchanged file a second name, which keeps its owner, times and other links. False where that can't be done. */
-export function tryLink(existing: string, { uid }: Owner, temp: string): boolean {
+export function tryLink(existing: string, { uid }: Stats, temp: string): boolean {
   try {
     // In a sticky folder, a link to someone else's file could be made but never removed.
     const user = process.geteuid?.() ?? 0;
@@ -164,8 +165,12 @@ export function makeFolders(folders: readonly string[]): void {
   for (const folder of folders) mkdirSync(folder, { recursive: true });
 }
 
+/** The name under which a file's old content waits to be put back. */
+export const restoringName = (temp: string): string => `${temp}.old`;
+
 /** A folder stays if it has gained other files, or may not be removed. */
-export function removeEmptyFolders(folders: readonly string[]): void {
+export function removeLitter({ temps, folders }: Litter): void {
+  for (const temp of temps.flatMap((one) => [one, restoringName(one)])) removeIfPresent(temp);
   for (const folder of folders.toReversed()) {
     try {
       rmdirSync(folder);

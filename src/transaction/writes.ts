@@ -1,4 +1,5 @@
 // Changes as the disk sees them, one write for each path, and the form in which a write is stored.
+import { resolve } from "node:path";
 import type { CallFiles } from "../files/call-files.js";
 import { entryStats, holds } from "../files/disk.js";
 import type { Loaded } from "../files/documents.js";
@@ -35,6 +36,10 @@ export function writesOf(changes: readonly Change[], files: CallFiles): Write[] 
   const emptied = changes.map(({ file, from }) => from ?? file).filter(({ path }) => !filled.has(path));
   return [...fillings, ...emptied.map((file) => ({ file, before: files.load(file) }))];
 }
+
+/** A file with several names is also locked under one that all of them share. */
+export const lockedPaths = ({ file, before, splices }: Write): string[] =>
+  splices && before && before.stats.nlink > 1 ? [file.path, resolve(`/:inodes/${before.stats.ino}/file`)] : [file.path];
 
 export const metadataOf = ({ stats: { mode, uid, gid } }: Loaded): Metadata => ({ mode, owner: { uid, gid } });
 

@@ -9,11 +9,11 @@ import { earlierVersion } from "../history/earlier-version.js";
 import { Ledger } from "../history/gain.js";
 import type { HistoryContext } from "../history/scope.js";
 import { DEFAULT_HISTORY, DEFAULT_MAX_CHARS } from "../limits.js";
-import { problemsOf, refuse, type Signal } from "../problem.js";
+import { problemsOf, refuse } from "../problem.js";
 import { failure, type Result } from "../results.js";
 import { defaultStateFolder, Store } from "../store/store.js";
 import type { Syntax } from "../syntax/syntax.js";
-import { Intent } from "../transaction/intent.js";
+import type { Exclusion } from "../transaction/exclusion.js";
 import type { Recovery } from "../transaction/recovery.js";
 import { type Turn, Turns } from "./turns.js";
 
@@ -31,7 +31,7 @@ export class Runtime implements HistoryContext {
   readonly ledger: Ledger;
   readonly versions: Versions = new Versions((path, id, current) => earlierVersion(this, path, id, current));
   readonly documents = new Documents((path, before, after) => this.versions.changedByOthers(path, before, after));
-  readonly #intent: Intent;
+  #exclusion: Promise<Exclusion> | undefined;
   #options: RuntimeOptions;
   #roots: Roots | undefined;
   #syntax: Promise<Syntax> | undefined;
@@ -50,7 +50,6 @@ export class Runtime implements HistoryContext {
     this.settings = { maxChars, history, readOnly, strict, isServer };
     this.store = new Store(options.stateFolder ?? defaultStateFolder());
     this.ledger = new Ledger(this.store);
-    this.#intent = new Intent(this.store.folder);
   }
 
   get roots(): Roots {
@@ -79,7 +78,7 @@ export class Runtime implements HistoryContext {
       try {
         if (turn.signal?.aborted) refuse({ code: "cancelled" });
         this.roots.checkUsable();
-        if (this.#intent.exists) (await this.lock(turn.signal))();
+        if (this.store.pending().length > 0) await this.#recover();
         result = await work(turn);
       } catch (error) {
         result = failure(problemsOf(error));
@@ -99,23 +98,27 @@ export class Runtime implements HistoryContext {
     return this.settings.readOnly ? refuse({ code: "read_only" }) : turn.startWriting();
   }
 
-  async lock(signal?: Signal): Promise<() => void> {
-    const release = await this.store.lock(signal);
-    try {
-      const { recover } = await import("../transaction/recovery.js");
-      this.#recovered = (await recover(this.store)) ?? this.#recovered;
-      return release;
-    } catch (error) {
-      release();
-      throw error;
-    }
+  exclusion(): Promise<Exclusion> {
+    this.#exclusion ??= import("../transaction/exclusion.js").then(
+      ({ Exclusion }) =>
+        new Exclusion(this.store, (recovery) => {
+          this.#recovered = recovery;
+        }),
+    );
+    return this.#exclusion;
+  }
+
+  async #recover(): Promise<void> {
+    const { confined, roots } = this.roots;
+    await (await this.exclusion()).recoverWithin(confined ? roots : undefined);
   }
 
   /** Waits for the calls under way. */
   async close(): Promise<void> {
     await this.#turns.drain();
     await this.#turns.take(async () => {
-      this.ledger.flush();
+      await this.ledger.settle();
+      (await this.#exclusion)?.close();
       this.store.close();
       this.documents.clear();
       (await this.#syntax)?.close();

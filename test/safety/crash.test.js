@@ -23,7 +23,7 @@ describe("SIGKILL", () => {
 
   test.for([
     ["restores", "unlink", 2, "old"],
-    ["finishes", "sql COMMIT", 1, "new"],
+    ["finishes", "store rename", 1, "new"],
   ])("at each step of a recovery that %s changes nothing about its outcome", async ([, name, nth, side]) => {
     const { attempt, run, settle } = await rehearse(SCENARIOS["every kind of change"]);
     // With every operation failing from here on, the disk is as after a kill, for the price of one process fewer.
@@ -31,7 +31,7 @@ describe("SIGKILL", () => {
     await interrupt();
     const { steps } = await run(["read", "."]);
     expect(await settle()).toBe(side);
-    expect(killsFor(steps).length).toBeGreaterThan(1);
+    expect(killsFor(steps).length).toBeGreaterThan(0);
     for (const kill of killsFor(steps)) {
       const label = JSON.stringify(kill);
       await interrupt();

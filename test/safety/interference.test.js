@@ -89,13 +89,9 @@ describe("what someone else writes", () => {
     expect(fs.readFileSync(at("edited"), "utf8")).toBe("mine\n");
   });
 
-  test.for([
-    ["the store was full", () => {}],
-    ["a power cut lost the last mark", (stateFolder) => fs.rmSync(`${stateFolder}/pending.json`)],
-  ])("does not undo an answered call whose record stayed open because %s", async ([, loseMore]) => {
-    const { at, attempt, observer, fresh, stateFolder } = await rehearse(BATCH);
-    await succeeds((await attempt({ name: "sql COMMIT", nth: 1, action: "ENOSPC" })).result);
-    loseMore(stateFolder);
+  test("does not undo an answered call whose record stayed open", async () => {
+    const { at, attempt, observer, fresh } = await rehearse(BATCH);
+    await succeeds((await attempt({ name: "store rename", nth: 1, action: "ENOSPC" })).result);
     save(at, "edited", "old edited\n");
     const { recovered } = await succeeds(observer.edit([replacing("edited", "old", "new")]));
     expect(recovered.outcome).toBe("finished");

@@ -119,7 +119,8 @@ describe("protected paths", () => {
     const links = { "to-git": ".git", "to-state": "state", "sub/.git": "../repos/sub" };
     for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, at(name));
     const workspace = await folder.library({ stateFolder: at("state") });
-    const outside = () => Object.entries(treeOf(root)).filter(([name]) => !name.includes(".db"));
+    const outside = () =>
+      Object.entries(treeOf(root)).filter(([name]) => !/^(to-)?state\/(format-|store\.db)/.test(name));
     async function refuses(calls, reason) {
       const before = outside();
       for (const [tool, input] of calls) {

@@ -77,15 +77,12 @@ test("a view id holds in another process, through the edits in the history", asy
   expect(text("f")).toBe(`mine\ntop\n${rows(5).replace("row 4;", "four")}`);
 });
 
-test.for([
-  ["the state folder is removed", (folder) => fs.rmSync(folder, { recursive: true })],
-  ["the store is moved away", (folder) => fs.renameSync(`${folder}/store.db`, `${folder}/aside.db`)],
-])("running servers go on sharing one history after %s", async ([, disturb]) => {
+test("running servers go on sharing one history after the state folder is removed", async () => {
   const { server, stateFolder, text } = project({ f: rows(4) });
   const servers = await Promise.all([server(), server()]);
   const shout = (line) => servers[line % 2].ok("multi_edit", { edits: [shouting("f", line)] });
   for (const line of [1, 2]) await shout(line);
-  disturb(stateFolder);
+  fs.rmSync(stateFolder, { recursive: true });
   for (const line of [3, 4]) await shout(line);
   expect(text("f")).toBe(rows(4).toUpperCase());
   for (const { ok } of servers)

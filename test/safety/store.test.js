@@ -3,15 +3,7 @@ import { describe, expect, test } from "vitest";
 import { project, rows } from "../support/project.js";
 import { refusedWith, succeeds } from "./support/sabotage.js";
 import { replacing } from "./support/scenarios.js";
-import { relocate, withStore } from "./support/store.js";
-
-/** A project with one entry, made by a process that has ended, so that the whole store is in one file. */
-function used() {
-  const folder = project({ f: "the old text\n" });
-  expect(folder.cli(["replace", "f:1", "-c", "edited"]).status).toBe(0);
-  withStore(folder.stateFolder, (store) => store.exec("PRAGMA wal_checkpoint(TRUNCATE)"));
-  return { ...folder, file: `${folder.stateFolder}/store.db` };
-}
+import { recordsIn, relocate, withStore } from "./support/store.js";
 
 test("the store is made on first use, and is private whatever the umask", async () => {
   const { cli, server, stateFolder } = project({ f: "a\n" });
@@ -20,51 +12,65 @@ test("the store is made on first use, and is private whatever the umask", async 
   const umask = process.umask(0);
   const { ok } = await server().finally(() => process.umask(umask));
   await ok("be-replace", { file: "f:1", content: "b" });
-  const modeOf = (name) => [name, fs.statSync(`${stateFolder}/${name}`).mode & 0o777];
-  expect(Object.fromEntries([".", ...fs.readdirSync(stateFolder)].map(modeOf))).toEqual({
-    ".": 0o700,
-    "lock.db": 0o600,
-    "store.db": 0o600,
-    "store.db-shm": 0o600,
-    "store.db-wal": 0o600,
-  });
+  const names = [".", ...fs.readdirSync(stateFolder, { recursive: true })];
+  expect(names).toContain("store.db-wal");
+  expect(names.filter((name) => fs.statSync(`${stateFolder}/${name}`).mode & 0o077)).toEqual([]);
+});
+
+test("an empty HOME does not put the store in the project", () => {
+  const { cli, root, stateFolder } = project({ f: "a\n" });
+  // The user's real home is no place for a test's store.
+  const preload = `${stateFolder}.cjs`;
+  fs.mkdirSync(stateFolder, { recursive: true });
+  fs.writeFileSync(preload, `require("node:os").userInfo = () => ({ homedir: ${JSON.stringify(stateFolder)} });`);
+  expect(cli(["replace", "f:1", "-c", "b"], { env: { HOME: "", NODE_OPTIONS: `--require ${preload}` } }).status).toBe(
+    0,
+  );
+  expect(fs.readdirSync(root)).toEqual(["f"]);
+  expect(recordsIn(`${stateFolder}/.local/state/deftedit`)).toHaveLength(1);
 });
 
 describe("a store that can't be used", () => {
-  const newer = (bytes) => Buffer.from(bytes).fill(2, 63, 64);
+  const swap = (from, to) => (bytes) => Buffer.from(bytes.toString("latin1").replace(from, to), "latin1");
 
   test.for([
-    ["is no database", (bytes) => Buffer.alloc(bytes.length, "junk"), /is damaged/],
-    ["is cut short", (bytes) => bytes.subarray(0, 6000), /is damaged/],
-    ["has broken pages", (bytes) => Buffer.from(bytes).fill(0xff, 8192), /is damaged/],
-    [
-      "has one wrong byte of a file",
-      (bytes) => Buffer.from(bytes.toString("latin1").replace("he old", "hE old"), "latin1"),
-      /is damaged/,
-    ],
-    ["is from a newer release", newer, /format 2, from a newer deftedit/],
-  ])("because it %s is named and kept, and reads go on", async ([, spoil, message]) => {
-    const { cli, file, stateFolder, text } = used();
+    ["is junk", (bytes) => Buffer.alloc(bytes.length, "junk\n")],
+    ["is cut short", (bytes) => bytes.subarray(0, -10)],
+    ["has one wrong byte in its list of changes", swap('"from":0', '"from":1')],
+    ["has one wrong byte of a file", swap("row 7;", "row 8;")],
+  ])("because an entry %s is named and kept, and reads go on", async ([, spoil]) => {
+    const { cli, stateFolder, text } = project({ f: rows(500) });
+    cli(["write", "f", "-c", "edited"]);
+    const [file] = recordsIn(stateFolder);
     const spoiled = spoil(fs.readFileSync(file));
     fs.writeFileSync(file, spoiled);
     const { status, stderr } = cli(["trx", "rollback"]);
-    expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
-    expect(stderr).toContain(file);
-    expect(text("f")).toBe("edited\n");
+    expect([status, stderr]).toEqual([1, expect.stringContaining(`${file} is damaged`)]);
+    expect(text("f")).toMatch(/^edited/);
     expect(cli(["read", "f"]).stdout).toContain("1\tedited");
-    // A store that still opens goes on recording gain.
-    const kept = fs.readFileSync(file);
-    expect(spoiled.includes("hE old") ? kept.includes("hE old") : kept.equals(spoiled)).toBe(true);
+    expect(fs.readFileSync(file)).toEqual(spoiled);
 
     fs.renameSync(file, `${stateFolder}/aside`);
-    expect(cli(["replace", "f:1", "-c", "again"]).status).toBe(0);
+    expect(cli(["trx", "status"]).status).toBe(0);
   });
 
-  test("because a newer release migrated it meanwhile stops a running writer", async () => {
+  test("because it is of format 1 and no database is named and kept, until it is moved away", () => {
+    const { cli, stateFolder } = project({ f: "a\n" });
+    fs.mkdirSync(stateFolder, { recursive: true });
+    fs.writeFileSync(`${stateFolder}/store.db`, "junk".repeat(5000));
+    expect(cli(["replace", "f:1", "-c", "b"]).stderr).toContain("store.db is damaged");
+    expect(cli(["read", "f"]).status).toBe(0);
+    expect(fs.readdirSync(stateFolder)).toEqual(["store.db"]);
+    fs.renameSync(`${stateFolder}/store.db`, `${stateFolder}/aside`);
+    expect(cli(["replace", "f:1", "-c", "b"]).status).toBe(0);
+  });
+
+  test("because a newer release took it over meanwhile stops a running writer", async () => {
     const { library, stateFolder } = project({ f: "a\n" });
     const workspace = await library();
     await succeeds(workspace.edit([replacing("f", "a", "b")]));
-    withStore(stateFolder, (store) => store.exec("PRAGMA user_version = 2"));
+    withStore(stateFolder, (store) => store.exec("PRAGMA user_version = 3"));
+    fs.renameSync(`${stateFolder}/format-2`, `${stateFolder}/format-3`);
     await refusedWith("store_newer", workspace.edit([replacing("f", "b", "c")]));
   });
 });
@@ -105,4 +111,6 @@ test("a store of format 1 still recovers, redoes, rolls back, retries and counts
     undone: "redone\n",
   });
   expect(fs.statSync(at("script")).mode & 0o777).toBe(0o750);
+  for (const name of fs.readdirSync(stateFolder).filter((one) => one.startsWith("store.db")))
+    expect(fs.readFileSync(`${stateFolder}/${name}`, "latin1")).not.toContain("THREE");
 });

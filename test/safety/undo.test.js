@@ -4,7 +4,7 @@ import { project, rows } from "../support/project.js";
 import { randomFrom } from "./support/model.js";
 import { refusedWith, succeeds, treeOf } from "./support/sabotage.js";
 import { renaming, replacing, swapping } from "./support/scenarios.js";
-import { withStore } from "./support/store.js";
+import { recordsIn } from "./support/store.js";
 
 const TWENTY = rows(20);
 const BINARY = Buffer.from(Array.from({ length: 3000 }, (_, at) => (at * 7) % 256));
@@ -193,11 +193,11 @@ describe("the history", () => {
     const made = [await edit(replacing("f", "a", "b"))];
     made.unshift(await edit(replacing("f", "b", "c")));
     // Entries of this size would take seconds to write.
-    withStore(stateFolder, (store) => store.exec("UPDATE entries SET size = 128 * 1024 * 1024"));
+    for (const record of recordsIn(stateFolder)) fs.truncateSync(record, 128 * 1024 * 1024);
     made.unshift(await edit(deleting("large")));
     expect(await ids(workspace)).toEqual(made.slice(0, 2));
     await succeeds(workspace.commit());
-    expect(withStore(stateFolder, (store) => store.prepare("PRAGMA page_count").get().page_count)).toBeLessThan(50);
+    expect(recordsIn(stateFolder)).toEqual([]);
   });
 
   test.for([

@@ -1,17 +1,18 @@
 // Preloaded with `node --require`. It counts the process's file and store operations, and sabotages a chosen one.
 const fs = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
-const Database = require("libsql");
+const { DatabaseSync } = require("@photostructure/sqlite");
 
 const PAGE = 4096;
-const CHANGING = "append-file chmod fchmod fchown ftruncate link mkdir rename rmdir symlink unlink write write-file";
-const LOOKING = "access close fstat lstat read read-file readlink stat";
+const CHANGING =
+  "append-file chmod fchmod fchown ftruncate link mkdir mkdtemp rename rm rmdir symlink truncate unlink write write-file";
+const LOOKING = "access close fstat lstat read readdir read-file readlink stat";
 
 let armed;
 let isInside = false;
 
 function failure(code, name) {
-  if (name.startsWith("sql"))
+  if (name === "sql")
     return new Error({ ENOSPC: "database or disk is full", EIO: "disk I/O error" }[code] ?? "readonly database");
   return Object.assign(new Error(`${code}: injected, ${name}`), { code, syscall: name });
 }
@@ -62,7 +63,8 @@ for (const name of [...CHANGING.split(" "), ...LOOKING.split(" "), "open"]) {
   fs[key] = (...args) => {
     const changes = name === "open" ? args[1] === "wx" : CHANGING.split(" ").includes(name);
     const partly = PARTLY[name] && (() => PARTLY[name](real, ...args));
-    return isWatched(name, args[0]) ? step(name, changes, () => real(...args), partly) : real(...args);
+    const inStore = String(args[0]).includes("/format-") ? "store " : "";
+    return isWatched(name, args[0]) ? step(inStore + name, changes, () => real(...args), partly) : real(...args);
   };
 }
 
@@ -80,22 +82,11 @@ for (const name of ["fsync", "write"]) {
 }
 syncBuiltinESMExports();
 
-const { exec, prepare } = Database.prototype;
-const sqlName = (sql) => `sql ${sql.trim().split(/\s+/, 3).join(" ")}`;
+const { exec } = DatabaseSync.prototype;
 
-Database.prototype.exec = function (sql) {
+DatabaseSync.prototype.exec = function (sql) {
   // SQLite ends a transaction on ROLLBACK whatever the disk does.
-  if (sql === "ROLLBACK") return exec.call(this, sql);
-  return step(sqlName(sql), /^COMMIT|vacuum|WAL/.test(sql), () => exec.call(this, sql));
-};
-
-Database.prototype.prepare = function (sql) {
-  const statement = prepare.call(this, sql);
-  for (const method of ["run", "all"]) {
-    const real = statement[method].bind(statement);
-    statement[method] = (values) => step(sqlName(sql), false, () => real(values));
-  }
-  return statement;
+  return sql === "ROLLBACK" ? exec.call(this, sql) : step("sql", false, () => exec.call(this, sql));
 };
 
 /**

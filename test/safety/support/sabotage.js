@@ -87,7 +87,7 @@ export async function rehearse({ arrange, earlier = [], call, firstUse = false }
     for (const name of fs.readdirSync(root)) fs.rmSync(at(name), { recursive: true });
     if (firstUse) {
       await observer.close();
-      fs.rmSync(place.stateFolder, { recursive: true });
+      fs.rmSync(place.stateFolder, { recursive: true, force: true });
     }
     arrange(at);
     for (const [method, ...args] of earlier) await succeeds(observer[method](...args));

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import Database from "libsql";
+import { DatabaseSync } from "@photostructure/sqlite";
 
 /** Opens the store behind the program's back. */
 export function withStore(stateFolder, use) {
   fs.mkdirSync(stateFolder, { recursive: true });
-  const store = new Database(`${stateFolder}/store.db`);
+  const store = new DatabaseSync(`${stateFolder}/store.db`);
   try {
     return use(store);
   } finally {
@@ -13,10 +13,16 @@ export function withStore(stateFolder, use) {
   }
 }
 
+/** The files of the history's entries, or of the chips, oldest first. */
+export function recordsIn(stateFolder, shelf = "history") {
+  const names = fs.readdirSync(`${stateFolder}/format-2/${shelf}`).sort((a, b) => parseInt(a, 10) - parseInt(b, 10));
+  return names.map((name) => `${stateFolder}/format-2/${shelf}/${name}`);
+}
+
 /** Moves a store of format 1 to another project folder. It spells out the payload's layout, which is part of the format. */
 export function relocate(store, from, to) {
   const inJson = (text) => text.replaceAll(from, JSON.stringify(to).slice(1, -1));
-  store.prepare("UPDATE chips SET workspace = ?").run([to]);
+  store.prepare("UPDATE chips SET workspace = ?").run(to);
   for (const { id, folder, summary, payload } of store
     .prepare("SELECT * FROM entries JOIN payloads USING (id)")
     .all()) {
@@ -26,9 +32,9 @@ export function relocate(store, from, to) {
     const body = Buffer.concat([Buffer.alloc(4), json, bytes.subarray(end)]);
     body.writeUInt32LE(json.length);
     const moved = Buffer.concat([createHash("sha256").update(body).digest().subarray(0, 16), body]);
-    store.prepare("UPDATE payloads SET payload = ? WHERE id = ?").run([moved, id]);
+    store.prepare("UPDATE payloads SET payload = ? WHERE id = ?").run(moved, id);
     store
       .prepare("UPDATE entries SET workspace = ?, folder = ?, summary = ?, size = ? WHERE id = ?")
-      .run([to, folder.replace(from, to), inJson(summary), moved.length, id]);
+      .run(to, folder.replace(from, to), inJson(summary), moved.length, id);
   }
 }

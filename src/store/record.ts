@@ -1,0 +1,114 @@
+// The file that holds one history entry or chip. It is written once, front to back:
+//   lines of JSON, which can be read without the rest
+//   the large buffers of the body
+//   the body as JSON, in which a buffer is {"$": base64} or {"$": [offset, length, hash]}
+//   that JSON's length (12 digits) and hash, then "sealed"
+import { closeSync, fstatSync, openSync, readSync, statSync, truncateSync, writeSync } from "node:fs";
+import { causeOf, Refusal, refuse } from "../problem.js";
+import { hashOf } from "../text/hash.js";
+
+const INLINE_BYTES = 2048;
+const SEAL = /^(\d{12})(\w{32})sealed$/;
+const SEAL_BYTES = 50;
+
+/** Turns a failure in the store into a refusal that names the file. */
+export function inStore<Value>(path: string, work: () => Value): Value {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    const cause = causeOf(error);
+    const isDamaged = error instanceof SyntaxError || /malformed|not a database|no such (table|column)/.test(cause);
+    return refuse({ code: isDamaged ? "store_damaged" : "store_unavailable", path, cause });
+  }
+}
+
+export class RecordWriter {
+  readonly path: string;
+  readonly descriptor: number;
+  size = 0;
+
+  constructor(path: string) {
+    this.path = path;
+    this.descriptor = inStore(path, () => openSync(path, "wx", 0o600));
+  }
+
+  lines(...values: object[]): void {
+    this.#write(Buffer.from(values.map((value) => `${JSON.stringify(value)}\n`).join("")));
+  }
+
+  /** Writes out the buffers in a part of the body, so that they need not be kept, and gives what stands for that part. */
+  detach(value: unknown): unknown {
+    if (Buffer.isBuffer(value))
+      return {
+        $: value.length > INLINE_BYTES ? [this.#write(value), value.length, hashOf(value)] : value.toString("base64"),
+      };
+    if (Array.isArray(value)) return value.map((item) => this.detach(item));
+    if (typeof value !== "object" || value === null) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, this.detach(field)]));
+  }
+
+  seal(detachedBody: unknown): void {
+    const json = Buffer.from(JSON.stringify(detachedBody));
+    this.#write(Buffer.concat([json, Buffer.from(`${String(json.length).padStart(12, "0")}${hashOf(json)}sealed`)]));
+  }
+
+  close(): void {
+    inStore(this.path, () => closeSync(this.descriptor));
+  }
+
+  #write(bytes: Buffer): number {
+    inStore(this.path, () => {
+      for (let at = 0; at < bytes.length; )
+        at += writeSync(this.descriptor, bytes, at, bytes.length - at, this.size + at);
+    });
+    this.size += bytes.length;
+    return this.size - bytes.length;
+  }
+}
+
+export const unseal = (path: string): void => inStore(path, () => truncateSync(path, statSync(path).size - 1));
+
+/** A negative position counts from the end. */
+function readPart(path: string, position: number, length: number, hash?: string): Buffer {
+  return inStore(path, () => {
+    const descriptor = openSync(path, "r");
+    try {
+      const bytes = Buffer.allocUnsafe(length);
+      const start = position < 0 ? Math.max(0, fstatSync(descriptor).size + position) : position;
+      const part = bytes.subarray(0, readSync(descriptor, bytes, 0, length, start));
+      // These bytes go back into the user's files.
+      if (hash && hashOf(part) !== hash) throw new SyntaxError("it fails its checksum");
+      return part;
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+}
+
+/** Undefined if the line is not whole. */
+export function readLine<Value>(path: string, index: number): Value | undefined {
+  for (let length = 4096; ; length *= 16) {
+    const bytes = readPart(path, 0, length);
+    const lines = bytes.toString().split("\n", index + 2);
+    if (lines.length === index + 2) return inStore(path, () => JSON.parse(lines[index] as string));
+    if (bytes.length < length) return undefined;
+  }
+}
+
+/** Undefined if the record was never sealed. A large buffer is read from the file whenever its field is. */
+export function readBody<Body>(path: string): Body | undefined {
+  const [, length, hash] = SEAL.exec(readPart(path, -SEAL_BYTES, SEAL_BYTES).toString()) ?? [];
+  if (!length) return undefined;
+  const attach = (holder: Record<string, { $?: string | [number, number, string] } | Buffer>) => {
+    for (const [key, field] of Object.entries(holder)) {
+      if (typeof field !== "object" || field === null) continue;
+      const { $: stored } = field as { $?: string | [number, number, string] };
+      if (typeof stored === "string") holder[key] = Buffer.from(stored, "base64");
+      else if (stored) Object.defineProperty(holder, key, { get: () => readPart(path, ...stored) });
+      else attach(field as typeof holder);
+    }
+    return holder;
+  };
+  return attach(JSON.parse(readPart(path, -SEAL_BYTES - Number(length), Number(length), hash).toString())) as Body;
+}
