@@ -14,8 +14,12 @@ import type { SearchQuery } from "./workspace/search.js";
 export interface WorkspaceOptions {
   /** Relative paths start at the first. The default is the working folder. */
   roots?: readonly string[];
-  /** False lets paths leave the roots. */
+  /** False lets paths leave the roots, and protects only what `deny` names. */
   confined?: boolean;
+  /** Globs of further files that can't be read, changed or created. */
+  deny?: readonly string[];
+  /** Globs of files that no rule protects. */
+  allow?: readonly string[];
   /** The budget of each answer. By default there is none. */
   maxChars?: number;
   /** How many calls can be undone. */

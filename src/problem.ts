@@ -33,6 +33,11 @@ export interface ProblemDetails {
   unsafe_root: { root: string };
   git_internals: object;
   own_state: object;
+  roots_withdrawn: object;
+  reserved_name: object;
+  /** `source` is the file or flag that holds the rule, unless it is built in. */
+  protected: { path: string; restriction: "secret" | "frozen" | "hidden"; pattern: string; source: string | undefined };
+  unreadable_rules: { source: string };
   not_found: { near: readonly string[] };
   not_a_file: { isFolder: boolean };
   too_large: { size: number; megabytes: number };

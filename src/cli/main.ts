@@ -51,8 +51,9 @@ function withUsualFlags(args: readonly string[]): string[] {
 /** A command's flags, over those that stood before it. */
 function settingsOf(command: Command): Settings {
   const [outer, own]: [Settings, Settings] = [command.parent?.opts() ?? {}, command.opts()];
-  const root = [...(outer.root ?? []), ...(own.root ?? [])];
-  return { ...outer, ...own, root, prefix: outer.prefix !== false && own.prefix !== false };
+  const both = (flag: "root" | "deny" | "allow") => [...(outer[flag] ?? []), ...(own[flag] ?? [])];
+  const lists = { root: both("root"), deny: both("deny"), allow: both("allow") };
+  return { ...outer, ...own, ...lists, prefix: outer.prefix !== false && own.prefix !== false };
 }
 
 function addToolCommand(command: Command, spec: ToolCommand, language: Language, words: CliMessages): void {

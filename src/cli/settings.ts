@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
+import { expandGlob } from "../files/glob.js";
 import { toAbsolute } from "../files/paths.js";
 import type { CliMessages } from "../render/messages/cli.js";
 import { LANGUAGES, type Language } from "../render/messages/define.js";
@@ -12,6 +13,8 @@ import { TOOL_NAMES, toolsNamed } from "../tools/table.js";
 export interface Settings {
   lang?: Language;
   root?: string[];
+  deny?: string[];
+  allow?: string[];
   maxChars?: number;
   history?: number;
   readOnly?: boolean;
@@ -44,14 +47,26 @@ export const wholeNumber = (least: number, words: CliMessages) => (text: string)
 export const oneOf = (choices: readonly string[], words: CliMessages) => (text: string) =>
   choices.includes(text) ? text : invalid(words.notOneOf(choices.join(", ")));
 
+function isUsableGlob(glob: string): boolean {
+  try {
+    return !/^(!|$)/.test(glob) && expandGlob(glob).length > 0;
+  } catch {
+    return false;
+  }
+}
+
 export function addSettings(command: Command, words: CliMessages): Command {
   const { options } = words;
   const addRoot = (path: string, roots: string[] = []) => {
     const folder = toAbsolute(path, ".", homeFolder());
     return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? [...roots, folder] : invalid(words.notAFolder);
   };
+  const addGlob = (glob: string, globs: string[] = []) =>
+    isUsableGlob(glob) ? [...globs, glob] : invalid(words.notAGlob);
   return command
     .option("--root <folder>", options.root, addRoot)
+    .option("--deny <glob>", options.deny, addGlob)
+    .option("--allow <glob>", options.allow, addGlob)
     .option("--max-chars <count>", options.maxChars, wholeNumber(LEAST_CHARS, words))
     .option("--history <count>", options.history, wholeNumber(0, words))
     .option("--read-only", options.readOnly)
@@ -76,12 +91,13 @@ export function addServerSettings(command: Command, words: CliMessages): Command
 }
 
 export function sessionOptions(settings: Settings, language: Language): Omit<SessionOptions, "confined"> {
-  const { root = [], maxChars, history, readOnly, strict, tools, prefix } = settings;
-  return { roots: root, maxChars, history, readOnly, strict, tools, prefix, language };
+  const { root = [], deny, allow, maxChars, history, readOnly, strict, tools, prefix } = settings;
+  return { roots: root, deny, allow, maxChars, history, readOnly, strict, tools, prefix, language };
 }
 
 /** The settings as flags again, for a client's config. */
-export function asFlags({ root = [], maxChars, history, readOnly, strict, tools, prefix, lang }: Settings): string[] {
+export function asFlags(settings: Settings): string[] {
+  const { root = [], deny = [], allow = [], maxChars, history, readOnly, strict, tools, prefix, lang } = settings;
   const isCore = tools?.join() === toolsNamed("core").join();
   const valued = {
     "--max-chars": maxChars,
@@ -91,7 +107,9 @@ export function asFlags({ root = [], maxChars, history, readOnly, strict, tools,
   };
   const switches = { "--read-only": readOnly, "--strict": strict, "--no-prefix": prefix === false };
   return [
-    ...root.flatMap((folder) => ["--root", folder]),
+    ...Object.entries({ "--root": root, "--deny": deny, "--allow": allow }).flatMap(([flag, values]) =>
+      values.flatMap((value) => [flag, value]),
+    ),
     ...Object.entries(valued).flatMap(([flag, value]) => (value === undefined ? [] : [flag, String(value)])),
     ...Object.entries(switches).flatMap(([flag, on]) => (on ? flag : [])),
   ];

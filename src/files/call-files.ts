@@ -23,6 +23,7 @@ export class CallFiles implements Files {
   readonly #loaded = new Map<string, Loaded | undefined>();
   readonly #stats = new Map<string, Stats | undefined>();
   readonly #byInode = new Map<string, FileRef>();
+  readonly #callersOwn = new Set<string>();
   #knownPaths: string[] | undefined;
 
   constructor(context: Context, control: Control) {
@@ -49,9 +50,36 @@ export class CallFiles implements Files {
     return stats && (stats.isDirectory() ? "folder" : "file");
   }
 
-  load({ path }: FileRef): Loaded | undefined {
-    if (!this.#loaded.has(path)) this.#loaded.set(path, this.#context.documents.load(path, this.#statsOf({ path })));
+  /** Every file's text comes through here, and so past the rules that protect it. */
+  load(file: FileRef): Loaded | undefined {
+    const { path } = file;
+    if (!this.#loaded.has(path)) {
+      const stats = this.#statsOf(file);
+      this.#context.roots.checkAccess(file, "read", !stats || this.#callersOwn.has(path));
+      this.#loaded.set(path, this.#context.documents.load(path, stats));
+    }
     return this.#loaded.get(path);
+  }
+
+  /** Lets the call take back a secret that its caller created, as long as the file holds just what it wrote. */
+  trustIfHolds(path: string, hash: string): void {
+    const stats = this.#statsOf({ path });
+    if (stats?.isFile() && this.#context.documents.load(path, stats)?.document.hash === hash)
+      this.#callersOwn.add(path);
+  }
+
+  /** Leaves out what a rule hides. A secret's name is no secret. */
+  list(folder: FileRef): string[] {
+    const { roots } = this.#context;
+    roots.checkAccess(folder, "read");
+    const entries = readdirSync(folder.path, { withFileTypes: true });
+    return entries
+      .filter(
+        (one) =>
+          roots.protection.ruleForEntry(join(folder.path, one.name), one.isDirectory())?.restriction !== "hidden",
+      )
+      .map((entry) => entry.name + (entry.isDirectory() ? "/" : ""))
+      .sort();
   }
 
   open(file: FileRef, encoding?: string): Document | undefined {
@@ -71,13 +99,13 @@ export class CallFiles implements Files {
     this.#knownPaths ??= this.#listShallow();
     const namesakes = this.#knownPaths.filter((other) => basename(other) === name).slice(0, 3);
     return [...new Set([...namesakes, ...near])]
-      .filter((one) => one !== path)
+      .filter((one) => one !== path && !roots.protection.hides(one))
       .slice(0, 4)
       .map((one) => roots.refer(one).name);
   }
 
   checkWritable(file: FileRef): void {
-    this.#context.roots.checkWritable(file);
+    this.#context.roots.checkAccess(file, "write", this.#callersOwn.has(file.path));
     const stats = this.load(file)?.stats;
     if (!stats?.isFile()) return;
     // Root passes any access check, but a file marked read-only is still meant to stay.

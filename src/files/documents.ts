@@ -2,7 +2,7 @@ import type { Stats } from "node:fs";
 import { LRUCache } from "lru-cache";
 import { MEGABYTE } from "../limits.js";
 import { Document } from "../text/document.js";
-import { holds, readEntry } from "./disk.js";
+import { holds, isSameVersion, isSettled, readEntry } from "./disk.js";
 
 export interface Loaded {
   readonly document: Document;
@@ -21,12 +21,6 @@ const OVERHEAD_BYTES = 2048;
 /** One file past the bound may stay beside the small ones, or each of its edits would push them all out. */
 const weight = ({ document }: Cached) => Math.min(document.raw.length + OVERHEAD_BYTES, MAX_BYTES * 0.75);
 
-const isSame = (a: Stats, b: Stats) =>
-  a.ino === b.ino && a.size === b.size && a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs;
-
-/** A change within one tick of the file system's clock leaves the timestamps as they were. A tick can be 2 s. */
-const isSettled = ({ ctimeMs }: Stats, now: number) => now - ctimeMs > (ctimeMs % 10 === 0 ? 2500 : 50);
-
 /** The latest version seen of each file, under a memory bound, checked against the disk on every use. */
 export class Documents {
   readonly #cache = new LRUCache<string, Cached>({ maxSize: MAX_BYTES, sizeCalculation: weight });
@@ -43,7 +37,7 @@ export class Documents {
     if (stats.isSymbolicLink()) return { document: Document.opaque(readEntry(path, stats)), stats };
     const cached = this.#cache.get(path);
     const unchanged =
-      cached && ((cached.settled && isSame(cached.settled, stats)) || holds(path, stats, cached.document.raw));
+      cached && ((cached.settled && isSameVersion(cached.settled, stats)) || holds(path, stats, cached.document.raw));
     const document = unchanged ? cached.document : Document.decode(readEntry(path, stats));
     if (cached && !unchanged) this.#onOutsideChange(path, cached.document, document);
     this.remember(path, document, isSettled(stats, now) ? stats : undefined);

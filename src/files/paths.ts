@@ -1,13 +1,22 @@
+// Paths as text: what callers mean by one, and how two relate. Nothing here looks at the disk.
 import nodePath, { type PlatformPath } from "node:path";
 import { unescape as decodePercent } from "node:querystring";
+
+/** Spells out drives as URLs, Git Bash and Cygwin write them (`/c:/x`, `/c/x`), and drops the prefix of a long path. */
+const plainOnWindows = (path: string) =>
+  path
+    .replace(/^(?:\/cygdrive)?\/([a-z]):?(?:\/|$)/i, "$1:/")
+    .replace(/^[\\/]{2}[?.][\\/](?=[a-z]:[\\/])/i, "")
+    .replace(/^[\\/]{2}[?.][\\/]UNC[\\/]/i, "//");
 
 /** The absolute path that a caller means by a relative path, `~/…` or a file URL. Links are not resolved. */
 export function toAbsolute(input: string, base: string, home: string, platform: PlatformPath = nodePath): string {
   let path = input;
   if (path.startsWith("file://")) {
     path = decodePercent(path.slice("file://".length).replace(/^localhost\//, "/"));
-    if (platform.sep === "\\") path = path.replace(/^\/(?=[a-z]:)/i, "");
+    if (platform.sep === "\\") path = path.replace(/^(?!\/|[a-z]:)/i, "//");
   }
+  if (platform.sep === "\\") path = plainOnWindows(path);
   if (path === "~" || path.startsWith("~/") || path.startsWith(`~${platform.sep}`)) path = home + path.slice(1);
   return platform.resolve(base, path);
 }
@@ -29,6 +38,21 @@ export const withSlashes = (path: string, { sep }: PlatformPath = nodePath): str
 /** Windows and macOS take `.GIT` for `.git`, and Windows also `.git.` and the short name `GIT~1`. */
 export const isGitInternal = (path: string, platform?: PlatformPath): boolean =>
   /(^|\/)(\.git[. ]*(:[^/]*)?|git~1)(\/|$)/i.test(withSlashes(path, platform));
+
+/** The `\\server\share\` that an absolute Windows path starts with. */
+export const shareOf = (path: string, platform: PlatformPath = nodePath): string | undefined =>
+  platform.sep === "\\" && path.startsWith("\\\\") ? platform.parse(path).root : undefined;
+
+const RESERVED_NAME = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)|[:<>"|?*]|[. ]$/i;
+
+/** Whether Windows takes a name on this absolute path for a device, a stream or another name, or can't store it. */
+export const isReservedOnWindows = (path: string, platform: PlatformPath = nodePath): boolean =>
+  platform.sep === "\\" &&
+  (/^\\\\[?.]\\/.test(path) ||
+    path
+      .slice(platform.parse(path).root.length)
+      .split("\\")
+      .some((name) => RESERVED_NAME.test(name)));
 
 export function commonFolder(paths: readonly string[]): string {
   let folder = nodePath.dirname(paths[0] ?? "");

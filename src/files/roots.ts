@@ -1,38 +1,19 @@
-import { readlinkSync, realpathSync } from "node:fs";
+// Decides which file a path means, and whether it may be touched.
 import { basename, dirname, join, resolve } from "node:path";
 import type { FileRef } from "../plan/files.js";
-import { errorCode, refuse } from "../problem.js";
+import { refuse } from "../problem.js";
 import { homeFolder } from "../store/store.js";
 import { entryStats } from "./disk.js";
-import { isGitInternal, isInside, pathBelow, toAbsolute, withSlashes } from "./paths.js";
+import { isGitInternal, isInside, isReservedOnWindows, pathBelow, shareOf, toAbsolute, withSlashes } from "./paths.js";
+import { Protection, type ProtectionOptions } from "./protection/protection.js";
+import type { Access, Rule } from "./protection/rule.js";
+import { realPath, realPathIfOpen } from "./real-path.js";
 
-/** The real path of something that need not exist yet. A dangling link counts as its target. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch (error) {
-    if (!["ENOENT", "ENOTDIR"].includes(errorCode(error)) || dirname(path) === path) throw error;
-    const folder = realPath(dirname(path));
-    const entry = join(folder, basename(path));
-    if (entryStats(entry)?.isSymbolicLink()) return realPath(resolve(folder, readlinkSync(entry)));
-    // An accent may be one character in the request and two on disk, or the other way round.
-    const twins = (["NFC", "NFD"] as const).map((form) => join(folder, basename(path).normalize(form)));
-    const twin = twins.find((other) => other !== entry && entryStats(other));
-    return twin ? realPath(twin) : entry;
-  }
-}
+/** The home folder and the top of a disk are no project's root. */
+export const isTooWide = (folder: string, home = realPathIfOpen(homeFolder())): boolean =>
+  folder === home || (folder === dirname(folder) && !shareOf(folder));
 
-/** A folder that is closed to the user can't be reached by any other path either. */
-function realPathIfOpen(path: string): string {
-  try {
-    return realPath(path);
-  } catch (error) {
-    if (errorCode(error) !== "EACCES") throw error;
-    return path;
-  }
-}
-
-export interface RootOptions {
+export interface RootOptions extends ProtectionOptions {
   /** Relative paths start at the first. */
   readonly roots: readonly string[];
   /** Whether paths must stay inside the roots. */
@@ -42,31 +23,35 @@ export interface RootOptions {
   readonly stateFolder: string;
 }
 
-/** Decides which file a path means, and whether it may be touched. */
 export class Roots {
   readonly base: string;
   readonly roots: readonly string[];
   readonly confined: boolean;
+  readonly protection: Protection;
   readonly #home = realPathIfOpen(homeFolder());
   readonly #stateFolder: string;
   readonly #unsafe: string | undefined;
   /** Real paths that were reached through a `.git` which is a link. */
   readonly #behindGit = new Set<string>();
+  /** The paths by which files were reached through links. */
+  readonly #spellings = new WeakMap<FileRef, string>();
 
-  constructor({ roots, confined, implicit, stateFolder }: RootOptions) {
+  constructor({ roots, confined, implicit, stateFolder, deny, allow }: RootOptions) {
     this.roots = roots.map((root) => realPath(toAbsolute(root, ".", this.#home)));
     this.base = this.roots[0] as string;
     this.confined = confined;
+    this.protection = new Protection(this.roots, confined, this.#home, { deny, allow });
     this.#stateFolder = realPathIfOpen(resolve(stateFolder));
     this.#unsafe = confined && implicit ? this.roots.find((root) => this.isTooWide(root)) : undefined;
   }
 
-  /** The home folder and the top of a disk are no project's root. */
   isTooWide(folder: string): boolean {
-    return folder === this.#home || folder === dirname(folder);
+    return isTooWide(folder, this.#home);
   }
 
+  /** Comes first in every call. */
   checkUsable(): void {
+    this.protection.refresh();
     if (this.#unsafe) refuse({ code: "unsafe_root", root: this.#unsafe });
   }
 
@@ -80,18 +65,26 @@ export class Roots {
 
   absolute(path: string): string {
     if (path === "" || path.includes("\0") || !path.isWellFormed()) refuse({ code: "bad_path" });
-    return toAbsolute(path, this.base, this.#home);
+    const absolute = toAbsolute(path, this.base, this.#home);
+    // Windows would sign in to another machine just to look at its path.
+    const share = this.confined ? shareOf(absolute) : undefined;
+    if (share && !this.roots.some((root) => isInside(share, root)))
+      refuse({ code: "outside_roots", roots: this.roots });
+    return absolute;
   }
 
   /** With `entry`, a final symbolic link is not followed. */
   locate(path: string, entry = false): FileRef {
     const absolute = this.absolute(path);
+    if (isReservedOnWindows(absolute)) refuse({ code: "reserved_name" });
     const isLink = entry && entryStats(absolute)?.isSymbolicLink();
     const real = isLink ? join(realPath(dirname(absolute)), basename(absolute)) : realPath(absolute);
     if (!this.contains(real)) refuse({ code: "outside_roots", roots: this.roots });
     if (this.isOwnState(real)) refuse({ code: "own_state" });
     if (real !== absolute && isGitInternal(absolute)) this.#behindGit.add(real);
-    return this.refer(real);
+    const file = this.refer(real);
+    if (real !== absolute) this.#spellings.set(file, absolute);
+    return file;
   }
 
   /** Names a real path that is known to be allowed. */
@@ -99,7 +92,21 @@ export class Roots {
     return { path, name: withSlashes(pathBelow(this.base, path) ?? path) || "." };
   }
 
-  checkWritable({ path }: FileRef): void {
-    if (isGitInternal(path) || this.#behindGit.has(path)) refuse({ code: "git_internals" });
+  /** Refuses if a rule protects the file. To `write` is to change what is there, or to create what is not. */
+  checkAccess(file: FileRef, access: Access | "write", isCallersOwn = false): void {
+    const { path } = file;
+    if (access !== "read" && (isGitInternal(path) || this.#behindGit.has(path))) refuse({ code: "git_internals" });
+    const rule = this.protection.ruleFor(path, access, { spelling: this.#spellings.get(file), isCallersOwn });
+    if (rule) this.#refuseBy(rule, file);
+  }
+
+  checkNewLink(file: FileRef): void {
+    const rule = this.protection.ruleForLink(file.path);
+    if (rule) this.#refuseBy(rule, file);
+  }
+
+  #refuseBy({ restriction, pattern, source }: Rule, { name }: FileRef): never {
+    const holder = source?.startsWith("--") ? source : source && this.refer(source).name;
+    return refuse({ code: "protected", restriction, pattern, source: holder, path: name, file: name });
   }
 }

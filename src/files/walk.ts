@@ -80,7 +80,9 @@ function splitGlob(pattern: string, roots: Roots): { start: string; glob: string
     rest = [basename(start), ...rest];
     start = dirname(start);
   }
-  return { start: roots.locate(start).path, glob: rest.length > 0 ? rest.join("/") : undefined };
+  const top = roots.locate(start);
+  if (entryStats(top.path)) roots.checkAccess(top, "read");
+  return { start: top.path, glob: rest.length > 0 ? rest.join("/") : undefined };
 }
 
 const byName = (a: Dirent, b: Dirent) => (a.name < b.name ? -1 : 1);
@@ -116,13 +118,15 @@ export function walk(
       ? [...readRules(folder, ".gitignore"), ...outer]
       : outer;
     rulesByFolder.set(folder, rules);
+    roots.protection.listed(folder, entries);
     const prefix = folder.endsWith(sep) ? folder : folder + sep;
     for (const entry of entries) {
       if (entry.name[0] === "." && NEVER_WALKED.test(entry.name)) continue;
       const path = prefix + entry.name;
       const isFolder = entry.isDirectory();
       if (isFolder ? levels === 1 || roots.isOwnState(path) : !entry.isFile() || !fitsGlob(path)) continue;
-      if (isIgnored(rules, path, isFolder) || isExcluded(path)) continue;
+      if (isIgnored(rules, path, isFolder) || isExcluded(path) || roots.protection.ruleForEntry(path, isFolder))
+        continue;
       if (isFolder) visit(path, rules, levels - 1);
       else paths.push(path);
     }

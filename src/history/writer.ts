@@ -1,5 +1,6 @@
 // The steps that every call that writes takes, be it an edit or an undo: lock, verify, commit.
 import type { CallFiles } from "../files/call-files.js";
+import { isLinkMode } from "../files/disk.js";
 import { commonFolder, isInside } from "../files/paths.js";
 import type { Control } from "../files/scan.js";
 import type { Change } from "../plan/change.js";
@@ -41,6 +42,8 @@ export class Writer {
   async lock(changes: readonly Change[], files: CallFiles): Promise<void> {
     this.#changes = changes;
     this.#writes = writesOf(changes, files);
+    for (const { file, after } of this.#writes)
+      if (isLinkMode(after?.mode ?? 0)) this.#context.roots.checkNewLink(file);
     const scopes = scopesOf(this.#writes.flatMap(lockedPaths), this.#context.roots.roots);
     if (scopes.every((scope) => this.#scopes.some((held) => isInside(held, scope)))) return;
     this.#scopes = scopes;

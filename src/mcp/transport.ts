@@ -7,6 +7,7 @@ import type { Problem } from "../problem.js";
 import { isRecord } from "../tools/arguments.js";
 import { isKnownKey } from "../tools/parameters.js";
 import { parseJson } from "../tools/salvage.js";
+import { Batches, hasBatches } from "./batches.js";
 import { LineSplitter } from "./lines.js";
 
 const PARSE_ERROR = -32700;
@@ -32,6 +33,8 @@ export class LineTransport implements Transport {
   readonly #input: Readable;
   readonly #output: Writable;
   readonly #arrivals = new Map<RequestId, Arrival>();
+  readonly #batches = new Batches((message) => this.#write(message));
+  #version: unknown;
   /** The envelope that the 2026 protocol wants on each request, for one that was cut off before its own. */
   #lastMeta: object | undefined;
 
@@ -54,8 +57,9 @@ export class LineTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    if ("id" in message && message.id !== undefined && !("method" in message)) this.#arrivals.delete(message.id);
-    this.#output.write(`${JSON.stringify(message)}\n`);
+    if ("method" in message || message.id === undefined) return this.#write(message);
+    this.#arrivals.delete(message.id);
+    this.#batches.settle(message.id, message);
   }
 
   async close(): Promise<void> {
@@ -81,11 +85,12 @@ export class LineTransport implements Transport {
       this.#receiveBroken(parsed.partial, line, defect);
     } else if (!isUtf8(bytes)) {
       this.#receiveBroken(parsed.value, line, { code: "broken_json", key: "request", at: line.indexOf("\ufffd") });
-    } else {
-      const { value } = parsed;
-      for (const message of Array.isArray(value) && value.length > 0 ? value : [value])
-        this.#dispatch(message, line.length);
-    }
+    } else if (Array.isArray(parsed.value) && parsed.value.length > 0 && hasBatches(this.#version)) {
+      const messages: unknown[] = parsed.value;
+      this.#batches.gather(() => {
+        for (const message of messages) this.#dispatch(message, Math.round(line.length / messages.length));
+      });
+    } else this.#dispatch(parsed.value, line.length);
   }
 
   #receiveBroken(partial: unknown, ending: string, defect: Problem): void {
@@ -110,12 +115,15 @@ export class LineTransport implements Transport {
     const { jsonrpc, id, method, params, result, error } = isRecord(message) ? message : { id: null };
     const isRequest = id !== undefined && (method !== undefined || (result === undefined && error === undefined));
     // A second call under an id that is still waiting would swap its arguments for those of the first.
-    const isUsable = jsonrpc === "2.0" && isId(id) && !this.#arrivals.has(id);
+    const isUsable = jsonrpc === "2.0" && isId(id) && !this.#arrivals.has(id) && !this.#batches.isAwaited(id);
     const call = isUsable && method === "tools/call" && isRecord(params) ? params : undefined;
     if (isRequest && !(isUsable && isJSONRPCRequest(message))) {
       this.#reject(isId(id) ? id : null, INVALID_REQUEST, "Invalid request");
       return;
     }
+    if (isRequest) this.#batches.expect(id as RequestId);
+    if (method === "initialize" && isRecord(params)) this.#version = params.protocolVersion;
+    if (method === "notifications/cancelled" && isRecord(params)) this.#batches.settle(params.requestId as RequestId);
     if (isRequest && isRecord(params) && isRecord(params._meta)) this.#lastMeta = params._meta;
     if (call) {
       this.#arrivals.set(id as RequestId, { input: call.arguments, chars, defect });
@@ -125,6 +133,10 @@ export class LineTransport implements Transport {
   }
 
   #reject(id: RequestId | null, code: number, message: string): void {
-    this.#output.write(`${JSON.stringify({ jsonrpc: "2.0", id, error: { code, message } })}\n`);
+    this.#batches.reject({ jsonrpc: "2.0", id, error: { code, message } });
+  }
+
+  #write(message: object): void {
+    this.#output.write(`${JSON.stringify(message)}\n`);
   }
 }

@@ -26,6 +26,8 @@ export interface Files {
   open(file: FileRef, encoding?: string): Document | undefined;
   /** As `open`, but the call does not keep the file. */
   peek(file: FileRef): Document | undefined;
+  /** A folder's entries in order, with a slash after each folder. */
+  list(folder: FileRef): string[];
   nearNames(file: FileRef): string[];
   checkWritable(file: FileRef): void;
   /** Refuses if someone else changed the file since the caller saw it. */

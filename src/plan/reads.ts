@@ -19,7 +19,7 @@ export interface Excerpt {
   readonly original?: boolean;
 }
 
-export type Read = Excerpt | { readonly folder: FileRef; readonly start: number };
+export type Read = Excerpt | { readonly folder: FileRef; readonly entries: readonly string[]; readonly start: number };
 
 /** A read that follows an edit of its file can be settled only when the batch is. */
 export type PendingRead = () => Read;

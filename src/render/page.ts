@@ -1,7 +1,6 @@
 // Cuts one view, of lines, an outline or a folder, to its share of the budget.
-import { readdirSync } from "node:fs";
 import { MAX_LINE_CHARS, MEGABYTE } from "../limits.js";
-import type { FileRef, Files } from "../plan/files.js";
+import type { Files } from "../plan/files.js";
 import type { Excerpt } from "../plan/reads.js";
 import type { FolderView, OutlineEntry, TextView } from "../results.js";
 import { clipLine, pieceOfLine } from "../text/excerpt.js";
@@ -131,10 +130,7 @@ export async function pageText(
   ];
 }
 
-export function pageFolder({ path, name }: FileRef, start: number, budget: number): [FolderView, number] {
-  const all = readdirSync(path, { withFileTypes: true })
-    .map((entry) => entry.name + (entry.isDirectory() ? "/" : ""))
-    .sort();
+export function pageFolder(name: string, all: readonly string[], start: number, budget: number): [FolderView, number] {
   const { items, size } = takeWhile(all.slice(start - 1), (entry) => sizeOf(entry) + 1, budget);
   return [{ kind: "folder", file: name, start, entries: items, total: all.length }, size];
 }

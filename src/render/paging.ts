@@ -58,7 +58,9 @@ async function fill(group: Group, share: number, paging: Paging): Promise<number
     const room = share - used - headerSize(read);
     if (shown.length > 0 && room < LEAST_SHARE && wholeSize(read, paging) > share - used) break;
     const [view, size] =
-      "folder" in read ? pageFolder(read.folder, read.start, room) : await pageText(read, room, paging);
+      "folder" in read
+        ? pageFolder(read.folder.name, read.entries, read.start, room)
+        : await pageText(read, room, paging);
     shown.push({ read, view });
     used += headerSize(read) + size;
     if (view.kind === "text" && view.next) break;

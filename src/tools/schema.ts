@@ -64,7 +64,7 @@ export function listingOf(tool: ToolName, name: string, language: Language): Too
     inputSchema: objectSchema(advertises, accepts, items, language),
     annotations: {
       readOnlyHint: effect === "reads",
-      ...(effect !== "reads" && { destructiveHint: effect === "changes" }),
+      ...(effect !== "reads" && { destructiveHint: true }),
       openWorldHint: false,
     },
     ...(core && { _meta: { "anthropic/alwaysLoad": true } }),

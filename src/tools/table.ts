@@ -22,7 +22,7 @@ export interface Tool {
   readonly advertises: string;
   /** The same for the objects in its list. Without it, the list holds strings. */
   readonly items?: string;
-  readonly effect: "reads" | "adds" | "changes";
+  readonly effect: "reads" | "changes";
   readonly core?: boolean;
   run(values: Arguments, call: Call): Promise<Result> | Result;
 }
@@ -113,7 +113,7 @@ export const TOOLS: Record<ToolName, Tool> = {
   "be-insert": {
     accepts: ["file_path", "after_line", "target", "viewed_code_id", "content", "extract", ...WRITING_KEYS],
     advertises: "file! after_line content! viewed_code_id",
-    effect: "adds",
+    effect: "changes",
     run: editing.insert,
   },
   "be-delete": {
@@ -140,7 +140,7 @@ export const TOOLS: Record<ToolName, Tool> = {
   "be-insert-chip": {
     accepts: ["from", "to", "after_line", "viewed_code_id", ...WRITING_KEYS],
     advertises: "from to",
-    effect: "adds",
+    effect: "changes",
     run: editing.insertChip,
   },
   get_gain: {

@@ -2,6 +2,7 @@
 
 import type { Settings } from "../files/context.js";
 import { Documents } from "../files/documents.js";
+import type { ProtectionOptions } from "../files/protection/protection.js";
 import { Roots } from "../files/roots.js";
 import type { Control } from "../files/scan.js";
 import { Versions } from "../files/versions.js";
@@ -17,7 +18,7 @@ import type { Exclusion } from "../transaction/exclusion.js";
 import type { Recovery } from "../transaction/recovery.js";
 import { type Turn, Turns } from "./turns.js";
 
-export interface RuntimeOptions extends Partial<Settings> {
+export interface RuntimeOptions extends Partial<Settings>, ProtectionOptions {
   readonly roots: readonly string[];
   readonly confined: boolean;
   /** The roots were not chosen by the user. */

@@ -54,7 +54,6 @@ describe("a broken line", () => {
       (id) => toolCall(id, "be-write", WRITE).replace("\\n", "\n"),
       (id) => idLast(id, "be-write", WRITE).replace("\\n", "\n"),
       (id) => Buffer.from(toolCall(id, "be-write", { file: "f", content: "caf\xe9" }), "latin1"),
-      (id) => `[${toolCall(id, "be-write", {})}]`,
     ];
     const { send, finish, contents } = await connected();
     send(...lines.map((line, id) => line(id)));

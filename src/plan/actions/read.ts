@@ -66,7 +66,8 @@ export const read = defineAction({
     if (files.kind(place.path) === "folder") {
       const start = action.offset ?? (place.part?.kind === "lines" ? place.part.start : 1);
       const folder = files.locate(place.path);
-      reads.push(() => ({ folder, start }));
+      const entries = files.list(folder);
+      reads.push(() => ({ folder, entries, start }));
     } else if (isOnGlob(site)) {
       await readFiles((await files.select(place.path, action.exclude ?? [])).found, action, site);
     } else await readFile(files.locate(place.path), action, site);

@@ -7,7 +7,7 @@ export const request = (id, method, params) => JSON.stringify({ jsonrpc: "2.0", 
 export const toolCall = (id, name, input) => request(id, "tools/call", { name, arguments: input });
 
 /** A server spoken to in raw lines. `command` is the program and its arguments. */
-export async function rawServer([program, ...args], { root, env }) {
+export async function rawServer([program, ...args], { root, env }, hello = {}) {
   const child = spawn(program, args, { cwd: root, env, stdio: ["pipe", "pipe", "ignore"] });
   const replies = [];
   let wake = () => {};
@@ -27,7 +27,7 @@ export async function rawServer([program, ...args], { root, env }) {
   };
   async function replyTo(id) {
     for (;;) {
-      const reply = replies.find((one) => one.id === id);
+      const reply = replies.find((one) => one.id === id && !one.method);
       if (reply) return reply;
       if (hasEnded) throw new Error(`the server ended without answering ${id}`);
       await new Promise((resolve) => {
@@ -40,7 +40,7 @@ export async function rawServer([program, ...args], { root, env }) {
     return replyTo(id);
   };
 
-  await ask("hello", request("hello", "initialize", HELLO));
+  await ask("hello", request("hello", "initialize", { ...HELLO, ...hello }));
   send(request(undefined, "notifications/initialized"));
   replies.length = 0;
   return { child, replies, ended, send, replyTo, ask };

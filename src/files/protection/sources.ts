@@ -1,0 +1,154 @@
+// Finds the files that hold rules, and the links that give files a second name. Each is read again once it has changed.
+import { type Dirent, existsSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { refuse } from "../../problem.js";
+import { Document } from "../../text/document.js";
+import { isSameVersion, isSettled } from "../disk.js";
+import { ancestry, isInside } from "../paths.js";
+import { realPathIfOpen } from "../real-path.js";
+import { GUARDED_FOLDERS, IGNORE_FILES } from "./built-in.js";
+import { type Anchors, claudeRules, ignoreFileRules } from "./client-rules.js";
+import type { RuleSet } from "./rule.js";
+
+/** A second name for `target` and all that is below it. */
+export interface Link {
+  readonly name: string;
+  readonly target: string;
+}
+
+const RULE_HOLDERS = [...IGNORE_FILES, ".claude"];
+const MOST_REMEMBERED = 5000;
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  win32: "C:\\Program Files\\ClaudeCode",
+};
+
+/** The variables with which users move a client's folder, and the name that built-in rules know it by. */
+const MOVED_FOLDERS = { CLAUDE_CONFIG_DIR: ".claude", CODEX_HOME: ".codex", CONTINUE_GLOBAL_DIR: ".continue" };
+
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** Remembers what was worked out from a file or folder, for as long as its timestamps prove it unchanged. */
+function whileUnchanged<Item>(): (path: string, work: (stats: Stats) => Item[]) => Item[] {
+  const known = new Map<string, { stats: Stats; items: Item[] }>();
+  return (path, work) => {
+    const now = Date.now();
+    let stats: Stats | undefined;
+    try {
+      stats = statSync(path, { throwIfNoEntry: false });
+    } catch {
+      // What we can't reach, the client can't either.
+    }
+    if (!stats) return [];
+    const earlier = known.get(path);
+    if (earlier && isSameVersion(earlier.stats, stats)) return earlier.items;
+    const items = work(stats);
+    if (known.size >= MOST_REMEMBERED) known.clear();
+    if (isSettled(stats, now)) known.set(path, { stats, items });
+    return items;
+  };
+}
+
+export class RuleSources {
+  readonly #roots: readonly string[];
+  readonly #home: string;
+  readonly #holders = whileUnchanged<string>();
+  readonly #parsed = whileUnchanged<RuleSet>();
+  readonly #linkEntries = whileUnchanged<Link | string>();
+  /** The roots, and the folders above each up to the top of its repository. */
+  readonly tops: ReadonlySet<string>;
+
+  constructor(roots: readonly string[], home: string) {
+    this.#roots = roots;
+    this.#home = home;
+    this.tops = new Set(
+      roots.flatMap((root) => {
+        const chain = ancestry(root);
+        const top = chain.findIndex((folder) => folder !== home && existsSync(join(folder, ".git")));
+        return chain.slice(0, Math.max(top, 0) + 1);
+      }),
+    );
+  }
+
+  /** The rules that may reach into any root: those of the tops, the user and the machine. */
+  general(): RuleSet[] {
+    const user = resolve(process.env.CLAUDE_CONFIG_DIR || join(this.#home, ".claude"));
+    const managed = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
+    const dropIns = join(managed, "managed-settings.d");
+    const managedFiles = this.#holders(managed, () => ["managed-settings.json"]).flatMap((name) => [
+      join(managed, name),
+      ...entriesOf(dropIns).flatMap(({ name }) => (name.endsWith(".json") ? join(dropIns, name) : [])),
+    ]);
+    const anchors = { working: this.#roots, home: this.#home };
+    return [
+      ...[...this.tops].flatMap((folder) => this.in(folder)),
+      ...this.#settings(join(user, "settings.json"), { ...anchors, project: user }),
+      ...managedFiles.flatMap((path) => this.#settings(path, { ...anchors, project: this.#roots[0] as string })),
+    ];
+  }
+
+  /** The rules that one folder holds. Its `entries`, if they are at hand, save looking for them. */
+  in(folder: string, entries?: readonly Pick<Dirent, "name">[]): RuleSet[] {
+    const names = entries
+      ? entries.flatMap(({ name }) => (name[0] === "." && RULE_HOLDERS.includes(name.toLowerCase()) ? name : []))
+      : this.#holders(folder, () => RULE_HOLDERS.filter((name) => existsSync(join(folder, name))));
+    return names.flatMap((name) => {
+      const path = join(folder, name);
+      if (name.toLowerCase() !== ".claude") return this.#read(path, (text) => ignoreFileRules(path, text));
+      const working = [...new Set([folder, ...this.#roots.filter((root) => isInside(folder, root))])];
+      return ["settings.json", "settings.local.json"].flatMap((file) =>
+        this.#settings(join(path, file), { project: folder, working, home: this.#home }),
+      );
+    });
+  }
+
+  /** The links in the tops, the home folder and the clients' folders there, which lead into a root. */
+  links(): Link[] {
+    const moved = Object.entries(MOVED_FOLDERS).flatMap(([variable, name]) => {
+      const folder = process.env[variable];
+      return folder ? { name: join(this.#home, name), target: realPathIfOpen(resolve(folder)) } : [];
+    });
+    return [...moved, ...[...this.tops, this.#home].flatMap((folder) => this.#linksIn(folder, 3))];
+  }
+
+  #linksIn(folder: string, levels: number): Link[] {
+    const found = this.#linkEntries(folder, () =>
+      entriesOf(folder).flatMap((entry): (Link | string)[] => {
+        const isGuarded = GUARDED_FOLDERS.has(entry.name.toLowerCase());
+        if (!entry.isSymbolicLink()) return isGuarded && entry.isDirectory() ? [join(folder, entry.name)] : [];
+        const name = join(folder, entry.name);
+        const target = realPathIfOpen(name);
+        const leadsIn = this.#roots.some((root) => isInside(root, target) || (isGuarded && isInside(target, root)));
+        return [
+          ...(leadsIn && !isInside(target, dirname(name)) ? [{ name, target }] : []),
+          ...(isGuarded ? [name] : []),
+        ];
+      }),
+    );
+    return found.flatMap((one) => (typeof one !== "string" ? one : levels > 1 ? this.#linksIn(one, levels - 1) : []));
+  }
+
+  #settings(path: string, anchors: Anchors): RuleSet[] {
+    return this.#read(path, (text) => claudeRules(path, text, anchors));
+  }
+
+  #read(path: string, rulesOf: (text: string) => RuleSet[]): RuleSet[] {
+    return this.#parsed(path, (stats) => {
+      if (!stats.isFile()) return [];
+      let bytes: Buffer;
+      try {
+        bytes = readFileSync(path);
+      } catch {
+        refuse({ code: "unreadable_rules", source: path });
+      }
+      return rulesOf(Document.decode(bytes).text.string);
+    });
+  }
+}
