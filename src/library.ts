@@ -1,4 +1,4 @@
-import type { Control } from "./files/scan.js";
+import type { Control } from "./files/control.js";
 import type { GainQuery } from "./history/gain.js";
 import type { UndoOptions } from "./history/undo.js";
 import type { Operation } from "./plan/operation.js";

@@ -11,6 +11,13 @@ export interface Reading {
   readonly lines: readonly NumberedLine[];
 }
 
+/** What a folder or a glob holds, and was not looked into. A folder's name ends in `/` if it is ignored. */
+export interface LeftOut {
+  readonly ignored: readonly string[];
+  /** What could not be read, or is over the size limit. */
+  readonly skipped: readonly string[];
+}
+
 /** What each kind of failure carries. Its wording is in `render/messages/problems.ts`. */
 export interface ProblemDetails {
   unknown_tool: { name: string; nearest: string | undefined };
@@ -29,6 +36,7 @@ export interface ProblemDetails {
 
   bad_path: object;
   bad_glob: { limit: number };
+  unclear_depth: { glob: string; top: number; all: number };
   outside_roots: { roots: readonly string[] };
   unsafe_root: { root: string };
   git_internals: object;
@@ -38,7 +46,7 @@ export interface ProblemDetails {
   /** `source` is the file or flag that holds the rule, unless it is built in. */
   protected: { path: string; restriction: "secret" | "frozen" | "hidden"; pattern: string; source: string | undefined };
   unreadable_rules: { source: string };
-  not_found: { near: readonly string[] };
+  not_found: { near: readonly string[]; leftOut?: LeftOut };
   not_a_file: { isFolder: boolean };
   too_large: { size: number; megabytes: number };
   binary: { size: number };
@@ -69,7 +77,12 @@ export interface ProblemDetails {
     alreadyAt: number | undefined;
   };
   many_matches: { count: number; lines: readonly NumberedLine[] };
-  wrong_count: { expected: number | undefined; found: number; files: readonly { file: string; count: number }[] };
+  wrong_count: {
+    expected: number | undefined;
+    found: number;
+    files: readonly { file: string; count: number }[];
+    leftOut?: LeftOut;
+  };
   too_many_matches: { limit: number };
   old_differs: Reading;
   bad_regex: { cause: string };

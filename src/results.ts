@@ -76,6 +76,8 @@ export interface BatchResult extends Success<"batch"> {
   readonly views: readonly View[];
   /** The addresses that the budget left no room for. */
   readonly unread: readonly string[];
+  /** Files and folders of a glob or a refactor that could not be read, or are over the size limit. */
+  readonly skipped: readonly string[];
   /** In a batch of reads alone: those that failed while others worked. */
   readonly problems: readonly Problem[];
 }
@@ -107,6 +109,8 @@ export interface SearchResult extends Success<"search"> {
   readonly truncated: boolean;
   /** Files that could not be read, or are over the size limit. */
   readonly skipped: readonly string[];
+  /** With no hits: the files and folders that ignore rules kept out. */
+  readonly ignoredFiles: readonly string[];
   /** The regex has `^` or `$` but no `(?m)`. */
   readonly anchoredToFile: boolean;
 }

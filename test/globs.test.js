@@ -1,5 +1,6 @@
+import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { check } from "./support/cases.js";
+import { batch, check } from "./support/cases.js";
 import { project } from "./support/project.js";
 
 const listed = async (files, query) => {
@@ -51,4 +52,35 @@ test("a glob read shows the text files that fit, and names the rest", async () =
   const { result } = await (await folder.library({ maxChars: 24_000 })).call("be-read", { file: "./*" });
   expect(result.views.length).toBeGreaterThan(30);
   expect([...result.views.map(({ file }) => file), ...result.unread]).toEqual(names);
+});
+
+describe("a glob with no folder", () => {
+  const files = { "a.ts": "go", "s/b.ts": "go go", "s/c.md": "go" };
+  const edit = (file_path, more) => [{ file_path, old_string: "go", new_string: "do", ...more }];
+  const [top, all] = [{ "a.ts": "do" }, { "a.ts": "do", "s/b.ts": "do do" }];
+  test("fits at any depth in path, as in exclude", async () => {
+    expect(await listed(files, { path: "*.ts" })).toEqual(["a.ts", "s/b.ts"]);
+    expect(await listed(files, { exclude: ["*.ts"] })).toEqual(["s/c.md"]);
+    expect(await listed(files, { path: "./*.ts" })).toEqual(["a.ts"]);
+    expect(await listed(files, { exclude: ["./*.ts"] })).toEqual(["s/b.ts", "s/c.md"]);
+  });
+  batch("is refused where it has two readings", files, edit("*.ts", { replace_all: true }), /\.\/\*\.ts.*\*\*\/\*\.ts/);
+  batch("keeps to the top with the top's count", files, edit("*.ts", { count: 1 }), top);
+  batch("goes down with a search's count", files, edit("*.ts", { count: 3 }), all);
+  batch("goes down if the top has no match", files, edit("*.md", { replace_all: true }), { "s/c.md": "do" });
+  batch("is clear after ./", files, edit("./*.ts", { replace_all: true }), top);
+  batch("is clear after **/", files, edit("**/*.ts", { replace_all: true }), all);
+  batch("needs replace_all or a count", files, edit("**/*.ts"), /3 matches/);
+});
+
+test("an edit names each file that it could not read", async () => {
+  const folder = project({ a: "go" });
+  const huge = Array.from({ length: 7 }, (_, at) => `huge${at}`);
+  for (const name of huge) {
+    folder.put(name, "go ".repeat(400_000));
+    fs.truncateSync(folder.at(name), 300 * 2 ** 20);
+  }
+  const operations = [{ file_path: "*", old_string: "go", new_string: "do", replace_all: true }];
+  expect(await (await folder.server()).ok("multi_read_edit", { operations, brief: true })).toContain(huge.join(", "));
+  expect(folder.text("a")).toBe("do");
 });

@@ -174,7 +174,7 @@ describe("glob edits", () => {
   batch(
     "without a count, the counts are given",
     FILES,
-    [rename({ replace_all: true })],
+    [rename()],
     /4 matches[\s\S]*a\.ts: 1\ns\/b\.ts: 2\ns\/t\/c\.ts: 1\n.*"count":4/,
   );
   batch("a folder can be excluded", FILES, [rename({ count: 1, exclude: ["s"] })], { "a.ts": "run();\n" });
@@ -270,7 +270,7 @@ describe("search", () => {
     { pattern: "x", path: "s", glob: "*.ts" },
     /^1 match in 1 file\ns\/t/,
   );
-  finds("says when no file was selected", { "s/a.ts": "x" }, { pattern: "x", path: "*.ts" }, /selects no file/);
+  finds("says when no file was selected", { "s/a.ts": "x" }, { pattern: "x", path: "./*.ts" }, /selects no file/);
   finds("lists files", { "a.ts": "", "s/b.ts": "", "c.md": "" }, { path: "**/*.ts" }, /^2 files\na\.ts\ns\/b\.ts$/);
 
   test("a search or a brief read does not allow overwriting an unseen change", async () => {

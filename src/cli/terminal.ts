@@ -1,5 +1,5 @@
 import { fstatSync, writeSync } from "node:fs";
-import type { Control } from "../files/scan.js";
+import type { Control } from "../files/control.js";
 import { errorCode } from "../problem.js";
 import { percentReporter } from "../tools/progress.js";
 

@@ -3,20 +3,22 @@ import { basename, dirname, join } from "node:path";
 import type { Matcher } from "../locate/matchers/matcher.js";
 import { nearestNames } from "../locate/nearest.js";
 import type { FileRef, Files, Selection } from "../plan/files.js";
-import { refuse } from "../problem.js";
+import { type LeftOut, refuse } from "../problem.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import type { LineRange, Text } from "../text/text.js";
 import type { Context } from "./context.js";
+import type { Control } from "./control.js";
 import { entryStats } from "./disk.js";
 import type { Loaded } from "./documents.js";
-import type { Control } from "./scan.js";
-import type { Walk } from "./walk.js";
+import type { Query, Selected } from "./select.js";
 
 const NAME_SEARCH_FOLDERS = 300;
 
 /** The real files, as one call sees them: each is resolved and read once. */
 export class CallFiles implements Files {
+  /** The files and folders that a selection took in, and could not read. */
+  readonly skipped = new Set<string>();
   readonly #context: Context;
   readonly #control: Control;
   readonly #located = new Map<string, FileRef>();
@@ -50,15 +52,9 @@ export class CallFiles implements Files {
     return stats && (stats.isDirectory() ? "folder" : "file");
   }
 
-  /** Every file's text comes through here, and so past the rules that protect it. */
   load(file: FileRef): Loaded | undefined {
-    const { path } = file;
-    if (!this.#loaded.has(path)) {
-      const stats = this.#statsOf(file);
-      this.#context.roots.checkAccess(file, "read", !stats || this.#callersOwn.has(path));
-      this.#loaded.set(path, this.#context.documents.load(path, stats));
-    }
-    return this.#loaded.get(path);
+    if (!this.#loaded.has(file.path)) this.#loaded.set(file.path, this.#read(file));
+    return this.#loaded.get(file.path);
   }
 
   /** Lets the call take back a secret that its caller created, as long as the file holds just what it wrote. */
@@ -86,8 +82,8 @@ export class CallFiles implements Files {
     return this.load(file)?.document.as(encoding);
   }
 
-  peek({ path }: FileRef): Document | undefined {
-    return (this.#loaded.get(path) ?? this.#context.documents.load(path, this.#statsOf({ path })))?.document;
+  peek(file: FileRef): Document | undefined {
+    return (this.#loaded.get(file.path) ?? this.#read(file))?.document;
   }
 
   /** Like names in the same folder, and the same name elsewhere near the top of the root. */
@@ -125,18 +121,24 @@ export class CallFiles implements Files {
     return this.#context.versions.renumber(path, document, range, version);
   }
 
-  async walk(pattern: string, exclude: readonly string[]): Promise<Walk> {
-    const { walk } = await import("./walk.js");
-    return walk(pattern, exclude, this.#context.roots, (path) => this.nearNames({ path }));
+  async select(glob: string, exclude: readonly string[], matcher?: Matcher): Promise<Selection> {
+    const { roots } = this.#context;
+    const { paths, counts, covers, leftOut } = await this.find({
+      paths: glob ? [glob] : roots.roots,
+      exclude,
+      matcher,
+    });
+    return { found: [...(counts?.keys() ?? paths)].map((path) => this.#firstName(roots.refer(path))), covers, leftOut };
   }
 
-  async select(glob: string, exclude: readonly string[], matcher?: Matcher): Promise<Selection> {
-    const { paths, covers } = await this.walk(glob, exclude);
-    const scanned = matcher && (await (await import("./scan.js")).scan(paths, matcher, this.#control));
-    return {
-      found: [...(scanned?.counts.keys() ?? paths)].map((path) => this.#firstName(this.#context.roots.refer(path))),
-      covers,
-    };
+  async find(query: Query): Promise<Selected & { leftOut: LeftOut }> {
+    const { roots } = this.#context;
+    const { selectorOf } = await import("./select.js");
+    const selected = await selectorOf(roots).select(query, this.#control, (path) => this.nearNames({ path }));
+    const names = (paths: readonly string[]) => paths.map((path) => roots.refer(path).name);
+    const leftOut = { ignored: names(selected.ignored), skipped: names(selected.unreadable) };
+    for (const name of leftOut.skipped) this.skipped.add(name);
+    return { ...selected, leftOut };
   }
 
   async structure({ path }: FileRef, text: Text): Promise<Structure> {
@@ -145,6 +147,13 @@ export class CallFiles implements Files {
 
   async checkSyntax({ path }: FileRef, edit: SyntaxEdit): Promise<SyntaxCheck> {
     return (await this.#context.syntax()).check(path, edit);
+  }
+
+  /** Every file's text comes through here, and so past the rules that protect it. */
+  #read(file: FileRef): Loaded | undefined {
+    const stats = this.#statsOf(file);
+    this.#context.roots.checkAccess(file, "read", !stats || this.#callersOwn.has(file.path));
+    return this.#context.documents.load(file.path, stats);
   }
 
   #statsOf({ path }: Pick<FileRef, "path">): Stats | undefined {

@@ -12,12 +12,6 @@ export function entryStats(path: string): Stats | undefined {
   }
 }
 
-export const isSameVersion = (a: Stats, b: Stats): boolean =>
-  a.ino === b.ino && a.size === b.size && a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs;
-
-/** A change within one tick of the file system's clock leaves the timestamps as they were. A tick can be 2 s. */
-export const isSettled = ({ ctimeMs }: Stats, now: number): boolean => now - ctimeMs > (ctimeMs % 10 === 0 ? 2500 : 50);
-
 export const isLinkMode = (mode: number): boolean => (mode & constants.S_IFMT) === constants.S_IFLNK;
 
 /** A pipe or a link swapped in since the path was checked must not block the open or lead elsewhere. */

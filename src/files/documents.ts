@@ -2,7 +2,8 @@ import type { Stats } from "node:fs";
 import { LRUCache } from "lru-cache";
 import { MEGABYTE } from "../limits.js";
 import { Document } from "../text/document.js";
-import { holds, isSameVersion, isSettled, readEntry } from "./disk.js";
+import { holds, readEntry } from "./disk.js";
+import { isSameStamp, isSettled } from "./stamps.js";
 
 export interface Loaded {
   readonly document: Document;
@@ -37,10 +38,10 @@ export class Documents {
     if (stats.isSymbolicLink()) return { document: Document.opaque(readEntry(path, stats)), stats };
     const cached = this.#cache.get(path);
     const unchanged =
-      cached && ((cached.settled && isSameVersion(cached.settled, stats)) || holds(path, stats, cached.document.raw));
+      cached && ((cached.settled && isSameStamp(cached.settled, stats)) || holds(path, stats, cached.document.raw));
     const document = unchanged ? cached.document : Document.decode(readEntry(path, stats));
     if (cached && !unchanged) this.#onOutsideChange(path, cached.document, document);
-    this.remember(path, document, isSettled(stats, now) ? stats : undefined);
+    this.remember(path, document, isSettled(path, stats, now) ? stats : undefined);
     return { document, stats };
   }
 

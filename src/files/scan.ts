@@ -1,66 +1,117 @@
-import { readSync } from "node:fs";
-import { setImmediate as nextTurn } from "node:timers/promises";
+// Counts a matcher's matches in many files. A file is passed over unread if its sketch rules the words out, and its
+// stamp on disk, which is looked at every time, is still that of the sketch.
+import { fstatSync, readSync, type Stats } from "node:fs";
 import { MEGABYTE } from "../limits.js";
+import { LiteralMatcher } from "../locate/matchers/literal.js";
 import { forEachFile, type Matcher } from "../locate/matchers/matcher.js";
-import { refuse, type Signal } from "../problem.js";
+import { errorCode } from "../problem.js";
 import { Document } from "../text/document.js";
 import { findByteOrderMark } from "../text/encodings.js";
-import { readAll, withFile } from "./disk.js";
-
-export interface Control {
-  readonly signal?: Signal;
-  /** Told of work that may take long. `done` never falls within one stage. */
-  onProgress?(stage: "search" | "plan" | "write", done: number, total: number): void;
-}
+import { type Control, pacer } from "./control.js";
+import { entryStats, readAll, withFile } from "./disk.js";
+import { isSameStamp, isSettled, StampedCache } from "./stamps.js";
+import { NO_TEXT, type Sketch, sketchOf, sketchTest } from "./trigrams.js";
 
 export interface Scanned {
   /** How many matches each file has, for those that have any. */
   readonly counts: Map<string, number>;
-  readonly skipped: string[];
+  readonly unreadable: string[];
 }
 
 const BATCH_FILES = 1024;
 const BATCH_BYTES = 4 * MEGABYTE;
+const MOST_CHOICES = 8;
 const SMALL_FILE = MEGABYTE;
+const INDEX_BYTES = 96 * MEGABYTE;
+/** A scan sketches no more text than this, and leaves the rest to the next. */
+const SKETCHED_BYTES = 256 * MEGABYTE;
 
-/** Counts matches in text files. Files are read into one reused buffer, a batch at a time. */
-export async function scan(
-  paths: readonly string[],
-  matcher: Matcher,
-  { signal, onProgress }: Control,
-): Promise<Scanned> {
-  const arena = Buffer.allocUnsafeSlow(BATCH_BYTES + SMALL_FILE);
-  const scanned: Scanned = { counts: new Map(), skipped: [] };
-  let used = 0;
-  const read = (descriptor: number) => {
-    const size = readSync(descriptor, arena, used, SMALL_FILE, 0);
-    const start = arena.subarray(used, used + size);
-    const isBinary = size === SMALL_FILE && start.includes(0) && !findByteOrderMark(start);
-    return size < SMALL_FILE || isBinary ? start : readAll(descriptor);
-  };
-  for (let next = 0; next < paths.length; ) {
-    const batch: { path: string; document: Document }[] = [];
-    const stop = Math.min(paths.length, next + BATCH_FILES);
-    for (used = 0; next < stop && used < BATCH_BYTES; next++) {
-      const path = paths[next] as string;
-      try {
-        const raw = withFile(path, read);
-        if (matcher.rulesOut?.(raw)) continue;
-        used += raw.length;
-        const document = Document.decode(raw);
-        if (!document.format.binary) batch.push({ path, document });
-      } catch {
-        scanned.skipped.push(path);
+/** A small file goes into `buffer`. Of a large binary one, only the start is read. */
+function readText(descriptor: number, buffer: Buffer, offset: number): Buffer {
+  const size = readSync(descriptor, buffer, offset, SMALL_FILE, 0);
+  const start = buffer.subarray(offset, offset + size);
+  const isBinary = size === SMALL_FILE && start.includes(0) && !findByteOrderMark(start);
+  return size < SMALL_FILE || isBinary ? start : readAll(descriptor);
+}
+
+/** Tests whether a file's bytes lack the matcher's words, which is quicker than decoding them. */
+function byteTest(matcher: Matcher): (raw: Buffer) => boolean {
+  if (matcher.rulesOut) return matcher.rulesOut.bind(matcher);
+  const needs = (matcher.ignoresCase ? [] : (matcher.words ?? []))
+    .map((choices) => [choices].flat().map((word) => new LiteralMatcher(word, {})))
+    .filter(({ length }) => length <= MOST_CHOICES);
+  return (raw) => needs.some((choices) => choices.every((word) => word.rulesOut(raw)));
+}
+
+export class Scanner {
+  readonly #sketches = new StampedCache<Sketch>(INDEX_BYTES, ({ length }) => length);
+  /** The first call makes no sketches, since on the command line there is no second. */
+  #firstCall: Control | undefined;
+
+  /** The matcher never sees a file that is hidden, or its running time could tell what is in it. */
+  async scan(
+    paths: readonly string[],
+    matcher: Matcher,
+    control: Control,
+    hides: (path: string) => boolean,
+  ): Promise<Scanned> {
+    const scanned: Scanned = { counts: new Map(), unreadable: [] };
+    const mayMatch = sketchTest(matcher.words ?? [], Boolean(matcher.ignoresCase));
+    const lacksWords = byteTest(matcher);
+    const arena = Buffer.allocUnsafeSlow(BATCH_BYTES + SMALL_FILE);
+    const pace = pacer(control);
+    this.#firstCall ??= control;
+    this.#sketches.nextRound();
+    let toSketch = mayMatch && control !== this.#firstCall ? SKETCHED_BYTES : 0;
+    let used = 0;
+
+    const open = (path: string): Document | undefined => {
+      const kept = mayMatch && this.#sketches.peek(path);
+      const isRuledOut = kept && !mayMatch(kept.value);
+      if (isRuledOut) {
+        const stats = entryStats(path);
+        if (stats && isSameStamp(kept, stats)) return undefined;
+        this.#sketches.delete(path);
       }
+      const sketches = toSketch > 0 && (isRuledOut || !kept) && !this.#sketches.isFull;
+      const now = sketches ? Date.now() : 0;
+      let stats: Stats | undefined;
+      const raw = withFile(path, (descriptor) => {
+        if (sketches) stats = fstatSync(descriptor);
+        return readText(descriptor, arena, used);
+      });
+      let document: Document | undefined;
+      if (stats && isSettled(path, stats, now)) {
+        document = Document.decode(raw);
+        this.#sketches.set(path, stats, document.format.binary ? NO_TEXT : sketchOf(document.text.bytes));
+        toSketch -= raw.length;
+      }
+      return lacksWords(raw) ? undefined : (document ?? Document.decode(raw));
+    };
+
+    for (let next = 0; next < paths.length; ) {
+      const batch: { path: string; document: Document }[] = [];
+      const stop = Math.min(paths.length, next + BATCH_FILES);
+      for (used = 0; next < stop && used < BATCH_BYTES; next++) {
+        const path = paths[next] as string;
+        try {
+          const document = open(path);
+          used += document?.raw.length ?? 0;
+          if (document && !document.format.binary) batch.push({ path, document });
+        } catch (error) {
+          // A file that is gone was missed by nobody, unless its name is not UTF-8 and so only seems gone.
+          if (errorCode(error) !== "ENOENT" || path.includes("\ufffd")) scanned.unreadable.push(path);
+        }
+      }
+      const allowed = batch.filter(({ path }) => !hides(path));
+      forEachFile(matcher, allowed, ({ path, document }) => {
+        let count = 0;
+        matcher.each(document.text, () => count++, { name: path });
+        if (count > 0) scanned.counts.set(path, count);
+      });
+      control.onProgress?.("search", next, paths.length);
+      await pace();
     }
-    forEachFile(matcher, batch, ({ path, document }) => {
-      let count = 0;
-      matcher.each(document.text, () => count++, { name: path });
-      if (count > 0) scanned.counts.set(path, count);
-    });
-    onProgress?.("search", next, paths.length);
-    if (next < paths.length) await nextTurn();
-    if (signal?.aborted) refuse({ code: "cancelled" });
+    return scanned;
   }
-  return scanned;
 }

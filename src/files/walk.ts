@@ -1,144 +1,105 @@
-import { type Dirent, readdirSync, readFileSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
-import { isGlob } from "../locate/address.js";
-import { refuse } from "../problem.js";
-import { Document } from "../text/document.js";
-import { entryStats } from "./disk.js";
-import { compileGlobs } from "./glob.js";
-import { type IgnoreRules, parseIgnoreRules } from "./ignore-rules.js";
-import { ancestry, pathBelow, withSlashes } from "./paths.js";
+// Lists the files that a folder or a glob takes in: those that git tracks or would offer to add.
+import { basename, dirname } from "node:path";
+import { type Control, pacer } from "./control.js";
+import { repositoryAt } from "./git.js";
+import { Ignoring, ignoresAllIn, isIgnored, type Scope } from "./ignoring.js";
+import { Listing, listingCache } from "./listings.js";
+import { ancestry, pathBelow } from "./paths.js";
+import type { Reach } from "./reach.js";
 import type { Roots } from "./roots.js";
 
-interface Rules {
-  readonly folder: string;
-  readonly patterns: IgnoreRules;
-}
-
 export interface Walk {
-  /** Real paths of regular files, in name order. Links are not followed. */
+  /** Real paths of regular files, in name order. Links are not followed. Protected files are still among them. */
   readonly paths: string[];
   readonly unreadable: string[];
+  /** What ignore rules kept out, and other worktrees. A folder's path ends in `/`. */
+  readonly ignored: string[];
+  /** Whether it would take in a file at this path, which need not exist. */
   covers(path: string): boolean;
 }
 
-const NEVER_WALKED = /^(\.git|\.hg|\.svn|\.deftedit-.*\.tmp(\.old)?)$/;
+/** How a folder is walked: by its rules, for its tracked files alone because it is ignored, or with no rules. */
+type Mode = "rules" | "tracked" | "all";
 
-function readRules(folder: string, name: string): Rules[] {
-  const path = join(folder, name);
-  try {
-    if (!entryStats(path)?.isFile()) return [];
-    return [{ folder, patterns: parseIgnoreRules(Document.decode(readFileSync(path)).text.string) }];
-  } catch {
-    return [];
+/** What people leave in a folder of ignored files so that git keeps it. */
+const PLACEHOLDER = /^(\.git(ignore|keep)|\.keep|README(\.\w+)?)$/i;
+
+/** Walks folders, and keeps what it learns of them for the next time. */
+export class Walker {
+  readonly #roots: Roots;
+  readonly #ignoring = new Ignoring();
+  readonly #listings = listingCache();
+
+  constructor(roots: Roots) {
+    this.#roots = roots;
   }
-}
 
-/** `rules` are innermost first, and the first that speaks of the path decides. */
-function isIgnored(rules: readonly Rules[], path: string, isFolder: boolean): boolean {
-  for (const { folder, patterns } of rules) {
-    const verdict = patterns(withSlashes(pathBelow(folder, path) as string), isFolder);
-    if (verdict !== undefined) return verdict;
+  /** A folder that was asked for by name is walked without rules if they would leave nothing of it. */
+  async walk(reach: Reach, control: Control): Promise<Walk> {
+    this.#ignoring.nextRound();
+    this.#listings.nextRound();
+    const scope = await this.#ignoring.around(reach.start, this.#roots);
+    const isNamed = !this.#roots.roots.includes(reach.start);
+    const found = await this.#walk(reach, scope, "rules", control);
+    const isEmptied = isNamed && found.hasIgnored && !found.hasOthers;
+    return isEmptied ? this.#walk(reach, scope, "all", control) : found;
   }
-  return false;
-}
 
-/** The rules from above a folder: up to its repository, else its root. None hide a folder that was asked for by name. */
-function inheritedRules(start: string, roots: Roots): Rules[] {
-  const chain = ancestry(start);
-  const repository = chain.findIndex((folder) => !roots.isTooWide(folder) && entryStats(join(folder, ".git")));
-  const top =
-    repository >= 0
-      ? repository
-      : Math.max(
-          0,
-          chain.findLastIndex((folder) => roots.roots.includes(folder)),
-        );
-  const rules = chain.slice(1, top + 1).flatMap((folder) => readRules(folder, ".gitignore"));
-  if (repository >= 0) rules.push(...readRules(chain[repository] as string, join(".git", "info", "exclude")));
-  const hides = (one: Rules) => chain.slice(0, chain.indexOf(one.folder)).some((up) => isIgnored([one], up, true));
-  return rules.filter((one) => !hides(one));
-}
+  async #walk(reach: Reach, outermost: Scope, firstMode: Mode, control: Control) {
+    const [paths, unreadable, ignored]: [string[], string[], string[]] = [[], [], []];
+    const visited = new Map<string, { scope: Scope; mode: Mode }>();
+    const { protection } = this.#roots;
+    const pace = pacer(control);
+    let [hasIgnored, hasOthers] = [false, false];
 
-/** An exclusion without a slash applies at any depth, and one that names a folder takes all below it. */
-function excluder(exclude: readonly string[], start: string, roots: Roots): (path: string) => boolean {
-  if (exclude.length === 0) return () => false;
-  const globs = exclude.flatMap((one) => {
-    const glob = withSlashes(one).replace(/^!/, "").replace(/\/+$/, "");
-    if (glob === "") return [];
-    const full = !glob.includes("/") ? `**/${glob}` : roots.refer(roots.absolute(glob)).name;
-    return [full, `${full}/**`];
-  });
-  const matches = compileGlobs(globs);
-  return (path) => matches(roots.refer(path).name) || matches(withSlashes(pathBelow(start, path) || "."));
-}
+    const visit = async (folder: string, outer: Scope, outerMode: Mode, levels: number): Promise<void> => {
+      await pace();
+      const listing = this.#list(folder);
+      if (!listing) return void unreadable.push(folder);
+      protection.listed(folder, listing.dotted);
+      let [scope, mode] = [outer, outerMode];
+      const repository = listing.hasGit && folder !== reach.start ? repositoryAt(folder) : undefined;
+      if (repository) {
+        const { commonFolder = outer.repositories[0] } = repository;
+        if (outer.repositories.includes(commonFolder) && !reach.named.has(folder))
+          return void ignored.push(`${folder}/`);
+        [scope, mode] = [await this.#ignoring.enter(repository, outer), "rules"];
+      }
+      if (listing.hasRules && mode === "rules") scope = this.#ignoring.within(folder, scope);
+      if (mode === "all") scope = { ...scope, layers: [] };
+      visited.set(folder, { scope, mode });
+      for (const { path, isFolder, isIgnored } of listing.entries(scope)) {
+        const isHidden = isIgnored || mode === "tracked";
+        if (isHidden) hasIgnored = true;
+        else if (!hasOthers) hasOthers = isFolder ? levels === 1 : !PLACEHOLDER.test(basename(path));
+        if (isFolder && (levels === 1 || this.#roots.isOwnState(path) || protection.ruleForEntry(path, true))) continue;
+        if (!reach.takes(path, isFolder)) hasOthers ||= isFolder && !isHidden;
+        else if (isFolder && reach.named.has(path) && (isHidden || ignoresAllIn(scope, path)))
+          await visit(path, { ...scope, layers: [] }, "rules", levels - 1);
+        else if (isHidden && !scope.tracks(path, isFolder)) ignored.push(isFolder ? `${path}/` : path);
+        else if (isFolder) await visit(path, scope, isHidden ? "tracked" : mode, levels - 1);
+        else paths.push(path);
+      }
+    };
+    await visit(reach.start, outermost, firstMode, reach.depth);
 
-/** Splits off the folders before the first wildcard. A folder that really has such a name counts as plain. */
-function splitGlob(pattern: string, roots: Roots): { start: string; glob: string | undefined } {
-  let [start, rest] = [roots.absolute(pattern), [] as string[]];
-  while (isGlob(pathBelow(roots.base, start) ?? start) || (rest.length > 0 && /[[{]/.test(start))) {
-    if (entryStats(start)) break;
-    rest = [basename(start), ...rest];
-    start = dirname(start);
+    const covers = (path: string) => {
+      if (!pathBelow(reach.start, path) || !reach.takes(path, false)) return false;
+      const chain = ancestry(dirname(path));
+      const known = chain.findIndex((folder) => visited.has(folder));
+      const { scope, mode } = visited.get(chain[known] as string) ?? { scope: outermost, mode: firstMode };
+      const unwalked = chain.slice(0, Math.max(0, known));
+      if (unwalked.some((folder) => ignored.includes(`${folder}/`) || isIgnored(scope, folder, true))) return false;
+      return (mode !== "tracked" && !isIgnored(scope, path, false)) || scope.tracks(path, false);
+    };
+    return { paths, unreadable, ignored, covers, hasIgnored, hasOthers };
   }
-  const top = roots.locate(start);
-  if (entryStats(top.path)) roots.checkAccess(top, "read");
-  return { start: top.path, glob: rest.length > 0 ? rest.join("/") : undefined };
-}
 
-const byName = (a: Dirent, b: Dirent) => (a.name < b.name ? -1 : 1);
-
-/** The files under a folder or matching a glob, less those that are ignored or excluded. */
-export function walk(
-  pattern: string,
-  exclude: readonly string[],
-  roots: Roots,
-  nearNames: (path: string) => string[],
-): Walk {
-  const { start, glob } = splitGlob(pattern, roots);
-  const stats = entryStats(start);
-  if (!stats && !glob) refuse({ code: "not_found", near: nearNames(start) });
-  if (stats && !stats.isDirectory() && !stats.isFile()) refuse({ code: "not_a_file", isFolder: false });
-  const fits = glob === undefined ? undefined : compileGlobs([glob]);
-  const depth = glob === undefined || glob.includes("**") ? Infinity : glob.split("/").length;
-  const isExcluded = excluder(exclude, start, roots);
-  const fitsGlob = (path: string) => !fits || fits(withSlashes(pathBelow(start, path) ?? ""));
-  const inherited = stats?.isDirectory() ? inheritedRules(start, roots) : [];
-  const [paths, unreadable]: [string[], string[]] = [stats?.isFile() && !glob ? [start] : [], []];
-  const rulesByFolder = new Map<string, readonly Rules[]>();
-
-  const visit = (folder: string, outer: readonly Rules[], levels: number) => {
-    let entries: Dirent[];
+  #list(folder: string): Listing | undefined {
     try {
-      entries = readdirSync(folder, { withFileTypes: true }).sort(byName);
+      return this.#listings.get(folder, () => new Listing(folder));
     } catch {
-      unreadable.push(folder);
-      return;
+      return undefined;
     }
-    const rules = entries.some(({ name }) => name === ".gitignore")
-      ? [...readRules(folder, ".gitignore"), ...outer]
-      : outer;
-    rulesByFolder.set(folder, rules);
-    roots.protection.listed(folder, entries);
-    const prefix = folder.endsWith(sep) ? folder : folder + sep;
-    for (const entry of entries) {
-      if (entry.name[0] === "." && NEVER_WALKED.test(entry.name)) continue;
-      const path = prefix + entry.name;
-      const isFolder = entry.isDirectory();
-      if (isFolder ? levels === 1 || roots.isOwnState(path) : !entry.isFile() || !fitsGlob(path)) continue;
-      if (isIgnored(rules, path, isFolder) || isExcluded(path) || roots.protection.ruleForEntry(path, isFolder))
-        continue;
-      if (isFolder) visit(path, rules, levels - 1);
-      else paths.push(path);
-    }
-  };
-  if (stats?.isDirectory()) visit(start, inherited, depth);
-
-  const covers = (path: string) => {
-    const rules =
-      ancestry(path)
-        .map((folder) => rulesByFolder.get(folder))
-        .find(Boolean) ?? [];
-    return Boolean(pathBelow(start, path)) && fitsGlob(path) && !isExcluded(path) && !isIgnored(rules, path, false);
-  };
-  return { paths, unreadable, covers };
+  }
 }

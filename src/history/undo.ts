@@ -1,7 +1,7 @@
 // The history's commands: status, rollback, redo and commit.
 import { CallFiles } from "../files/call-files.js";
+import type { Control } from "../files/control.js";
 import { observe } from "../files/observe.js";
-import type { Control } from "../files/scan.js";
 import { type Change, changesAt } from "../plan/change.js";
 import { refuse } from "../problem.js";
 import { entryName, type HistoryEntry, type HistoryResult, type UndoResult } from "../results.js";

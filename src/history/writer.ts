@@ -1,8 +1,8 @@
 // The steps that every call that writes takes, be it an edit or an undo: lock, verify, commit.
 import type { CallFiles } from "../files/call-files.js";
+import type { Control } from "../files/control.js";
 import { isLinkMode } from "../files/disk.js";
 import { commonFolder, isInside } from "../files/paths.js";
-import type { Control } from "../files/scan.js";
 import type { Change } from "../plan/change.js";
 import { refuse } from "../problem.js";
 import { entryName } from "../results.js";

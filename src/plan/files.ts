@@ -1,4 +1,5 @@
 import type { Matcher } from "../locate/matchers/matcher.js";
+import type { LeftOut } from "../problem.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import type { LineRange, Text } from "../text/text.js";
@@ -13,6 +14,7 @@ export interface FileRef {
 export interface Selection {
   /** The files on disk that hold a match. */
   readonly found: readonly FileRef[];
+  readonly leftOut: LeftOut;
   /** Whether the glob takes in this path, for files that the batch itself has changed. */
   covers(path: string): boolean;
 }
@@ -34,7 +36,10 @@ export interface Files {
   checkSeen(file: FileRef, document: Document, version: string | undefined): void;
   /** Today's numbers for lines of a version, or of the last read if none is named. */
   renumber(file: FileRef, document: Document, range: LineRange, version: string | undefined): LineRange;
-  /** Without a matcher, every file of the glob, binary ones too. */
+  /**
+   * The files of a glob or a folder, or of every root for `""`, that hold a match; without a matcher, all of them,
+   * binary ones too. The matcher's `words` spare it from reading most of the others.
+   */
   select(glob: string, exclude: readonly string[], matcher?: Matcher): Promise<Selection>;
   structure(file: FileRef, text: Text): Promise<Structure>;
   checkSyntax(file: FileRef, edit: SyntaxEdit): Promise<SyntaxCheck>;

@@ -12,14 +12,14 @@ import { FRAME, fit, sizeOf } from "./budget.js";
 import { describeFile, describeFiles } from "./changes.js";
 import { describeGain } from "./gain.js";
 import { describeFailure, describeProblem } from "./problems.js";
-import { joinWords, type Style, shownName, wordsOf } from "./style.js";
+import { describeLeftOut, joinWords, type Style, shownName, someNames, wordsOf } from "./style.js";
 import { describeUnread, describeViews } from "./views.js";
 
-const NAMED_FILES = 5;
-
-function describeBatch({ transaction, preview, files, views, unread, problems }: BatchResult, style: Style): string[] {
+function describeBatch(result: BatchResult, style: Style): string[] {
+  const { transaction, preview, files, views, unread, skipped, problems } = result;
   const words = wordsOf(style);
   const rest = [...problems.map((problem) => describeProblem(problem, style)), ...describeViews(views, style)];
+  rest.push(...describeLeftOut({ ignored: [], skipped }, style));
   const roomLeft = () => rest.reduce((left, text) => left - sizeOf(text) - 1, style.maxChars - FRAME.headline);
   if (unread.length > 0) rest.push(describeUnread(unread, roomLeft() / (files.length > 0 ? 4 : 1), style));
   if (files.length === 0 && rest.length > 0) return rest;
@@ -49,12 +49,6 @@ function describeHits({ file, matches, viewed_code_id, lines }: SearchFile, list
   return shown;
 }
 
-const someNames = (names: readonly string[], style: Style) =>
-  joinWords(
-    names.slice(0, NAMED_FILES).map(shownName).join(", "),
-    names.length > NAMED_FILES && wordsOf(style).more(names.length - NAMED_FILES),
-  );
-
 function describeSearch(result: SearchResult, style: Style): string[] {
   const { pattern, matches, fileCount, files, truncated, skipped, anchoredToFile } = result;
   const words = wordsOf(style);
@@ -63,7 +57,7 @@ function describeSearch(result: SearchResult, style: Style): string[] {
     result.searched === 0 ? words.noFiles : "",
     truncated ? words.truncated : "",
     anchoredToFile ? words.anchors : "",
-    skipped.length > 0 ? words.skipped(someNames(skipped, style)) : "",
+    ...describeLeftOut({ ignored: result.ignoredFiles, skipped }, style),
     ...files.flatMap((file) => describeHits(file, pattern === undefined)),
   ].filter(Boolean);
 }

@@ -2,7 +2,7 @@ import type { Problem } from "../problem.js";
 import type { Failure } from "../results.js";
 import { fit, fitFairly, sizeOf } from "./budget.js";
 import { problemMessages } from "./messages/problems.js";
-import { describeSyntaxErrors, joinWords, numbered, type Style, shownName, wordsOf } from "./style.js";
+import { describeLeftOut, describeSyntaxErrors, joinWords, numbered, type Style, shownName, wordsOf } from "./style.js";
 
 const LEAST_CHARS = 160;
 
@@ -48,7 +48,8 @@ export function describeProblem(problem: Problem, style: Style): string {
     wording(problem),
     problem.code === "syntax" && describeSyntaxErrors(problem.errors, style),
   );
-  return [headline, ...evidence(problem, style)].join("\n");
+  const leftOut = "leftOut" in problem && problem.leftOut ? describeLeftOut(problem.leftOut, style) : [];
+  return [headline, ...leftOut, ...evidence(problem, style)].join("\n");
 }
 
 /** The field of a failed operation that most likely needs to change, with a value that shows how. */

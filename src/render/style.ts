@@ -1,4 +1,4 @@
-import type { NumberedLine } from "../problem.js";
+import type { LeftOut, NumberedLine } from "../problem.js";
 import type { SyntaxIssue } from "../syntax/types.js";
 import { answerMessages } from "./messages/answers.js";
 import type { Language } from "./messages/define.js";
@@ -23,6 +23,25 @@ export const shownName = (name: string): string => (/\p{Cc}/u.test(name) ? JSON.
 export const numbered = (lines: readonly NumberedLine[]): string[] => lines.map(({ line, text }) => `${line}\t${text}`);
 
 export const joinWords = (...words: (string | false | undefined)[]): string => words.filter(Boolean).join(" ");
+
+export const someNames = (names: readonly string[], style: Style, most = 5): string =>
+  joinWords(
+    names.slice(0, most).map(shownName).join(", "),
+    names.length > most && wordsOf(style).more(names.length - most),
+  );
+
+/** One unreadable file is named for each of these in the budget. */
+const SKIPPED_NAME_BYTES = 200;
+
+export function describeLeftOut({ ignored, skipped }: LeftOut, style: Style): string[] {
+  const words = wordsOf(style);
+  return [
+    ...(ignored.length > 0 ? [words.ignoredFiles(someNames(ignored, style))] : []),
+    ...(skipped.length > 0
+      ? [words.skipped(someNames(skipped, style, Math.ceil(style.maxChars / SKIPPED_NAME_BYTES)))]
+      : []),
+  ];
+}
 
 const SHOWN_ERRORS = 3;
 

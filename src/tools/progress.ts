@@ -1,4 +1,4 @@
-import type { Control } from "../files/scan.js";
+import type { Control } from "../files/control.js";
 
 const STAGES = { search: [0, 30], plan: [30, 40], write: [40, 100] } as const;
 const LEAST_ITEMS = 16;

@@ -1,4 +1,4 @@
-import type { Control } from "../files/scan.js";
+import type { Control } from "../files/control.js";
 import { nearestNames } from "../locate/nearest.js";
 import { type Problem, Refusal, refuse } from "../problem.js";
 import { describe } from "../render/describe.js";

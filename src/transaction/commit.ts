@@ -1,7 +1,7 @@
 // Changes users' files, all or none, through errors and crashes. docs/commit.md gives the protocol.
 import { unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Control } from "../files/scan.js";
+import type { Control } from "../files/control.js";
 import { MEGABYTE } from "../limits.js";
 import { errorCode, problemsOf, Refusal, refuse } from "../problem.js";
 import type { Entry, History, NewEntry } from "../store/history.js";

@@ -64,7 +64,17 @@ export async function runBatch(batch: Batch, runtime: Runtime, turn: Turn): Prom
 
       const { reports, shown, unread } = answer;
       const views = shown.map(({ view }) => view);
-      return { ok: true, kind: "batch", transaction, preview, files: reports, views, unread, problems };
+      return {
+        ok: true,
+        kind: "batch",
+        transaction,
+        preview,
+        files: reports,
+        views,
+        unread,
+        skipped: [...files.skipped],
+        problems,
+      };
     }
   } finally {
     writer?.unlock();

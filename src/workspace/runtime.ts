@@ -1,10 +1,10 @@
 // One connection's caches and store, and the turns that its calls take.
 
 import type { Settings } from "../files/context.js";
+import type { Control } from "../files/control.js";
 import { Documents } from "../files/documents.js";
 import type { ProtectionOptions } from "../files/protection/protection.js";
 import { Roots } from "../files/roots.js";
-import type { Control } from "../files/scan.js";
 import { Versions } from "../files/versions.js";
 import { earlierVersion } from "../history/earlier-version.js";
 import { Ledger } from "../history/gain.js";

@@ -1,8 +1,8 @@
+// Searches files, and chooses the hits that the answer has room for.
 import { join } from "node:path";
 import { CallFiles } from "../files/call-files.js";
 import type { Context } from "../files/context.js";
-import { type Control, scan } from "../files/scan.js";
-import { isGlob } from "../locate/address.js";
+import type { Control } from "../files/control.js";
 import type { Matcher } from "../locate/matchers/matcher.js";
 import { matcherFor } from "../locate/matchers/pattern.js";
 import type { FileRef } from "../plan/files.js";
@@ -84,27 +84,17 @@ function withSymbols(lines: readonly SearchLine[], outline: readonly Declaration
   });
 }
 
-/** The files to search, and the span to keep to if the path is an address with a part. */
-async function findFiles(query: SearchQuery, files: CallFiles, { roots }: Context) {
+/** The folders or globs to search, and the span to keep to if the path is an address with a part. */
+async function scopeOf({ path, include }: SearchQuery, files: CallFiles, { roots }: Context) {
   const planning = startPlanning(files);
-  const place = query.path ? placeOf({ file_path: query.path }, undefined, true, planning) : undefined;
-  const walks = [];
-  for (const path of place ? [place.path] : roots.roots) {
-    const { include, exclude = [] } = query;
-    walks.push(await files.walk(include ? join(path, include.includes("/") ? "" : "**", include) : path, exclude));
-  }
-  let within: Span | undefined;
-  if (place && !isGlob(place.path) && files.kind(place.path) === "file") {
-    const file = files.locate(place.path);
-    const draft = planning.tree.read(file);
-    within = place.part && draft.text.span(await locate(place, file, draft, { use: "read" }, planning));
-  }
-  return {
-    // Only roots within roots can give a file twice.
-    paths: walks.length > 1 ? [...new Set(walks.flatMap(({ paths }) => paths))] : (walks[0]?.paths ?? []),
-    unreadable: walks.flatMap(({ unreadable }) => unreadable),
-    within,
-  };
+  const place = path ? placeOf({ file_path: path }, undefined, true, planning) : undefined;
+  const paths = (place ? [place.path] : roots.roots).map((one) =>
+    include ? join(one, include.includes("/") ? "" : "**", include) : one,
+  );
+  if (!place || files.kind(place.path) !== "file") return { paths };
+  const file = files.locate(place.path);
+  const draft = planning.tree.read(file);
+  return { paths, within: place.part && draft.text.span(await locate(place, file, draft, { use: "read" }, planning)) };
 }
 
 export async function search(query: SearchQuery, context: Context, control: Control): Promise<SearchResult> {
@@ -112,10 +102,9 @@ export async function search(query: SearchQuery, context: Context, control: Cont
   const { pattern, use_regex, word, ignore_case } = query;
   const files = new CallFiles(context, control);
   const matcher = pattern ? matcherFor(pattern, { use_regex, word, ignore_case }) : undefined;
-  const { paths, unreadable, within } = await findFiles(query, files, context);
-  const { counts, skipped } = matcher
-    ? await scan(paths, matcher, control)
-    : { counts: new Map(paths.map((path) => [path, 0])), skipped: [] };
+  const { paths, within } = await scopeOf(query, files, context);
+  const selected = await files.find({ paths, exclude: query.exclude ?? [], matcher });
+  const counts = selected.counts ?? new Map(selected.paths.map((path) => [path, 0]));
 
   let hitsLeft = query.limit ?? (settings.maxChars === Infinity || !matcher ? Infinity : DEFAULT_HITS);
   let roomLeft = settings.maxChars - FRAME.paragraph;
@@ -162,10 +151,11 @@ export async function search(query: SearchQuery, context: Context, control: Cont
     pattern: pattern || undefined,
     matches: [...counts.values()].reduce((sum, count) => sum + count, 0),
     fileCount: counts.size,
-    searched: paths.length,
+    searched: selected.paths.length,
     files: shown,
     truncated,
-    skipped: [...unreadable, ...skipped].map((path) => roots.refer(path).name),
+    skipped: selected.leftOut.skipped,
+    ignoredFiles: counts.size === 0 ? selected.leftOut.ignored : [],
     anchoredToFile: Boolean(use_regex && pattern && /(?<![\\[])[$^]/.test(pattern) && !/^\(\?[is]*m/.test(pattern)),
   };
 }

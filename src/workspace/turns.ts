@@ -1,5 +1,5 @@
 // Decides when each of a connection's calls runs: one at a time and in order, unless one steps aside for slow work.
-import type { Control } from "../files/scan.js";
+import type { Control } from "../files/control.js";
 
 type Release = () => void;
 

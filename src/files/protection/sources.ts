@@ -1,11 +1,11 @@
 // Finds the files that hold rules, and the links that give files a second name. Each is read again once it has changed.
-import { type Dirent, existsSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { refuse } from "../../problem.js";
 import { Document } from "../../text/document.js";
-import { isSameVersion, isSettled } from "../disk.js";
 import { ancestry, isInside } from "../paths.js";
 import { realPathIfOpen } from "../real-path.js";
+import { isSameStamp, isSettled, statsOf } from "../stamps.js";
 import { GUARDED_FOLDERS, IGNORE_FILES } from "./built-in.js";
 import { type Anchors, claudeRules, ignoreFileRules } from "./client-rules.js";
 import type { RuleSet } from "./rule.js";
@@ -40,18 +40,14 @@ function whileUnchanged<Item>(): (path: string, work: (stats: Stats) => Item[]) 
   const known = new Map<string, { stats: Stats; items: Item[] }>();
   return (path, work) => {
     const now = Date.now();
-    let stats: Stats | undefined;
-    try {
-      stats = statSync(path, { throwIfNoEntry: false });
-    } catch {
-      // What we can't reach, the client can't either.
-    }
+    // What we can't reach, the client can't either.
+    const stats = statsOf(path);
     if (!stats) return [];
     const earlier = known.get(path);
-    if (earlier && isSameVersion(earlier.stats, stats)) return earlier.items;
+    if (earlier && isSameStamp(earlier.stats, stats)) return earlier.items;
     const items = work(stats);
     if (known.size >= MOST_REMEMBERED) known.clear();
-    if (isSettled(stats, now)) known.set(path, { stats, items });
+    if (isSettled(path, stats, now)) known.set(path, { stats, items });
     return items;
   };
 }

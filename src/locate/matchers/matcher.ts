@@ -20,9 +20,14 @@ export interface Scope {
   readonly overlapping?: boolean;
 }
 
+/** Texts that every match holds. A list among them stands for any one of its own. */
+export type Words = readonly (string | readonly string[])[];
+
 export interface Matcher<Match extends Span = Span> {
-  /** Texts that every match holds exactly, so a file without one of them has no match. */
-  readonly words?: readonly string[];
+  /** A file without them has no match. */
+  readonly words?: Words;
+  /** The words may stand in any case. */
+  readonly ignoresCase?: boolean;
   /** Visits the matches in order. */
   each(text: Text, visit: (match: Match) => void, scope?: Scope): void;
   /** What to write in place of a match, given the caller's new text. */
@@ -42,7 +47,7 @@ export function allMatches<Match extends Span>(matcher: Matcher<Match>, text: Te
 }
 
 /** Does work for many files, which is cheaper than a timer for each. */
-export function forEachFile<File>(matcher: Matcher | undefined, files: readonly File[], work: (file: File) => void) {
-  if (matcher?.timed) matcher.timed(files, work);
+export function forEachFile<File>(matcher: Matcher, files: readonly File[], work: (file: File) => void) {
+  if (matcher.timed) matcher.timed(files, work);
   else for (const file of files) work(file);
 }

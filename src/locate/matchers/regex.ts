@@ -2,8 +2,9 @@
 import { causeOf, refuse } from "../../problem.js";
 import type { Span } from "../../text/splice.js";
 import { Text } from "../../text/text.js";
-import type { Matcher, PatternOptions, Scope } from "./matcher.js";
+import type { Matcher, PatternOptions, Scope, Words } from "./matcher.js";
 import { inEndingsOf } from "./merge.js";
+import { wordsOfRegex } from "./regex-words.js";
 import { withTimeLimit } from "./time-limit.js";
 import { isWholeWord, LETTER } from "./words.js";
 
@@ -78,12 +79,16 @@ function expandReplacement(template: string, match: RegExpExecArray): string {
 
 export class RegexMatcher implements Matcher<RegexMatch> {
   readonly timed = withTimeLimit;
+  readonly words: Words;
+  readonly ignoresCase: boolean;
   readonly #options: PatternOptions;
   readonly #regex: RegExp;
 
   constructor(pattern: string, options: PatternOptions) {
     this.#options = options;
     this.#regex = compileRegex(pattern, options);
+    this.words = wordsOfRegex(this.#regex);
+    this.ignoresCase = this.#regex.ignoreCase;
   }
 
   each(text: Text, visit: (match: RegexMatch) => void, { within, name }: Scope = {}): void {

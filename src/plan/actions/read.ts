@@ -1,7 +1,7 @@
 // An operation that asks for nothing else reads: the file as it was, or as the call leaves it if an earlier one edited it.
 import { type Problem, problemsOf, Refusal, refuse } from "../../problem.js";
 import type { LineRange } from "../../text/text.js";
-import type { FileRef } from "../files.js";
+import type { FileRef, Selection } from "../files.js";
 import type { Operation } from "../operation.js";
 import { locate } from "../place.js";
 import { windowOf } from "../reads.js";
@@ -41,7 +41,7 @@ async function readFile(file: FileRef, window: Window, site: Site): Promise<void
 }
 
 /** Opens no more of a glob's text files than the answer can show. */
-async function readFiles(found: readonly FileRef[], window: Window, site: Site): Promise<void> {
+async function readFiles({ found, leftOut }: Selection, window: Window, site: Site): Promise<void> {
   const { files, place, room, reads, unread } = site;
   const before = reads.length + unread.length;
   const problems: Problem[] = [];
@@ -55,7 +55,7 @@ async function readFiles(found: readonly FileRef[], window: Window, site: Site):
     }
   }
   if (problems.length > 0) throw new Refusal(problems);
-  if (reads.length + unread.length === before) refuse({ code: "not_found", near: [] });
+  if (reads.length + unread.length === before) refuse({ code: "not_found", near: [], leftOut });
 }
 
 export const read = defineAction({
@@ -69,7 +69,7 @@ export const read = defineAction({
       const entries = files.list(folder);
       reads.push(() => ({ folder, entries, start }));
     } else if (isOnGlob(site)) {
-      await readFiles((await files.select(place.path, action.exclude ?? [])).found, action, site);
+      await readFiles(await files.select(place.path, action.exclude ?? []), action, site);
     } else await readFile(files.locate(place.path), action, site);
   },
 });

@@ -61,8 +61,9 @@ export const answerMessages = defineMessages(
 
     found: (matches: number, files: number) => `${plural(matches, "match", "matches")} in ${plural(files, "file")}`,
     listed: (files: number) => plural(files, "file"),
-    noFiles: "The path selects no file. * stays in one folder; **/* goes into all.",
+    noFiles: "The path selects no file. a/* stays in that folder; a/**/* goes into all.",
     truncated: "Not all are shown: narrow path or raise limit.",
+    ignoredFiles: (files: string) => `Left out as ignored, unless named: ${files}`,
     skipped: (files: string) => `Too large or unreadable: ${files}`,
     anchors: "^ and $ mean the ends of the file; start with (?m) for lines.",
     kinds: { function: "function", block: "block", tag: "tag" },
@@ -138,8 +139,9 @@ export const answerMessages = defineMessages(
 
     found: (matches, files) => `${files} 个文件中共 ${matches} 处匹配`,
     listed: (files) => `${files} 个文件`,
-    noFiles: "该路径没有选中任何文件。* 只匹配一层目录，**/* 匹配所有层级。",
+    noFiles: "该路径没有选中任何文件。a/* 只匹配该目录，a/**/* 匹配所有层级。",
     truncated: "未全部显示：请缩小 path 或调大 limit。",
+    ignoredFiles: (files) => `已忽略（写明路径才会包含）：${files}`,
     skipped: (files) => `过大或无法读取：${files}`,
     anchors: "^ 和 $ 指文件的首尾；要按行匹配请以 (?m) 开头。",
     kinds: { function: "函数", block: "代码块", tag: "标签" },

@@ -1,0 +1,23 @@
+// How a caller follows and stops long work, and how that work lets other messages through.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { refuse, type Signal } from "../problem.js";
+
+export interface Control {
+  readonly signal?: Signal;
+  /** Told of work that may take long. `done` never falls within one stage. */
+  onProgress?(stage: "search" | "plan" | "write", done: number, total: number): void;
+}
+
+const TURN_MILLISECONDS = 20;
+
+/** Gives a function to await between steps. It yields to the event loop now and then, and refuses once cancelled. */
+export function pacer({ signal }: Control): () => Promise<void> {
+  let due = performance.now() + TURN_MILLISECONDS;
+  return async () => {
+    if (performance.now() > due) {
+      await nextTurn();
+      due = performance.now() + TURN_MILLISECONDS;
+    }
+    if (signal?.aborted) refuse({ code: "cancelled" });
+  };
+}
