@@ -60,6 +60,7 @@ export interface ProblemDetails {
   needs_gap: { address: string };
   needs_lines: object;
   bad_lines: { start: number; end: number; total: number };
+  no_declaration: { name: string; leftOut: LeftOut };
   no_symbol: { name: string; near: readonly string[] };
   no_marker: { marker: string };
   ambiguous: { count: number; candidates: readonly { address: string; text: string }[] };

@@ -40,6 +40,8 @@ export interface FolderView {
   readonly start: number;
   /** A folder's name ends in `/`. */
   readonly entries: readonly string[];
+  /** With `outline`, the entries are files at any depth, each with its declarations and a count of those left out. */
+  readonly outlines?: readonly { readonly declarations: readonly OutlineEntry[]; readonly omitted: number }[];
   readonly total: number;
 }
 

@@ -8,7 +8,7 @@ import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import type { LineRange, Text } from "../text/text.js";
 import type { Context } from "./context.js";
-import type { Control } from "./control.js";
+import { type Control, pacer } from "./control.js";
 import { entryStats } from "./disk.js";
 import type { Loaded } from "./documents.js";
 import type { Query, Selected } from "./select.js";
@@ -21,6 +21,7 @@ export class CallFiles implements Files {
   readonly skipped = new Set<string>();
   readonly #context: Context;
   readonly #control: Control;
+  readonly #pace: () => Promise<void>;
   readonly #located = new Map<string, FileRef>();
   readonly #loaded = new Map<string, Loaded | undefined>();
   readonly #stats = new Map<string, Stats | undefined>();
@@ -31,6 +32,7 @@ export class CallFiles implements Files {
   constructor(context: Context, control: Control) {
     this.#context = context;
     this.#control = control;
+    this.#pace = pacer(control);
   }
 
   locate(path: string, entry = false): FileRef {
@@ -142,6 +144,7 @@ export class CallFiles implements Files {
   }
 
   async structure({ path }: FileRef, text: Text): Promise<Structure> {
+    await this.#pace();
     return (await this.#context.syntax()).structure(path, text);
   }
 

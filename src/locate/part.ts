@@ -21,7 +21,7 @@ export interface Subject {
   renumber(range: LineRange): LineRange;
 }
 
-const MOST_CANDIDATES = 20;
+export const MOST_CANDIDATES = 20;
 
 export const linesAddress = (name: string, { start, end }: LineRange): string =>
   start === end ? `${name}:${start}` : `${name}:${start}-${end}`;

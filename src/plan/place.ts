@@ -15,7 +15,12 @@ export interface Place extends Address {
   readonly encoding: string | undefined;
   /** For a retry: the version in which the failed batch found these line numbers good. */
   readonly checkedIn?: string;
+  /** The folder or glob in which a name led to this file. A later name that the file lacks is looked for there too. */
+  readonly scope?: string;
 }
+
+/** The path of a name with no file before it. */
+export const EVERYWHERE = "**";
 
 /** A batch while it is planned. */
 export interface Planning {
@@ -44,6 +49,10 @@ export const startPlanning = (
   lineIndex: new LineIndex(steps.flatMap(({ old_string }) => old_string ?? [])),
 });
 
+/** Outside a tool that only writes files, `#Name` and `src/**#Name` are declarations even beside `content`. */
+const mayBeNewFile = ({ content, as, file_path }: Step) =>
+  content !== undefined && (as === "file" || !/^#[^/]*[^#/]$|\*[^/#]*#/.test(file_path));
+
 export function placeOf(step: Step, previous: Place | undefined, reading: boolean, { files, tree }: Planning): Place {
   const exists = (path: string) => {
     try {
@@ -53,11 +62,13 @@ export function placeOf(step: Step, previous: Place | undefined, reading: boolea
       return false;
     }
   };
-  const parsed = parseAddress(step.file_path, exists, step.content !== undefined);
+  const parsed = parseAddress(step.file_path, exists, mayBeNewFile(step));
   const address = withSpelling(parsed, step, reading);
-  const inherited = address.path === "" ? (previous ?? refuse({ code: "no_previous_file" })) : undefined;
+  const inherited = address.path === "" ? previous : undefined;
+  if (address.path === "" && !previous && address.part?.kind !== "symbol") refuse({ code: "no_previous_file" });
   return {
-    path: inherited?.path ?? address.path,
+    path: inherited?.path ?? (address.path || EVERYWHERE),
+    scope: inherited?.scope,
     part: address.part,
     gap: address.gap ?? (step.as === "gap" && address.part ? "after" : undefined),
     version: step.viewed_code_id ?? inherited?.version,

@@ -3,10 +3,11 @@ import { MAX_OPERATIONS } from "../limits.js";
 import { type Problem, problemsOf, refuse } from "../problem.js";
 import { checkNoFolder, isWholeFile, type Site } from "./actions/action.js";
 import { actionOf, isWriting, planAction } from "./actions/table.js";
+import { addressOf, onePlace, placesToRead } from "./anywhere.js";
 import type { Change } from "./change.js";
 import type { Files } from "./files.js";
 import type { Step } from "./operation.js";
-import { type Place, placeOf, startPlanning, withWholeName } from "./place.js";
+import { type Place, type Planning, startPlanning, withWholeName } from "./place.js";
 import type { Read, Room } from "./reads.js";
 
 export interface Plan {
@@ -33,6 +34,15 @@ function withAddressing(step: Step, site: Site): Step {
   return { ...rest, content: new_string };
 }
 
+async function planAt(found: Place, step: Step, index: number, planning: Planning): Promise<void> {
+  const place = found.gap ? await withWholeName(found, step, planning) : found;
+  if (isWriting(step)) checkNoFolder(place.path);
+  const site = { ...planning, place, index };
+  // `exclude` has done its work in finding the name.
+  const rest = place.scope === undefined ? step : { ...step, exclude: undefined };
+  await planAction(actionOf(withAddressing(rest, site), site), site);
+}
+
 function nameOf(path: string, files: Files): string {
   try {
     return files.locate(path).name;
@@ -56,11 +66,15 @@ export async function planBatch(
   for (const [index, step] of steps.entries()) {
     let place: Place | undefined;
     try {
-      place = placeOf(step, previous, !isWriting(step), planning);
-      if (place.gap) place = await withWholeName(place, step, planning);
-      if (isWriting(step)) checkNoFolder(place.path);
-      const site = { ...planning, place, index };
-      await planAction(actionOf(withAddressing(step, site), site), site);
+      const purpose = step.rename_to ? "refactor" : "write";
+      const places = isWriting(step)
+        ? [await onePlace(step, previous, purpose, planning)]
+        : await placesToRead(step, previous, planning);
+      for (place of places) {
+        if (places.length > 1 && room.bytes < 0) planning.unread.push(addressOf(place));
+        else await planAt(place, step, index, planning);
+      }
+      if (places.length > 1) place = { ...(place as Place), path: place?.scope as string, scope: undefined };
     } catch (error) {
       problems.push(...problemsOf(error, { index, file: place ? nameOf(place.path, files) : step.file_path }));
       giveUpAt = Math.min(giveUpAt, performance.now() + FAILING_MILLISECONDS);

@@ -1,4 +1,5 @@
 // What a batch asks its answer to show.
+import type { Declaration } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import type { LineRange } from "../text/text.js";
 import type { FileRef } from "./files.js";
@@ -19,7 +20,16 @@ export interface Excerpt {
   readonly original?: boolean;
 }
 
-export type Read = Excerpt | { readonly folder: FileRef; readonly entries: readonly string[]; readonly start: number };
+/** The entries of a folder or, with `outlines`, the files of a folder or a glob. */
+export interface Listing {
+  readonly folder: Pick<FileRef, "name">;
+  readonly entries: readonly string[];
+  readonly start: number;
+  /** For the entries from `start` on, as far as there may be room. */
+  readonly outlines?: readonly (readonly Declaration[])[];
+}
+
+export type Read = Excerpt | Listing;
 
 /** A read that follows an edit of its file can be settled only when the batch is. */
 export type PendingRead = () => Read;

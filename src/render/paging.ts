@@ -3,6 +3,7 @@ import { linesAddress } from "../locate/part.js";
 import type { Read } from "../plan/reads.js";
 import type { View } from "../results.js";
 import { FRAME, sizeOf, takeWhile } from "./budget.js";
+import { pageOutlines } from "./folder-outline.js";
 import { type Paging, pageFolder, pageText, rangeOf } from "./page.js";
 
 export interface Paged {
@@ -58,9 +59,7 @@ async function fill(group: Group, share: number, paging: Paging): Promise<number
     const room = share - used - headerSize(read);
     if (shown.length > 0 && room < LEAST_SHARE && wholeSize(read, paging) > share - used) break;
     const [view, size] =
-      "folder" in read
-        ? pageFolder(read.folder.name, read.entries, read.start, room)
-        : await pageText(read, room, paging);
+      "folder" in read ? (read.outlines ? pageOutlines : pageFolder)(read, room) : await pageText(read, room, paging);
     shown.push({ read, view });
     used += headerSize(read) + size;
     if (view.kind === "text" && view.next) break;

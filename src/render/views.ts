@@ -1,5 +1,6 @@
 import type { TextView, View } from "../results.js";
 import { sizeOf, takeWhile } from "./budget.js";
+import { outlineLines } from "./folder-outline.js";
 import { outlineLabels } from "./page.js";
 import { joinWords, type Style, shownName, wordsOf } from "./style.js";
 
@@ -21,9 +22,12 @@ function header(view: TextView, previous: View | undefined, style: Style): strin
 function describeView(view: View, previous: View | undefined, style: Style): string {
   const words = wordsOf(style);
   if (view.kind === "folder") {
-    const { file, start, entries, total } = view;
+    const { file, start, entries, outlines, total } = view;
     const next = start + entries.length;
-    const rest = next <= total ? [words.next(`${shownName(file)} start:${next}`)] : [];
+    const rest =
+      next <= total ? [words.next(`${shownName(file)} ${outlines ? "outline:true " : ""}start:${next}`)] : [];
+    if (outlines)
+      return [`${shownName(file)}: ${words.listed(total)}`, ...outlineLines(entries, outlines), ...rest].join("\n");
     return [`${shownName(file)}/ ${words.entries(total)}`, ...entries.map(shownName), ...rest].join("\n");
   }
   let text = header(view, previous, style);

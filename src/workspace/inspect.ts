@@ -1,7 +1,8 @@
 import { CallFiles } from "../files/call-files.js";
 import type { Context } from "../files/context.js";
+import { onePlace } from "../plan/anywhere.js";
 import type { Operation } from "../plan/operation.js";
-import { locate, placeOf, startPlanning } from "../plan/place.js";
+import { locate, startPlanning } from "../plan/place.js";
 import { problemsOf, Refusal, refuse } from "../problem.js";
 import type { BalanceResult, RangeResult } from "../results.js";
 
@@ -9,7 +10,7 @@ async function open(operation: Operation, context: Context) {
   const files = new CallFiles(context, {});
   const planning = startPlanning(files);
   try {
-    const place = placeOf(operation, undefined, true, planning);
+    const place = await onePlace(operation, undefined, "read", planning);
     const file = files.locate(place.path);
     const draft = planning.tree.read(file, place.encoding);
     const range = place.part && (await locate(place, file, draft, { use: "read" }, planning));

@@ -5,8 +5,9 @@ import type { Context } from "../files/context.js";
 import type { Control } from "../files/control.js";
 import type { Matcher } from "../locate/matchers/matcher.js";
 import { matcherFor } from "../locate/matchers/pattern.js";
+import { onePlace } from "../plan/anywhere.js";
 import type { FileRef } from "../plan/files.js";
-import { locate, placeOf, startPlanning } from "../plan/place.js";
+import { locate, startPlanning } from "../plan/place.js";
 import { FRAME, sizeOf } from "../render/budget.js";
 import type { SearchFile, SearchLine, SearchResult } from "../results.js";
 import type { Declaration } from "../syntax/types.js";
@@ -85,9 +86,9 @@ function withSymbols(lines: readonly SearchLine[], outline: readonly Declaration
 }
 
 /** The folders or globs to search, and the span to keep to if the path is an address with a part. */
-async function scopeOf({ path, include }: SearchQuery, files: CallFiles, { roots }: Context) {
+async function scopeOf({ path, include, exclude }: SearchQuery, files: CallFiles, { roots }: Context) {
   const planning = startPlanning(files);
-  const place = path ? placeOf({ file_path: path }, undefined, true, planning) : undefined;
+  const place = path ? await onePlace({ file_path: path, exclude }, undefined, "read", planning) : undefined;
   const paths = (place ? [place.path] : roots.roots).map((one) =>
     include ? join(one, include.includes("/") ? "" : "**", include) : one,
   );

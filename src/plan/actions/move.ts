@@ -2,11 +2,12 @@
 import { problemsOf, Refusal, refuse } from "../../problem.js";
 import { isCode } from "../../syntax/languages.js";
 import { indentOf } from "../../text/indent.js";
+import { onePlace } from "../anywhere.js";
 import { type Block, SURROUNDING_BYTES, takeBlock } from "../block.js";
 import { cutBlock, pasteBlock } from "../cut-and-paste.js";
 import type { Draft } from "../draft.js";
 import { mendCommasLater } from "../json-member.js";
-import { locate, placeOf } from "../place.js";
+import { locate } from "../place.js";
 import { follow } from "../region.js";
 import { checkNoFolder, defineAction, isWholeFile, openTarget, type Site, type Target } from "./action.js";
 
@@ -19,7 +20,7 @@ function spacingFor(block: Block, name: string): number {
 
 async function move(source: Target, address: string, site: Site): Promise<void> {
   const { files, tree } = site;
-  const place = placeOf({ file_path: address }, site.place, false, site);
+  const place = await onePlace({ file_path: address }, site.place, "write", site);
   if (place.part && !place.gap) refuse({ code: "needs_gap", address });
   const file = files.locate(place.path);
   const isSameFile = file.path === source.file.path;

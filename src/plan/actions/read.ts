@@ -2,6 +2,7 @@
 import { type Problem, problemsOf, Refusal, refuse } from "../../problem.js";
 import type { LineRange } from "../../text/text.js";
 import type { FileRef, Selection } from "../files.js";
+import { outlinesOf } from "../folder-outline.js";
 import type { Operation } from "../operation.js";
 import { locate } from "../place.js";
 import { windowOf } from "../reads.js";
@@ -63,8 +64,15 @@ export const read = defineAction({
   takes: ["offset", "limit", "outline", "exclude"],
   async plan(action, site) {
     const { files, place, reads } = site;
-    if (files.kind(place.path) === "folder") {
-      const start = action.offset ?? (place.part?.kind === "lines" ? place.part.start : 1);
+    const isFolder = files.kind(place.path) === "folder";
+    const start = Math.max(1, action.offset ?? (place.part?.kind === "lines" ? place.part.start : 1));
+    if (action.outline && (isFolder || isOnGlob(site))) {
+      const { found, leftOut } = await files.select(place.path, action.exclude ?? []);
+      if (found.length === 0 && !isFolder) refuse({ code: "not_found", near: [], leftOut });
+      const folder = isFolder ? files.locate(place.path) : { name: place.path };
+      const outlines = await outlinesOf(found.slice(start - 1), site);
+      reads.push(() => ({ folder, entries: found.map(({ name }) => name), start, outlines }));
+    } else if (isFolder) {
       const folder = files.locate(place.path);
       const entries = files.list(folder);
       reads.push(() => ({ folder, entries, start }));
