@@ -29,6 +29,8 @@ export interface Language {
   readonly grammar?: Grammar;
   /** A parser of its own, in place of a grammar. */
   readonly format?: () => Promise<Reader>;
+  /** Markup that may hold script and style blocks. */
+  readonly flavour?: Flavour;
   /** That parser is quick enough for a file of any size. */
   readonly anySize?: boolean;
   /** HTML may stand among the code. */
@@ -60,11 +62,11 @@ const LANGUAGES: readonly Language[] = [
   { files: "sh bash bashrc bash_profile", interpreters: /^(?:ba|da)?sh$/, lexicon: "SHELL", style: "shell", grammar: BASH },
   { files: "css", lexicon: "CSS", style: "stylesheet", grammar: CSS },
 
-  { files: "html htm", format: markup("html"), anySize: true },
-  { files: "erb ejs hbs handlebars mustache njk twig liquid jsp cshtml astro", format: markup("html"), unchecked: true },
+  { files: "html htm", format: markup("html"), flavour: "html", anySize: true },
+  { files: "erb ejs hbs handlebars mustache njk twig liquid jsp cshtml astro", format: markup("html"), flavour: "html", unchecked: true },
   { files: "xml svg xhtml xsd xsl xslt xaml plist csproj props targets resx rss wsdl", format: markup("xml"), anySize: true },
-  { files: "vue", format: markup("vue") },
-  { files: "svelte", format: markup("svelte") },
+  { files: "vue", format: markup("vue"), flavour: "vue" },
+  { files: "svelte", format: markup("svelte"), flavour: "svelte" },
   { files: "json jsonc ipynb geojson webmanifest code-workspace babelrc swcrc", format: async () => (await import("./formats/json.js")).reader, anySize: true },
   { files: "yaml yml", lexicon: "HASH_COMMENTED", format: async () => (await import("./formats/yaml.js")).reader },
   { files: "md markdown mdx", format: async () => (await import("./formats/markdown.js")).reader, anySize: true, unchecked: true, prose: true },

@@ -19,18 +19,17 @@ function extensionOf({ tag }: Mark, { lang, type = "" }: Readonly<Record<string,
   return lang ?? (SCRIPT_TYPES.test(type) ? "js" : undefined);
 }
 
-async function parse({ path, text, trees }: SourceFile, flavour: Flavour, readerFor: ReaderFor) {
-  const source = text.string;
+/** The tags, and the script and style blocks, each with the extension that a file of its code would have. */
+export function parseMarkup(source: string, flavour: Flavour) {
   const expressions = hideExpressions(source, flavour);
   const tags = tagsOf(expressions.markup, flavour);
   const marks = [...tags.marks, ...expressions.marks].sort(outerFirst);
   const { pairs, unmatched } = matchMarks(source, marks, { broken: [...tags.broken, ...expressions.broken] });
   const overrun: Mark[] = [];
-  const blocks: { from: number; file: SourceFile; reader: Reader }[] = [];
+  const blocks: { from: number; code: string; extension: string }[] = [];
   for (const { open, close } of flavour === "xml" ? [] : pairs) {
     const extension = open.side === "open" && extensionOf(open, tags.attributes.get(open) ?? {});
-    const reader = extension && (await readerFor(extension));
-    if (!reader) continue;
+    if (!extension) continue;
     let code = source.slice(open.to, close?.from);
     // Without its end tag, a block runs into whatever follows it.
     const end = code.search(close ? /^<script[\s>]/m : /^<\w/m);
@@ -38,14 +37,21 @@ async function parse({ path, text, trees }: SourceFile, flavour: Flavour, reader
       code = code.slice(0, end);
       if (close) overrun.push(open);
     }
-    blocks.push({
-      from: open.to,
-      reader,
-      file: { path: `${path}#${blocks.length}.${extension}`, text: Text.of(code), trees },
-    });
+    blocks.push({ from: open.to, code, extension });
   }
   const matching = { pairs, unmatched: [...unmatched, ...overrun] };
   return { tags, matching, blocks };
+}
+
+async function parse({ path, text, trees }: SourceFile, flavour: Flavour, readerFor: ReaderFor) {
+  const parsed = parseMarkup(text.string, flavour);
+  const blocks: { from: number; file: SourceFile; reader: Reader }[] = [];
+  for (const { from, code, extension } of parsed.blocks) {
+    const reader = await readerFor(extension);
+    const file = { path: `${path}#${blocks.length}.${extension}`, text: Text.of(code), trees };
+    if (reader) blocks.push({ from, reader, file });
+  }
+  return { ...parsed, blocks };
 }
 
 function shiftedMatching({ pairs, unmatched }: Matching, by: number): Matching {
