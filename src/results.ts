@@ -55,6 +55,8 @@ export interface FileReport {
   readonly viewed_code_id?: string;
   readonly added: number;
   readonly removed: number;
+  /** Present if a glob, a folder or a refactor reached the file: how many matches it had. */
+  readonly matches?: number;
   readonly notes: readonly Note[];
   readonly syntax?: SyntaxCheck;
   /** Unified hunks, with `preview` or `format: "diff"`. */
@@ -75,6 +77,8 @@ export interface BatchResult extends Success<"batch"> {
   readonly transaction?: string;
   readonly preview: boolean;
   readonly files: readonly FileReport[];
+  /** The call was a patch, whose answer counts the files that went well. */
+  readonly isPatch?: boolean;
   readonly views: readonly View[];
   /** The addresses that the budget left no room for. */
   readonly unread: readonly string[];

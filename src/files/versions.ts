@@ -62,10 +62,16 @@ function carryThrough(range: LineRange, steps: readonly Step[], rewritable: bool
 export class Versions {
   readonly #trails = new LRUCache<string, Trail>({ max: MAX_TRAILS });
   readonly #recall: (path: string, id: string, current: Document) => Document | undefined;
+  readonly #leftBy: (call: string) => ReadonlyMap<string, string>;
+  #lastCall: { name: string; ids: ReadonlyMap<string, string> } | undefined;
 
-  /** `recall` rebuilds a version that this connection has no trail to. */
-  constructor(recall: (path: string, id: string, current: Document) => Document | undefined) {
+  /** `recall` rebuilds a version that this connection has no trail to; `leftBy` gives the ids that a call left. */
+  constructor(
+    recall: (path: string, id: string, current: Document) => Document | undefined,
+    leftBy: (call: string) => ReadonlyMap<string, string>,
+  ) {
     this.#recall = recall;
+    this.#leftBy = leftBy;
   }
 
   /** The caller read the file's text, and so knows of what others did to it. */
@@ -113,7 +119,16 @@ export class Versions {
     for (const [index, [, to]] of moves.entries()) if (trails[index]) this.#trails.set(to, trails[index]);
   }
 
-  checkSeen(path: string, document: Document, id: string | undefined): void {
+  /** The version that a `viewed_code_id` means. A call's id stands for each file as that call left it. */
+  resolve(path: string, name: string | undefined): string | undefined {
+    if (!name?.startsWith("t")) return name;
+    if (this.#lastCall?.name !== name || this.#lastCall.ids.size === 0)
+      this.#lastCall = { name, ids: this.#leftBy(name) };
+    return this.#lastCall.ids.get(path) ?? name;
+  }
+
+  checkSeen(path: string, document: Document, sent: string | undefined): void {
+    const id = this.resolve(path, sent);
     if (id === document.id || (id === undefined && !this.#trails.has(path))) return;
     const { steps, seen, changedByOthers } = this.#trail(path, document);
     const since = steps.findLastIndex((step) => step.from === id);
@@ -124,7 +139,8 @@ export class Versions {
     if (stale) refuse({ code: "changed_since_read" });
   }
 
-  renumber(path: string, document: Document, range: LineRange, id: string | undefined): LineRange {
+  renumber(path: string, document: Document, range: LineRange, sent: string | undefined): LineRange {
+    const id = this.resolve(path, sent);
     const trail = this.#trail(path, document);
     if (id === undefined) return this.#checkSightings(trail, document, range);
     if (id === document.id) return range;

@@ -1,5 +1,6 @@
 // Rebuilds the versions of a file that its history entries went through.
 import { isInside } from "../files/paths.js";
+import { entryName } from "../results.js";
 import type { StoredChange } from "../store/payload.js";
 import { Document } from "../text/document.js";
 import { idOf } from "../text/hash.js";
@@ -10,6 +11,13 @@ import { entriesInScope, type HistoryContext } from "./scope.js";
 export function bytesAfter({ after, snapshot }: StoredChange, known: Document | undefined): Buffer | undefined {
   if (!after) return NO_BYTES;
   return known?.hash === after.hash ? known.raw : snapshot;
+}
+
+/** The id of each file as a call such as `t7` left it, by path. */
+export function versionsLeftBy(context: HistoryContext, call: string): Map<string, string> {
+  const entry = entriesInScope(context).find(({ id }) => entryName(id) === call);
+  const changes = entry ? context.store.history.payload(entry).changes : [];
+  return new Map(changes.flatMap(({ path, after }) => (after ? [[path, idOf(after.hash)] as const] : [])));
 }
 
 /** Rebuilds an earlier version of a file from the history, which other processes write to as well. */

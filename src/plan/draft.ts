@@ -12,6 +12,8 @@ export type Note =
   | { readonly kind: "tolerance"; readonly tolerances: readonly Tolerance[] }
   | { readonly kind: "first_match" | "replaced"; readonly count: number }
   | { readonly kind: "heading_replaced" | "other_indent"; readonly name: string }
+  /** The `count` lines from `line` on are the same as those just above them. */
+  | { readonly kind: "repeats"; readonly line: number; readonly count: number }
   | { readonly kind: "unescaped" | "cut_off_chip" };
 
 export interface Revision extends Edited {

@@ -6,6 +6,7 @@ import type { Draft } from "./draft.js";
 import type { FileRef, Files } from "./files.js";
 import { LineIndex } from "./line-index.js";
 import type { Step } from "./operation.js";
+import { Reached } from "./reached.js";
 import type { PendingRead, Room } from "./reads.js";
 import { Tree } from "./tree.js";
 
@@ -33,6 +34,7 @@ export interface Planning {
   /** By operation: the version in which its line numbers were found good. */
   readonly checkedIn: Map<number, string>;
   readonly lineIndex: LineIndex;
+  readonly reached: Reached;
 }
 
 export const startPlanning = (
@@ -46,6 +48,7 @@ export const startPlanning = (
   room,
   unread: [],
   checkedIn: new Map(),
+  reached: new Reached(),
   lineIndex: new LineIndex(steps.flatMap(({ old_string }) => old_string ?? [])),
 });
 

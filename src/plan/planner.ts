@@ -8,12 +8,14 @@ import type { Change } from "./change.js";
 import type { Files } from "./files.js";
 import type { Step } from "./operation.js";
 import { type Place, type Planning, startPlanning, withWholeName } from "./place.js";
+import type { Reached } from "./reached.js";
 import type { Read, Room } from "./reads.js";
 
 export interface Plan {
   readonly changes: readonly Change[];
   readonly reads: readonly Read[];
   readonly unread: readonly string[];
+  readonly reached: Reached;
   readonly problems: readonly Problem[];
   /** By operation: the version in which its line numbers were found good. */
   readonly checkedIn: ReadonlyMap<number, string>;
@@ -83,10 +85,10 @@ export async function planBatch(
     previous = place;
     onStep?.(index + 1);
   }
-  const { tree, reads, unread, checkedIn } = planning;
+  const { tree, reads, unread, checkedIn, reached } = planning;
   try {
-    return { changes: tree.finish(), reads: reads.map((read) => read()), unread, problems, checkedIn };
+    return { changes: tree.finish(), reads: reads.map((read) => read()), unread, problems, checkedIn, reached };
   } catch (error) {
-    return { changes: [], reads: [], unread, problems: [...problems, ...problemsOf(error)], checkedIn };
+    return { changes: [], reads: [], unread, problems: [...problems, ...problemsOf(error)], checkedIn, reached };
   }
 }

@@ -1,11 +1,13 @@
 import type { Note } from "../plan/draft.js";
-import type { FileReport } from "../results.js";
+import type { BatchResult, FileReport } from "../results.js";
 import { FRAME, fitFairly, sizeOf } from "./budget.js";
 import { describeSyntaxErrors, joinWords, type Style, shownName, wordsOf } from "./style.js";
 
 const LEAST_DIFF_CHARS = 200;
 /** A long list of files that went well tells the caller nothing. */
 const MOST_ROUTINE_FILES = 100;
+/** More files than this that the caller did not name are only counted. */
+const MOST_REACHED_FILES = 3;
 
 function describeNote(note: Note, style: Style): string {
   const words = wordsOf(style);
@@ -20,6 +22,10 @@ function describeNote(note: Note, style: Style): string {
       return words.headingReplaced(note.name);
     case "other_indent":
       return words.otherIndent(note.name);
+    case "repeats": {
+      const lines = (start: number) => (note.count === 1 ? `${start}` : `${start}-${start + note.count - 1}`);
+      return words.repeats(lines(note.line - note.count), lines(note.line));
+    }
     case "unescaped":
       return words.unescaped;
     case "cut_off_chip":
@@ -34,6 +40,7 @@ export function describeFile(report: FileReport, style: Style): string {
   const { file, status, from, viewed_code_id, added, removed, notes, syntax, diff } = report;
   const words = wordsOf(style);
   const remarks = new Set(notes.map((note) => describeNote(note, style)));
+  if ((report.matches ?? 0) > 1) remarks.add(words.replaced(report.matches as number));
   if (syntax)
     remarks.add(syntax.skipped ? words.syntaxSkipped[syntax.skipped] : describeSyntaxErrors(syntax.errors, style));
   const line = joinWords(
@@ -45,6 +52,22 @@ export function describeFile(report: FileReport, style: Style): string {
     [...remarks].join("; "),
   );
   return diff ? `${line}\n${diff.slice(0, -1)}` : line;
+}
+
+/** Which files of a batch get a line, and the totals that stand for the others. */
+export function summarize({ files, isPatch }: BatchResult, style: Style): { named: FileReport[]; totals?: string } {
+  const isReached = ({ matches }: FileReport) => isPatch || matches !== undefined;
+  if (files.filter(isReached).length <= (isPatch ? 0 : MOST_REACHED_FILES)) return { named: [...files] };
+  const words = wordsOf(style);
+  const sum = (key: "added" | "removed" | "matches") => files.reduce((total, file) => total + (file[key] ?? 0), 0);
+  return {
+    named: files.filter((file) => !isReached(file) || needsAttention(file) || file.diff !== undefined),
+    totals: joinWords(
+      words.files(files.filter(({ status }) => status !== "unchanged").length),
+      sum("added") + sum("removed") > 0 && `+${sum("added")} -${sum("removed")}`,
+      sum("matches") > 0 && words.replaced(sum("matches")),
+    ),
+  };
 }
 
 /** One entry a file. If they don't all fit, those that need attention go first. */

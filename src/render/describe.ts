@@ -9,7 +9,7 @@ import {
 } from "../results.js";
 import type { Delimiter } from "../syntax/types.js";
 import { FRAME, fit, sizeOf } from "./budget.js";
-import { describeFile, describeFiles } from "./changes.js";
+import { describeFile, describeFiles, summarize } from "./changes.js";
 import { describeGain } from "./gain.js";
 import { describeFailure, describeProblem } from "./problems.js";
 import { describeLeftOut, joinWords, type Style, shownName, someNames, wordsOf } from "./style.js";
@@ -17,13 +17,16 @@ import { describeUnread, describeViews } from "./views.js";
 
 function describeBatch(result: BatchResult, style: Style): string[] {
   const { transaction, preview, files, views, unread, skipped, problems } = result;
+  const { named, totals = "" } = summarize(result, style);
   const words = wordsOf(style);
   const rest = [...problems.map((problem) => describeProblem(problem, style)), ...describeViews(views, style)];
   rest.push(...describeLeftOut({ ignored: [], skipped }, style));
-  const roomLeft = () => rest.reduce((left, text) => left - sizeOf(text) - 1, style.maxChars - FRAME.headline);
+  const roomLeft = () =>
+    rest.reduce((left, text) => left - sizeOf(text) - 1, style.maxChars - FRAME.headline - sizeOf(totals));
   if (unread.length > 0) rest.push(describeUnread(unread, roomLeft() / (files.length > 0 ? 4 : 1), style));
   if (files.length === 0 && rest.length > 0) return rest;
-  return [preview ? words.preview : joinWords("ok", transaction), ...describeFiles(files, roomLeft(), style), ...rest];
+  const headline = preview ? words.preview + (totals && `: ${totals}`) : joinWords("ok", transaction, totals);
+  return [headline, ...describeFiles(named, roomLeft(), style), ...rest];
 }
 
 function describeHits({ file, matches, viewed_code_id, lines }: SearchFile, listing: boolean): string[] {

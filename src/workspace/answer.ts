@@ -6,6 +6,7 @@ import type { Change } from "../plan/change.js";
 import type { Step } from "../plan/operation.js";
 import type { Plan } from "../plan/planner.js";
 import { type Read, windowOf } from "../plan/reads.js";
+import { repeatsIn } from "../plan/repeats.js";
 import { FRAME, sizeOf } from "../render/budget.js";
 import { type Paged, paginate } from "../render/paging.js";
 import type { FileReport } from "../results.js";
@@ -54,13 +55,19 @@ function contentReads(changes: readonly Change[], { include_content, include_ori
 }
 
 export async function prepareAnswer(
-  { changes, reads, unread, problems }: Plan,
+  { changes, reads, unread, problems, reached }: Plan,
   request: Request,
   files: CallFiles,
   maxChars: number,
 ): Promise<Paged & { reports: FileReport[] }> {
   const { preview, format, brief, writes } = request;
-  const reports = changes.map((change) => change.report(!preview, preview || format === "diff" ? maxChars : undefined));
+  const reports = changes.map((change) => {
+    const report = change.report(!preview, preview || format === "diff" ? maxChars : undefined);
+    const matches = reached.matchesIn(change);
+    return matches === undefined
+      ? { ...report, notes: [...report.notes, ...repeatsIn(change)] }
+      : { ...report, matches };
+  });
   const reserved = Math.min(
     maxChars / 2,
     reports.reduce(

@@ -6,7 +6,7 @@ import { Documents } from "../files/documents.js";
 import type { ProtectionOptions } from "../files/protection/protection.js";
 import { Roots } from "../files/roots.js";
 import { Versions } from "../files/versions.js";
-import { earlierVersion } from "../history/earlier-version.js";
+import { earlierVersion, versionsLeftBy } from "../history/earlier-version.js";
 import { Ledger } from "../history/gain.js";
 import type { HistoryContext } from "../history/scope.js";
 import { DEFAULT_HISTORY, DEFAULT_MAX_CHARS } from "../limits.js";
@@ -30,7 +30,10 @@ export class Runtime implements HistoryContext {
   readonly settings: Settings;
   readonly store: Store;
   readonly ledger: Ledger;
-  readonly versions: Versions = new Versions((path, id, current) => earlierVersion(this, path, id, current));
+  readonly versions: Versions = new Versions(
+    (path, id, current) => earlierVersion(this, path, id, current),
+    (call) => versionsLeftBy(this, call),
+  );
   readonly documents = new Documents((path, before, after) => this.versions.changedByOthers(path, before, after));
   #exclusion: Promise<Exclusion> | undefined;
   #options: RuntimeOptions;
