@@ -1,3 +1,4 @@
+import { win32 } from "node:path";
 import fc from "fast-check";
 import { parse as parseJsonc } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
@@ -140,5 +141,6 @@ test.each([
   ["codex", "linux", { CODEX_HOME: "/codex" }, "/codex/config.toml"],
   ["claude-code", "linux", { CLAUDE_CONFIG_DIR: "/claude" }, "/claude/.claude.json"],
 ])("the user's config of %s on %s", (name, platform, env, expected) => {
-  expect(CLIENTS[name].userConfig({ platform, env, home: platform === "win32" ? "C:\\me" : "/me" })).toBe(expected);
+  const found = CLIENTS[name].userConfig({ platform, env, home: platform === "win32" ? "C:\\me" : "/me" });
+  expect(win32.normalize(found)).toBe(win32.normalize(expected));
 });

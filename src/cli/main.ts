@@ -1,5 +1,4 @@
 import { Command, CommanderError } from "commander";
-import { CLIENTS } from "../install/clients.js";
 import { nearestNames } from "../locate/nearest.js";
 import { type CliMessages, cliMessages } from "../render/messages/cli.js";
 import type { Language } from "../render/messages/define.js";
@@ -87,12 +86,12 @@ function addGain(command: Command, language: Language, words: CliMessages): void
 function addInstall(command: Command, action: "install" | "uninstall", language: Language, words: CliMessages): void {
   const { options } = words;
   command
-    .argument("<client>")
+    .argument("[client]")
     .option("--global", options.global)
     .option("--rules", options.rules)
+    .option("--primary", options.primary)
     .option("--print", options.print);
-  command.addHelpText("after", () => `\n${Object.keys(CLIENTS).join(", ")}`);
-  addServerSettings(addSettings(command, words), words).action(async (client: string, flags) => {
+  addServerSettings(addSettings(command, words), words).action(async (client: string | undefined, flags) => {
     const { runInstall } = await import("./install.js");
     const { ok, usage, text } = await runInstall(
       action,
@@ -102,6 +101,14 @@ function addInstall(command: Command, action: "install" | "uninstall", language:
     );
     print(ok ? STDOUT : STDERR, text);
     process.exitCode = ok ? EXIT.success : usage ? EXIT.usage : EXIT.refused;
+  });
+}
+
+function addDoctor(command: Command, language: Language, words: CliMessages): void {
+  addSettings(addOutput(command, words), words).action(async () => {
+    const { ok, text } = await (await import("./doctor.js")).runDoctor(settingsOf(command), language);
+    print(STDOUT, text);
+    process.exitCode = ok ? EXIT.success : EXIT.refused;
   });
 }
 
@@ -136,6 +143,7 @@ function buildProgram(args: readonly string[], language: Language): Command {
   add("gain", (command) => addGain(command, language, words));
   for (const action of ["install", "uninstall"] as const)
     add(action, (command) => addInstall(command, action, language, words));
+  add("doctor", (command) => addDoctor(command, language, words));
 
   return program.allowExcessArguments().action(async () => {
     const [unknown] = program.args;

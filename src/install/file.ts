@@ -1,3 +1,4 @@
+// Reads a config, and gives the operation that writes it back.
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 
 const BOM = "\uFEFF";
@@ -20,9 +21,9 @@ export function readConfig(path: string): ConfigFile {
   return { path, bom, text: whole.slice(bom.length) };
 }
 
-/** Gives the file this text. One reduced to `husk`, with nothing of the user's, is deleted unless it is a link. */
-export function operationsFor({ path, text, bom }: ConfigFile, edited: string, husk?: string): FileOperation[] {
+/** Gives the file this text. One that is emptied is deleted, or keeps its `husk` if it is a link or has a BOM. */
+export function operationsFor({ path, text, bom }: ConfigFile, edited: string, husk = ""): FileOperation[] {
   if (edited === text) return [];
-  if (bom + edited === husk && !lstatSync(path).isSymbolicLink()) return [{ file_path: path, delete: true }];
-  return [{ file_path: path, content: bom + edited, literal: true }];
+  if (bom + edited === "" && !lstatSync(path).isSymbolicLink()) return [{ file_path: path, delete: true }];
+  return [{ file_path: path, content: bom + (edited || husk), literal: true }];
 }

@@ -1,5 +1,8 @@
+// The server's flags in an entry.
 import path from "node:path";
-import type { Client } from "./clients.js";
+import type { ToolName } from "../render/messages/tools.js";
+import { offered, toolsNamed } from "../tools/table.js";
+import { type Client, shapeOf } from "./client.js";
 import { type Entry, SERVER_NAME } from "./format.js";
 
 /** Each server flag, with its values: one for each time it is given, or none for a switch. */
@@ -26,11 +29,15 @@ function parseFlags(args: readonly string[]): Flags {
 export const flagsToArgs = (flags: Flags): string[] =>
   [...flags].flatMap(([name, values]) => (values.length > 0 ? values.flatMap((value) => [name, value]) : [name]));
 
-/** The server's own arguments in an entry: those after the script or package, if a launcher runs it. */
-function serverArgsOf(entry: Entry | undefined): string[] {
-  const args = Array.isArray(entry?.args) ? entry.args.map(String) : [];
-  if (path.win32.basename(String(entry?.command)).startsWith(SERVER_NAME)) return args;
-  return args.slice(args.findIndex((arg) => !arg.startsWith("-")) + 1);
+/** The flags in a command line: those after the script or package, if a launcher runs it. */
+export function flagsIn([program = "", ...args]: readonly string[]): Flags {
+  const isOurs = path.win32.basename(program).startsWith(SERVER_NAME);
+  return parseFlags(isOurs ? args : args.slice(args.findIndex((arg) => !arg.startsWith("-")) + 1));
+}
+
+export function listedTools(flags: Flags): readonly ToolName[] {
+  const names = flags.get("--tools")?.at(-1)?.split(",") ?? ["all"];
+  return offered(names.flatMap(toolsNamed), flags.has("--read-only"));
 }
 
 export interface Request {
@@ -45,7 +52,7 @@ export interface Request {
 /** The user's flags win over those already in the entry, and those over the client's defaults. */
 export function serverFlags(request: Request, old: Entry | undefined): Flags {
   const { client, cwd } = request;
-  const flags = parseFlags(serverArgsOf(old));
+  const flags = flagsIn(old ? shapeOf(client).read(old) : []);
   if (client.root === "pinned" && request.cwdIsProject && !flags.get(ROOT)?.includes(cwd)) flags.set(ROOT, [cwd]);
   if (client.root === "variable" && request.inProject && !flags.has(ROOT)) flags.set(ROOT, [WORKSPACE_FOLDER]);
   if (client.maxChars && !flags.has("--max-chars")) flags.set("--max-chars", [String(client.maxChars)]);

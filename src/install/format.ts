@@ -1,3 +1,4 @@
+// What every kind of config can do with our entry, and the check that it did.
 import { isDeepStrictEqual } from "node:util";
 
 export const SERVER_NAME = "deftedit";
@@ -6,6 +7,8 @@ export type Entry = Record<string, unknown>;
 
 /** Edits our entry in a config's text, which has no BOM, and leaves the rest as it is. */
 export interface Format {
+  /** Where our entry is, if the config is JSON. */
+  readonly path?: readonly string[];
   /** Our entry, if it is there. Throws if the text does not parse or has the wrong shape. */
   read(text: string): Entry | undefined;
   add(text: string, entry: Entry): string;
@@ -24,14 +27,17 @@ export function tableAt(value: unknown, path: readonly string[], name = "$"): En
   return key === undefined ? (value as Entry) : tableAt((value as Entry)[key], rest, key);
 }
 
+/** Parsers give objects without a prototype, which a clone has. */
+const isSame = (a: unknown, b: unknown) => isDeepStrictEqual(structuredClone(a), structuredClone(b));
+
 /** The text with these fields in our entry, beside any that the user added. Throws unless it reads back so. */
 export function withEntry(format: Format, text: string, entry: Entry): string {
   const old = format.read(text);
-  const changed = Object.entries(entry).filter(([field, value]) => !isDeepStrictEqual(old?.[field], value));
+  const changed = Object.entries(entry).filter(([field, value]) => !isSame(old?.[field], value));
   const result = old
     ? changed.reduce((edited, [field, value]) => format.set(edited, field, value), text)
     : format.add(text, entry);
-  if (!isDeepStrictEqual({ ...format.read(result) }, { ...old, ...entry })) throw new Error(SERVER_NAME);
+  if (!isSame(format.read(result), { ...old, ...entry })) throw new Error(SERVER_NAME);
   return result;
 }
 

@@ -1,3 +1,4 @@
+// Adds and removes whole lines in a file's own style.
 import { type LineEnding, withEnding } from "../text/text.js";
 
 export const endingOf = (text: string): LineEnding => (text.includes("\r\n") ? "\r\n" : "\n");

@@ -1,6 +1,7 @@
+// Our section in a project's instructions for agents.
 import { withEnding } from "../text/text.js";
-import { findTool, offered, toolsNamed } from "../tools/table.js";
-import type { Flags } from "./flags.js";
+import { findTool } from "../tools/table.js";
+import { type Flags, listedTools } from "./flags.js";
 import { appendBlock, cutBlock, endingOf, splice } from "./layout.js";
 
 const START = "<!-- deftedit:start -->";
@@ -10,8 +11,7 @@ const SECTION = new RegExp(`^(${START}(?:(?!${START})[^])*?${END})(?:\r?\n)?`, "
 
 /** Leaves out the lines that teach a tool which these flags don't list. */
 export function forListedTools(body: string, flags: Flags): string {
-  const names = flags.get("--tools")?.at(-1)?.split(",") ?? ["all"];
-  const listed = offered(names.flatMap(toolsNamed), flags.has("--read-only"));
+  const listed = listedTools(flags);
   const isUsable = (line: string) =>
     line
       .split("`")

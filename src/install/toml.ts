@@ -1,3 +1,4 @@
+// A TOML config whose servers are tables under one key.
 import { splitLines, withEnding } from "../text/text.js";
 import { type Entry, type Format, SERVER_NAME, tableAt } from "./format.js";
 import { appendBlock, cutBlock, endingOf, splice } from "./layout.js";
@@ -9,7 +10,6 @@ interface Statement {
   entry: Entry;
 }
 
-/** TOML whose servers are tables under `key`. */
 export async function tomlFormat(key: string): Promise<Format> {
   const toml = await import("smol-toml");
   const parse = (text: string) => toml.parse(text, { integersAsBigInt: "asNeeded" });

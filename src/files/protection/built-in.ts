@@ -35,7 +35,8 @@ const AGENT_SETTINGS = words(`
   cline_mcp_settings.json .clinerules/hooks/** .cline/hooks/**
   .continue/mcpServers/** .continue/config.* .continue/permissions.yaml
   .kiro/settings/** .kiro/hooks/** .kiro/agents/** .roo/mcp.json .roomodes .kilocode/mcp.json .kilocodemodes
-  kilo.json kilo.jsonc .junie/mcp/** .amp/settings.json* amp/settings.json* goose/config.yaml goose/config/config.yaml
+  kilo.json kilo.jsonc .kilo/plugin*/** .kilo/tool*/** .kilo/agent*/** .config/kilo/** settings/mcp_settings.json
+  .junie/mcp/** .amp/settings.json* amp/settings.json* goose/config.yaml goose/config/config.yaml
   goose/permission.yaml`);
 
 function ruleSet(restriction: Restriction, patterns: readonly string[], exceptions?: RegExp): RuleSet {

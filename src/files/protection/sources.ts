@@ -1,11 +1,12 @@
 // Finds the files that hold rules, and the links that give files a second name. Each is read again once it has changed.
 import { type Dirent, existsSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { MEGABYTE } from "../../limits.js";
 import { refuse } from "../../problem.js";
 import { Document } from "../../text/document.js";
 import { ancestry, isInside } from "../paths.js";
 import { realPathIfOpen } from "../real-path.js";
-import { isSameStamp, isSettled, statsOf } from "../stamps.js";
+import { StampedCache } from "../stamps.js";
 import { GUARDED_FOLDERS, IGNORE_FILES } from "./built-in.js";
 import { type Anchors, claudeRules, ignoreFileRules } from "./client-rules.js";
 import type { RuleSet } from "./rule.js";
@@ -17,7 +18,6 @@ export interface Link {
 }
 
 const RULE_HOLDERS = [...IGNORE_FILES, ".claude"];
-const MOST_REMEMBERED = 5000;
 
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "/Library/Application Support/ClaudeCode",
@@ -37,19 +37,8 @@ export function entriesOf(folder: string): Dirent[] {
 
 /** Remembers what was worked out from a file or folder, for as long as its timestamps prove it unchanged. */
 function whileUnchanged<Item>(): (path: string, work: (stats: Stats) => Item[]) => Item[] {
-  const known = new Map<string, { stats: Stats; items: Item[] }>();
-  return (path, work) => {
-    const now = Date.now();
-    // What we can't reach, the client can't either.
-    const stats = statsOf(path);
-    if (!stats) return [];
-    const earlier = known.get(path);
-    if (earlier && isSameStamp(earlier.stats, stats)) return earlier.items;
-    const items = work(stats);
-    if (known.size >= MOST_REMEMBERED) known.clear();
-    if (isSettled(path, stats, now)) known.set(path, { stats, items });
-    return items;
-  };
+  const known = new StampedCache<Item[]>(MEGABYTE, () => 0);
+  return (path, work) => known.get(path, work) ?? [];
 }
 
 export class RuleSources {

@@ -1,3 +1,4 @@
+// A YAML file of our own for Continue, whose servers are a list.
 import type { Node, Pair, YAMLMap, YAMLSeq } from "yaml";
 import { withEnding } from "../text/text.js";
 import { type Format, SERVER_NAME, tableAt } from "./format.js";
@@ -6,8 +7,7 @@ import { endingOf, splice } from "./layout.js";
 /** The fields that Continue requires of every file. */
 const HEADER = `name: ${SERVER_NAME}\nversion: 0.0.1\nschema: v1\n`;
 
-/** A Continue block file of our own, whose servers are a list under `key`. */
-export async function yamlFormat(key: string): Promise<Format> {
+export async function yamlListFormat(key: string): Promise<Format> {
   const { isMap, parseDocument } = await import("yaml");
 
   function parse(text: string) {
