@@ -58,6 +58,7 @@ export interface ProblemDetails {
   no_previous_file: object;
   needs_address: object;
   needs_gap: { address: string };
+  open_range: { name: string; line: number };
   needs_lines: object;
   bad_lines: { start: number; end: number; total: number };
   no_declaration: { name: string; leftOut: LeftOut };
@@ -87,6 +88,9 @@ export interface ProblemDetails {
   too_many_matches: { limit: number };
   old_differs: Reading;
   bad_regex: { cause: string };
+  regex_escape: { sequence: string };
+  regex_reference: { sequence: string };
+  unsafe_shift: { lines: readonly NumberedLine[] };
   regex_timeout: { seconds: number };
 
   lines_changed: Reading;
@@ -100,6 +104,7 @@ export interface ProblemDetails {
   line_prefixes: object;
   clip_marker: object;
   nul: object;
+  escaped_twice: object;
   bad_fence: { count: number };
   syntax: { errors: readonly SyntaxIssue[]; tolerant: boolean };
 
@@ -108,7 +113,7 @@ export interface ProblemDetails {
   wrong_encoding: { encoding: string };
   guessed_encoding: { encoding: string };
 
-  nothing_to_undo: { available: number };
+  nothing_to_undo: object;
   nothing_to_redo: object;
   unknown_entry: { id: string };
   undo_conflict: { id: string; line: number | undefined };

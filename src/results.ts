@@ -117,8 +117,6 @@ export interface SearchResult extends Success<"search"> {
   readonly skipped: readonly string[];
   /** With no hits: the files and folders that ignore rules kept out. */
   readonly ignoredFiles: readonly string[];
-  /** The regex has `^` or `$` but no `(?m)`. */
-  readonly anchoredToFile: boolean;
 }
 
 export interface RangeResult extends Success<"range"> {

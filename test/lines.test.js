@@ -18,7 +18,7 @@ describe("line edits", () => {
     [put(":1+", "x"), put(":2", "B"), put(":1+", "y"), put(":1", "A")],
     "A\nx\ny\nB\n",
   );
-  text("an open range runs to the end", FIVE, put(":3-", "z"), "a\nb\nz\n");
+  text("a range runs to the end", FIVE, put(":3-end", "z"), "a\nb\nz\n");
   text("a bare plus appends", "a", put("+", "b"), "a\nb");
   text("a blank line can be inserted", "a\nb\n", put(":1+", "\n"), "a\n\nb\n");
   text("deleting the last lines keeps the missing final newline", "a\nb\nc", [put(":3", ""), put(":2", "")], "a");
@@ -146,21 +146,8 @@ describe("declarations", () => {
     put("#a", "function c() {}"),
     "function c() {} function b() {}\n",
   );
-  script("the gap before takes in the doc comment", SOURCE, put("#one-", "let a;"), `let a;\n${SOURCE}`);
-  script(
-    "another indentation is pointed out",
-    SOURCE,
-    put("#two+", "  f();"),
-    `${SOURCE}  f();\n`,
-    /another indentation than two/,
-  );
-  onFile("f.md")(
-    "a name that ends in a sign",
-    "# C++\na\n# C\nb\n",
-    put("#C++", "text"),
-    "text\n# C\nb\n",
-    /heading of C\+\+/,
-  );
+  script("the gap before takes in the doc comment", SOURCE, put("#one-", "let a;"), `let a;\n\n${SOURCE}`);
+  onFile("f.md")("a name that ends in a sign", "# C++\na\n# C\nb\n", put("#C++", "# C\ntext"), "# C\ntext\n# C\nb\n");
   script(
     "a match keeps to a name that shares its line",
     "function a() { x(); } function b() { x(); }\n",
@@ -284,7 +271,7 @@ describe("whole files", () => {
   ]) {
     write(line, "a();\nb();\nc();\nd();\n", line, line);
   }
-  write("escaped twice after a comment", undefined, "// a\\nlet b;\\n", "// a\nlet b;\n");
+  write("escaped twice after a comment", undefined, "// a\\nlet b;\\n", /escaped twice/);
   batch(
     "a mistyped address makes no file",
     { "a.ts": "a\n" },

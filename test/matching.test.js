@@ -34,9 +34,9 @@ describe("exact matches", () => {
 });
 
 describe("regular expressions", () => {
-  text("groups", "ab\n", regex("(?<x>a)(b)", "$2$<x>$$$&$9"), "ba$ab$9\n");
+  text("groups", "ab\n", regex("(?<x>a)(b)", "$2$<x>$$$&"), "ba$ab\n");
   text("flags", "A\nb\n", regex("(?im)^[ab]$", "x", { replace_all: true }), "x\nx\n");
-  text("the first match says how many", "1 2 3\n", regex("\\d", "x"), "x 2 3\n", /first of 3/);
+  text("several matches need replace_all", "1 2 3\n", regex("\\d", "x"), /3 matches/);
   text(
     "trailing space in a CRLF file",
     "é \r\nb\t\r\n",
@@ -110,7 +110,7 @@ describe("tolerance", () => {
 
   text("two tolerable places", "  a\n  b\n    a\n    b\n", swap("a\nb", "x"), /2 matches/);
   text("uneven indentation", "a\n  b\n  c\n", swap("a\n  b\n    c", "x"), /not found[\s\S]*First difference at 3:3/);
-  text("new text left of the margin", "a\nb\n", swap("  a\n  b", "x\n  b"), /not found/);
+  text("new text left of the margin", "a\nb\n", swap("  a\n  b", "x\n  b"), /indentation/);
   text("a final newline that the file lacks", "a\nb", swap("a\nb\n", "a\nc\n"), "a\nc");
   text("part of a word", "x\n\tretry = 30\n", swap("    retry = 3", "    retry = 5"), /not found/);
   text("inner whitespace", "a  b\n", swap("a b", "x"), /not found/);

@@ -263,7 +263,7 @@ describe("search", () => {
     { pattern: "needle" },
     /clipped.*xneedley.*clipped/,
   );
-  finds("explains anchors", { a: "x\ny\n" }, { pattern: "^y", use_regex: true }, /^0 matches[\s\S]*\(\?m\)/);
+  finds("anchors are a line's ends", { a: "x\ny\n" }, { pattern: "^y", use_regex: true }, /^1 match/);
   finds(
     "keeps to a kind of file",
     { "s/t/a.ts": "x", "s/b.md": "x", "c.ts": "x" },

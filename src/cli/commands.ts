@@ -24,9 +24,12 @@ const FILE: Flag[] = [
 ];
 const TARGET: Flag = ["--target <kind:value>", "target"];
 const LINES: Flag[] = [["-s, --start <line>", "start"], ["-e, --end <line>", "end"], TARGET];
-const LINE: Flag[] = [...FILE, ["-s, --start <line>", "line"], ["--line <line>", "line"]];
+const LINE: Flag[] = [...FILE, ["-s, --start <line>", "line"], ["-l, --line <line>", "line"]];
 const VERSION: Flag = ["--viewed-code-id <id>", "version_id"];
-const OLD: Flag = ["--old <text>", "old"];
+const OLD: Flag[] = [
+  ["--old <text>", "old"],
+  ["--old-file <path>", "oldFile"],
+];
 const REPORT: Flag[] = [
   ["--preview", "preview"],
   ["--brief", "brief"],
@@ -40,7 +43,10 @@ const CONTENT: Flag[] = [
   ["--literal", "literal"],
 ];
 
-function addressed({ target, ...values }: Values, [address]: string[]): Values {
+async function addressed({ target, oldFile, ...values }: Values, [address]: string[]): Promise<Values> {
+  if (oldFile !== undefined && values.old !== undefined)
+    refuse({ code: "conflicting_arguments", keys: ["--old", "--old-file"] });
+  if (oldFile !== undefined) values.old = await readInput(String(oldFile), values.encoding as string | undefined);
   const [, kind, value] = /^(\w+):(.*)$/s.exec(String(target)) ?? [];
   return { ...values, address, target: kind ? { kind, value } : target };
 }
@@ -49,11 +55,13 @@ async function withContent({ contentFile, ...values }: Values, operands: string[
   if (contentFile !== undefined && values.content !== undefined)
     refuse({ code: "conflicting_arguments", keys: ["--content", "--content-file"] });
   if (values.file === undefined && operands.length === 0) refuse({ code: "missing_argument", key: "--file" });
+  if (values.oldFile === "-" && values.content === undefined && (contentFile ?? "-") === "-")
+    refuse({ code: "conflicting_arguments", keys: ["--old-file -", "--content-file -"] });
   const encoding = values.encoding as string | undefined;
   const content =
     values.content ??
     (await (contentFile === undefined ? readPipe(encoding) : readInput(String(contentFile), encoding)));
-  return { ...addressed(values, operands), content };
+  return { ...(await addressed(values, operands)), content };
 }
 
 /** Broken JSON goes to the tool as it is, which saves its text as a chip. */
@@ -74,7 +82,7 @@ export const TOOL_COMMANDS = {
     tool: "be-read",
     operands: "[address...]",
     flags: [...FILE, ...LINES, VERSION, ["--outline", "outline"], ["--brief", "brief"]],
-    input: (values, files) => ({ ...addressed(values, []), files: files.length > 0 ? files : undefined }),
+    input: async (values, files) => ({ ...(await addressed(values, [])), files: files.length > 0 ? files : undefined }),
   },
   search: {
     tool: "be-search",
@@ -97,7 +105,7 @@ export const TOOL_COMMANDS = {
   replace: {
     tool: "be-replace",
     operands: "[address]",
-    flags: [...FILE, ...LINES, ...CONTENT, OLD, VERSION, ...WRITING],
+    flags: [...FILE, ...LINES, ...CONTENT, ...OLD, VERSION, ...WRITING],
     input: withContent,
   },
   insert: {
@@ -107,6 +115,7 @@ export const TOOL_COMMANDS = {
       ...FILE,
       ["-s, --start <line>", "after"],
       ["--after-line <line>", "after"],
+      ["-l, --line <line>", "after"],
       TARGET,
       ...CONTENT,
       VERSION,
@@ -117,7 +126,7 @@ export const TOOL_COMMANDS = {
   delete: {
     tool: "be-delete",
     operands: "[address]",
-    flags: [...FILE, ...LINES, OLD, VERSION, ...REPORT],
+    flags: [...FILE, ...LINES, ...OLD, VERSION, ...REPORT],
     input: addressed,
   },
   write: {
@@ -129,7 +138,7 @@ export const TOOL_COMMANDS = {
   edit: { tool: "multi_read_edit", operands: "<batch>", flags: WRITING, input: batchInput },
   "func-range": { tool: "be-func-range", operands: "[address]", flags: LINE, input: addressed },
   "tag-range": { tool: "be-tag-range", operands: "[address]", flags: LINE, input: addressed },
-  balance: { tool: "be-balance", operands: "[file]", flags: [...FILE, ["--verbose", "verbose"]], input: addressed },
+  balance: { tool: "be-balance", operands: "[file]", flags: [...FILE, ["-v, --verbose", "verbose"]], input: addressed },
   "insert-chip": {
     tool: "be-insert-chip",
     operands: "[from] [to]",

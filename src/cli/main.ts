@@ -22,6 +22,8 @@ import { isTerminal, print, STDERR, STDIN, STDOUT } from "./terminal.js";
 const FLAG_ALIASES: Record<string, string> = {
   "--viewed_code_id": "--viewed-code-id",
   "--content_file": "--content-file",
+  "--after": "--after-line",
+  "--old_file": "--old-file",
   "--after_line": "--after-line",
   "--start_line": "--start",
   "--start-line": "--start",
@@ -72,10 +74,11 @@ function addToolCommand(command: Command, spec: ToolCommand, language: Language,
 function addGain(command: Command, language: Language, words: CliMessages): void {
   const { options } = words;
   command
-    .option("--daily", options.daily)
-    .option("--recent [count]", options.recent, wholeNumber(1, words))
-    .option("--all", options.all)
-    .option("--format <format>", options.gainFormat, oneOf(["text", "json", "csv"], words))
+    .option("-d, --daily", options.daily)
+    .option("-r, --recent [count]", options.recent, wholeNumber(1, words))
+    .option("-a, --all", options.all)
+    .option("-f, --format <format>", options.gainFormat, oneOf(["text", "json", "csv"], words))
+    .version(VERSION, "-V, --version", options.version)
     .option("--reset", options.reset)
     .option("-y, --yes", options.yes);
   addSettings(addOutput(command, words), words).action(async (flags) => {

@@ -2,7 +2,7 @@ import { accessSync, constants, readdirSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Matcher } from "../locate/matchers/matcher.js";
 import { nearestNames } from "../locate/nearest.js";
-import type { FileRef, Files, Selection } from "../plan/files.js";
+import type { FileRef, Files, Seen, Selection } from "../plan/files.js";
 import { type LeftOut, refuse } from "../problem.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
@@ -121,6 +121,10 @@ export class CallFiles implements Files {
 
   renumber({ path }: FileRef, document: Document, range: LineRange, version: string | undefined): LineRange {
     return this.#context.versions.renumber(path, document, range, version);
+  }
+
+  lastSeen({ path }: FileRef, document: Document, range: LineRange, version: string | undefined): Seen | undefined {
+    return this.#context.versions.lastSeen(path, document, range, version);
   }
 
   async select(glob: string, exclude: readonly string[], matcher?: Matcher): Promise<Selection> {

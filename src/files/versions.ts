@@ -1,7 +1,10 @@
 import { LRUCache } from "lru-cache";
+import { MEGABYTE } from "../limits.js";
+import type { Located } from "../locate/part.js";
+import type { Seen } from "../plan/files.js";
 import { type Reading, refuse } from "../problem.js";
 import type { Document } from "../text/document.js";
-import { carryLines, type Drift, guessDrift, UNKNOWN_DRIFT } from "../text/drift.js";
+import { carryBack, carryLines, type Drift, guessDrift, UNKNOWN_DRIFT } from "../text/drift.js";
 import { excerpt } from "../text/excerpt.js";
 import type { LineRange } from "../text/text.js";
 
@@ -61,6 +64,12 @@ function carryThrough(range: LineRange, steps: readonly Step[], rewritable: bool
 /** What one connection has been shown, and how each file's lines have moved since. */
 export class Versions {
   readonly #trails = new LRUCache<string, Trail>({ max: MAX_TRAILS });
+  /** The texts behind the ids that were given out last. */
+  readonly #texts = new LRUCache<string, Document>({
+    maxSize: 16 * MEGABYTE,
+    maxEntrySize: 2 * MEGABYTE,
+    sizeCalculation: ({ raw }) => raw.length + 1024,
+  });
   readonly #recall: (path: string, id: string, current: Document) => Document | undefined;
   readonly #leftBy: (call: string) => ReadonlyMap<string, string>;
   #lastCall: { name: string; ids: ReadonlyMap<string, string> } | undefined;
@@ -84,6 +93,7 @@ export class Versions {
   shown(path: string, document: Document, ...ranges: LineRange[]): void {
     const trail = this.#trail(path, document);
     trail.seen ??= document.id;
+    this.#texts.set(document.id + path, document);
     const { sightings, steps } = trail;
     if (sightings[0]?.step !== steps.length) sightings.unshift({ id: document.id, step: steps.length, ranges: [] });
     const newest = sightings[0] as Sighting;
@@ -97,6 +107,7 @@ export class Versions {
 
   changedByUs(path: string, before: Document, after: Document, drift: readonly Drift[]): void {
     this.#advance(this.#trail(path, before), after, drift, true);
+    this.#texts.set(after.id + path, after);
   }
 
   /** The caller supplied the whole file, so it knows every line. */
@@ -147,11 +158,47 @@ export class Versions {
     const since = trail.steps.findLastIndex((step) => step.from === id);
     let steps = trail.steps.slice(since);
     if (since < 0 || steps.some((step) => step.drift === UNKNOWN_DRIFT)) {
-      const old = this.#recall(path, id, document) ?? refuse({ code: "unknown_version", ...reading(document, range) });
+      const old = this.#textOf(path, id, document) ?? refuse({ code: "unknown_version", ...reading(document, range) });
       steps = [{ from: id, drift: guessDrift(old.text, document.text), own: false }];
     }
     const carried = carryThrough(range, steps, false);
     return carried ?? refuse({ code: "lines_changed", ...reading(document, roughly(range, steps)) });
+  }
+
+  lastSeen(path: string, document: Document, range: Located, sent: string | undefined): Seen | undefined {
+    const id = this.resolve(path, sent);
+    const withEdge = range.declaration !== undefined;
+    if (id === document.id || (id === undefined && !this.#trails.has(path))) return undefined;
+    const { steps, sightings } = this.#trail(path, document);
+    const since = steps.findLastIndex((step) => step.from === id);
+    if (id !== undefined && since < 0) {
+      const old = this.#textOf(path, id, document) ?? refuse({ code: "unknown_version", ...reading(document, range) });
+      return { document: old, isTouched: carryBack(range, guessDrift(old.text, document.text), withEdge).isTouched };
+    }
+    // Going back: to the named version, or to one that showed all of the lines, or else to the first that showed some.
+    let seen = id === undefined ? sightings[0] : { id, step: since };
+    let [lines, touchedAt] = [range, -1];
+    for (let at = steps.length; at >= Math.max(0, since); at--) {
+      const step = steps[at];
+      const earlier = step && carryBack(lines, step.drift, withEdge);
+      if (earlier?.isTouched && !step?.own) touchedAt = Math.max(touchedAt, at);
+      lines = earlier ?? lines;
+      const sighting = id === undefined ? sightings.find((one) => one.step === at) : undefined;
+      if (sighting?.ranges.some(({ start, end }) => start <= lines.end && lines.start <= end)) seen = sighting;
+      if (sighting?.ranges.some((shown) => covers(shown, lines))) break;
+    }
+    if (!seen || seen.id === document.id) return undefined;
+    const textOf = () => this.#textOf(path, seen.id, document);
+    return {
+      isTouched: touchedAt >= Math.max(0, seen.step),
+      get document() {
+        return textOf();
+      },
+    };
+  }
+
+  #textOf(path: string, id: string, current: Document): Document | undefined {
+    return this.#texts.get(id + path) ?? this.#recall(path, id, current);
   }
 
   /** Each line is judged by the last sighting that showed it; a line never shown, by the last sighting of all. */

@@ -83,7 +83,7 @@ function toRollBack(options: UndoOptions, context: HistoryContext): Entry[] {
   const done = edits(context).filter(({ state }) => state === "done");
   const entries =
     id === undefined ? done.filter((entry) => !isForeign(entry, context)).slice(0, step) : [findEntry(done, id)];
-  if (entries.length < step) refuse({ code: "nothing_to_undo", available: entries.length });
+  if (entries.length === 0) refuse({ code: "nothing_to_undo" });
   return entries;
 }
 

@@ -1,7 +1,13 @@
+// The grammar of an address: PATH, then :LINES, (LINE,COLUMN), #NAME or :ALL, then + or - for a gap.
 import { refuse } from "../problem.js";
 
 export type Part =
-  | { readonly kind: "lines"; readonly start: number; readonly end: number | "last" | "auto"; readonly skip?: number }
+  | {
+      readonly kind: "lines";
+      readonly start: number;
+      readonly end: number | "last" | "open" | "auto";
+      readonly skip?: number;
+    }
   | { readonly kind: "symbol" | "function" | "tag"; readonly name: string }
   | { readonly kind: "marker"; readonly name: string; readonly end?: "auto" };
 
@@ -9,6 +15,8 @@ export interface Address {
   /** Empty for "the same file as the entry before". */
   readonly path: string;
   readonly part?: Part;
+  /** It ends in `:ALL`. */
+  readonly all?: boolean;
   /** The place beside the part, or after the whole file. */
   readonly gap?: "after" | "before";
 }
@@ -28,18 +36,32 @@ export interface Spelling {
   target?: Target;
 }
 
-const LINES = /^:L?(\d+)(?:([-~])L?(\d+|auto)?)?(\+)?$/;
+const LINES = /^:L?(\d+)(?:([-~])L?(\d+|auto|end|\$)?)?(\+)?$/i;
+/** A place as compilers print it. */
+const LOCATION = /^:(\d+)(?::\d+)?:?(\+)?$|^\((\d+)(?:, ?\d+)?\):?(\+)?$/;
 
 const gapOf = (sign: string | undefined) => (sign === "+" ? "after" : sign === "-" ? "before" : undefined);
 
 function parseSuffix(suffix: string): Omit<Address, "path"> | undefined {
-  if (/^(:ALL)?\+?$/i.test(suffix)) return { gap: gapOf(suffix.at(-1)) };
+  if (/^(:ALL)?\+?$/i.test(suffix)) return { gap: gapOf(suffix.at(-1)), all: suffix.length > 1 };
   const [, line, skip] = /^:(\d+)@(\d+)$/.exec(suffix) ?? [];
   if (line) return { part: { kind: "lines", start: Number(line), end: Number(line), skip: Number(skip) } };
+  const [, inColons, afterColons, inParentheses, afterParentheses] = LOCATION.exec(suffix) ?? [];
+  const located = Number(inColons ?? inParentheses ?? Number.NaN);
+  if (located >= 0)
+    return { part: { kind: "lines", start: located, end: located }, gap: gapOf(afterColons ?? afterParentheses) };
   const lines = LINES.exec(suffix);
   if (lines) {
     const [, first, dash, last, plus] = lines;
-    const end = !dash ? Number(first) : last === undefined ? "last" : last === "auto" ? "auto" : Number(last);
+    const end = !dash
+      ? Number(first)
+      : last === undefined
+        ? "open"
+        : /^auto$/i.test(last)
+          ? "auto"
+          : /^\d/.test(last)
+            ? Number(last)
+            : "last";
     return { part: { kind: "lines", start: Number(first), end }, gap: gapOf(plus) };
   }
   const symbol = /^#(.+?)([+-])?$/s.exec(suffix);
@@ -51,11 +73,11 @@ function parseSuffix(suffix: string): Omit<Address, "path"> | undefined {
  * created (`whole`) takes the text as its name, unless a part follows an extension. Otherwise the syntax decides.
  */
 export function parseAddress(text: string, exists: (path: string) => boolean, whole = false): Address {
-  if (!/[:#+]/.test(text) || exists(text)) return { path: text };
+  if (!/[:#+)]/.test(text) || exists(text)) return { path: text };
   let fallback: Address = { path: text };
-  for (const { index } of [...text.matchAll(/[:#]|\+$/g)].reverse()) {
+  for (const { index } of [...text.matchAll(/[:#(]|\+$/g)].reverse()) {
     const rest = parseSuffix(text.slice(index));
-    if (!rest) continue;
+    if (!rest || (text[index] === "(" && index === 0)) continue;
     const path = text.slice(0, index);
     if (path === "" ? !whole || text[0] === ":" : exists(path)) return { path, ...rest };
     if ((!whole || /\.[a-z]\w*$/i.test(path)) && (text[index] !== "#" || !/[\\/]/.test(text.slice(index))))
@@ -71,10 +93,9 @@ function targetPart({ kind, value }: Target): Part {
   );
 }
 
-/** Folds `start`, `end`, `after_line` and `target` into an address. A read with no end runs to the last line. */
+/** Folds `start`, `end`, `after_line` and `target` into an address. A read with no end runs to the last line, which is also -1. */
 export function withSpelling(address: Address, spelling: Spelling, reading: boolean): Address {
-  const { start, target } = spelling;
-  const end = reading && typeof spelling.end === "number" && spelling.end < 1 ? "last" : spelling.end;
+  const { start, end, target } = spelling;
   const parts: [key: string, part: Part][] = address.part ? [["file_path", address.part]] : [];
   if (target) parts.push(["target", targetPart(target)]);
   // Beside another spelling, 0 is a field left blank.
@@ -91,7 +112,7 @@ export function withSpelling(address: Address, spelling: Spelling, reading: bool
     else if (part?.kind === "marker" && end === "auto") part = { ...part, end };
     else if (!part || part.kind === "lines" || end !== "auto") refuse({ code: "missing_argument", key: "start" });
   }
-  return { path: address.path, part, gap: after_line === undefined ? address.gap : "after" };
+  return { ...address, part, gap: after_line === undefined ? address.gap : "after" };
 }
 
 export const isGlob = (path: string): boolean => /[*?]|\{.*,.*\}/.test(path);

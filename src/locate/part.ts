@@ -75,11 +75,12 @@ async function findDeclaration(kind: Part["kind"], name: string, subject: Subjec
 
 type Use = "read" | "edit" | "gap";
 
-/** Outside a function, a read makes do with the block or the file. An edit would take a closer that isn't its own. */
+/** A read takes all of the function. Outside one, it makes do with the block or the file. An edit would take a closer that isn't its own. */
 async function toFunctionEnd(start: number, subject: Subject, use: Use): Promise<Located> {
   const enclosing = (await subject.structure()).functionAt(start);
   if (use !== "read" && enclosing?.kind !== "function") refuse({ code: "no_function", line: start });
-  return { start, end: enclosing?.end ?? subject.text.lineCount };
+  const isWhole = use === "read" && enclosing?.kind === "function";
+  return { start: isWhole ? enclosing.start : start, end: enclosing?.end ?? subject.text.lineCount };
 }
 
 /** The lines that a part stands for. A read may reach past the last line; an edit may not. A gap may follow line 0. */
@@ -93,7 +94,9 @@ export async function locatePart(part: Part, subject: Subject, use: Use): Promis
   if (part.skip !== undefined && use !== "read") refuse({ code: "needs_lines" });
   if (use === "gap" && part.start === 0 && part.end === 0) return { start: 0, end: 0 };
   const first = use === "read" ? Math.max(1, part.start) : part.start;
-  const last = part.end === "last" ? Infinity : part.end === "auto" ? first : part.end;
+  if (part.end === "open" && use !== "read") refuse({ code: "open_range", line: first, name: subject.name });
+  const given = part.end === "auto" ? first : typeof part.end === "string" || part.end === -1 ? Infinity : part.end;
+  const last = given < 0 ? text.lineCount + 1 + given : given;
   const outOfRange = (start: number, end: number) =>
     refuse({ code: "bad_lines", start, end: end === Infinity ? start : end, total: text.lineCount });
   if (first < 1 || last < first) outOfRange(first, last);

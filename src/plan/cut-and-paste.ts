@@ -1,11 +1,8 @@
-import { indentOf, indentUnitNear, isBlank } from "../text/indent.js";
+// Takes a block out of its place and puts it in another, with the blank lines right at both.
+import { CLOSES_BLOCK, IS_REMARK, indentOf, isBlank, OPENS_BLOCK, STARTS_CLAUSE } from "../text/indent.js";
 import { NO_BYTES, type Splice } from "../text/splice.js";
 import { type Text, withEnding } from "../text/text.js";
-import { type Block, IS_REMARK } from "./block.js";
-
-const OPENS_BLOCK = /(?:[{([:]|=>|\b(?:do|then|else)|^\s*<[a-z][^/]*>)\s*$/i;
-const CLOSES_BLOCK = /^\s*(?:[})\]]|<\/|(?:end|fi|done|esac)\b)/;
-const STARTS_CLAUSE = /^\s*(?:else|elif|elsif|except|finally|rescue|ensure)\b/;
+import { type Block, shiftBlock } from "./block.js";
 
 /** The run of blank lines on one side of an offset, and the line beyond it. */
 function lookAround(text: Text, offset: number, step: -1 | 1): { blanks: number; edge: number; line?: string } {
@@ -40,6 +37,8 @@ export interface Landing {
   readonly indent: string | undefined;
   /** False in prose, where indentation is content. */
   readonly reindents: boolean;
+  /** One level of indentation there, if that is known. */
+  readonly unit: string | undefined;
   /** How many blank lines set the block apart at the top level; 0 for loose lines. */
   readonly spacing: number;
 }
@@ -76,14 +75,9 @@ function indentAt(landing: Landing, block: Block, unit: string): string {
 /** The block's text, indented and spaced for its new place. */
 export function pasteBlock(block: Block, landing: Landing): Splice {
   const { text, offset } = landing;
-  const oldUnit = indentUnitNear(block.text, block.span.from);
-  const unit = indentUnitNear(text, offset) ?? oldUnit ?? "    ";
+  const unit = landing.unit ?? block.unit ?? "    ";
   const indent = landing.reindents ? (landing.indent ?? indentAt(landing, block, unit)) : block.indent;
-  const lines = block.lines.map(({ text: line, fixed }) => {
-    if (fixed || !landing.reindents) return line;
-    const own = indentOf(line);
-    return indent + own.slice(block.indent.length).replaceAll(oldUnit ?? unit, unit) + line.slice(own.length);
-  });
+  const lines = shiftBlock(block, indent, landing.reindents ? unit : undefined);
   const spacing = indent === "" ? landing.spacing : Math.min(landing.spacing, 1);
   const [above, below] = [lookAround(text, offset, -1), lookAround(text, offset, 1)];
   const ownBlanks = lines.length - 1 - lines.findLastIndex((line) => !isBlank(line));

@@ -10,8 +10,7 @@ import { findThrough, placeIn, type Region, regionOf } from "./region.js";
 /** Something about an edit that its caller could not know. */
 export type Note =
   | { readonly kind: "tolerance"; readonly tolerances: readonly Tolerance[] }
-  | { readonly kind: "first_match" | "replaced"; readonly count: number }
-  | { readonly kind: "heading_replaced" | "other_indent"; readonly name: string }
+  | { readonly kind: "replaced"; readonly count: number }
   /** The `count` lines from `line` on are the same as those just above them. */
   | { readonly kind: "repeats"; readonly line: number; readonly count: number }
   | { readonly kind: "unescaped" | "cut_off_chip" };
@@ -85,7 +84,7 @@ export class Draft implements Region {
   }
 
   /** The text so far around a span of the original. It is good until the draft next changes. */
-  around(span: Span, margin: number): Region {
+  around(span: Span, margin: number): Region & Pick<Draft, "notes"> {
     const { reach, ...region } = regionOf(this.#base, this.#edits, span, margin);
     const apply = (splices: readonly Splice[]) => {
       this.#grow(splices);
@@ -93,7 +92,7 @@ export class Draft implements Region {
       this.#text = undefined;
       this.#watcher?.(reach);
     };
-    return { ...region, apply };
+    return { ...region, apply, notes: this.notes };
   }
 
   /** Tells of each span of the original that is or will be edited, and lastly, with none, of an edit of the whole text. */

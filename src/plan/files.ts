@@ -19,6 +19,13 @@ export interface Selection {
   covers(path: string): boolean;
 }
 
+export interface Seen {
+  /** Undefined if its text is no longer known. */
+  readonly document: Document | undefined;
+  /** Someone else has made a change in those lines since, or at the end of the declaration that they are. */
+  readonly isTouched: boolean;
+}
+
 /** The world as one call sees it. It never changes during the call, and each method refuses rather than fails. */
 export interface Files {
   /** `entry` means the directory entry itself: a symbolic link, not its target. */
@@ -36,6 +43,8 @@ export interface Files {
   checkSeen(file: FileRef, document: Document, version: string | undefined): void;
   /** Today's numbers for lines of a version, or of the last read if none is named. */
   renumber(file: FileRef, document: Document, range: LineRange, version: string | undefined): LineRange;
+  /** The named version, or else the one in which these lines were last shown. Undefined if that is today's, or there is none. */
+  lastSeen(file: FileRef, document: Document, range: LineRange, version: string | undefined): Seen | undefined;
   /**
    * The files of a glob or a folder, or of every root for `""`, that hold a match; without a matcher, all of them,
    * binary ones too. The matcher's `words` spare it from reading most of the others.

@@ -4,6 +4,7 @@ import { type Located, locatePart } from "../locate/part.js";
 import { refuse } from "../problem.js";
 import type { Draft } from "./draft.js";
 import type { FileRef, Files } from "./files.js";
+import { carryIndexes, checkUnchanged } from "./held.js";
 import { LineIndex } from "./line-index.js";
 import type { Step } from "./operation.js";
 import { Reached } from "./reached.js";
@@ -73,6 +74,7 @@ export function placeOf(step: Step, previous: Place | undefined, reading: boolea
     path: inherited?.path ?? (address.path || EVERYWHERE),
     scope: inherited?.scope,
     part: address.part,
+    all: address.all,
     gap: address.gap ?? (step.as === "gap" && address.part ? "after" : undefined),
     version: step.viewed_code_id ?? inherited?.version,
     encoding: step.encoding ?? inherited?.encoding,
@@ -95,6 +97,8 @@ export interface Lookup {
   readonly use: "read" | "edit";
   /** The caller proves the lines another way, so numbers without a version are taken as they are. */
   readonly trusted?: boolean;
+  /** Its own match guards the edit, so others may have changed the rest of a part, unless a version is named. */
+  readonly matches?: boolean;
 }
 
 /** The original lines that a place names. A gap has no lines, and keeps the declaration that it follows. */
@@ -118,7 +122,12 @@ export async function locate(
     structure: () => files.structure(file, text),
     renumber: (range: Located) => (checked ? files.renumber(origin, original, range, version) : range),
   };
-  const located = await locatePart(part, subject, gap ? "gap" : lookup.use);
+  const holding = checked ? { files, file: origin, document: original, version } : undefined;
+  const held = holding && part.kind === "symbol" ? { ...part, name: await carryIndexes(part.name, holding) } : part;
+  const located = await locatePart(held, subject, gap ? "gap" : lookup.use);
+  const isFixed = part.kind === "lines" && part.end !== "auto";
+  if (holding && !gap && !isFixed && lookup.use === "edit" && (version !== undefined || !lookup.matches))
+    await checkUnchanged(located, holding, part.kind === "symbol" ? part.name : undefined);
   if (!gap) return located;
   const { declaration } = located;
   if (declaration?.inline && !declaration.member) refuse({ code: "shares_line", line: located.end });

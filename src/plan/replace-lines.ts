@@ -1,11 +1,12 @@
+// Replaces whole lines or a declaration, or fills a gap.
 import { inEndingsOf } from "../locate/matchers/merge.js";
 import type { Located } from "../locate/part.js";
 import { refuse } from "../problem.js";
-import type { Declaration, StringSpan } from "../syntax/types.js";
+import type { StringSpan } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import { excerpt } from "../text/excerpt.js";
-import { indentOf, isBlank } from "../text/indent.js";
 import { type LineRange, withEnding } from "../text/text.js";
+import { atDepthOf, firstReplaced, spacedBeside } from "./at-name.js";
 import type { Draft } from "./draft.js";
 import { guardText } from "./guards.js";
 import { mendCommasLater, writeMember } from "./json-member.js";
@@ -28,17 +29,6 @@ export function checkOldLines({ text, id }: Document, range: LineRange, old: str
   }
 }
 
-/** Text that stands in for a declaration, or beside one, may mean something else than its sender thinks. */
-function noteSurprises(draft: Draft, { kind, name, start }: Declaration, content: string, isGap: boolean): void {
-  const first = content.split("\n").find((line) => !isBlank(line));
-  if (first === undefined) return;
-  if (kind === "section") {
-    if (!isGap && !/^ {0,3}#|^.+\r?\n[-=]+\s*$/m.test(content.trimStart().split("\n", 2).join("\n")))
-      draft.notes.push({ kind: "heading_replaced", name });
-  } else if (indentOf(first) !== indentOf(draft.original.text.line(start)))
-    draft.notes.push({ kind: "other_indent", name });
-}
-
 /** An item of a list with the comma after it, or else the one before. */
 function withSeparator(source: string, { from, to }: StringSpan): StringSpan {
   const after = /^\s*,[ \t]*/.exec(source.slice(to, to + 200))?.[0];
@@ -46,36 +36,38 @@ function withSeparator(source: string, { from, to }: StringSpan): StringSpan {
   return { from: from - (before?.length ?? 0), to: to + (after?.length ?? 0) };
 }
 
-/** Replaces whole lines, or fills a gap. Empty content deletes, and takes a declaration's doc comment along. */
+/** The bytes for new text in these lines or this gap. At a name it is fitted to its place; at a number it is as sent. */
+export function newLines(draft: Draft, located: Located, sent: string, edit: Omit<LineEdit, "index">): Buffer {
+  const { text } = draft.original;
+  const { declaration, side, start } = located;
+  const { name, literal, force } = edit;
+  const span = text.span(located);
+  guardText(sent, { name, text, line: () => start, removed: () => text.slice(span.from, span.to) }, force);
+  // The file's own byte order mark stays, so one that was sent with its first line would be a second.
+  let content = span.from === 0 && draft.mark.length > 0 ? sent.replace(/^\ufeff/, "") : sent;
+  const ending = text.endingAt(located.end < start ? Math.max(0, span.from - 1) : span.from);
+  if (literal) return Buffer.from(content === "" || content.endsWith("\n") ? content : content + ending);
+  if (declaration) content = atDepthOf(declaration, content, text, name);
+  if (declaration && side) content = spacedBeside(declaration, side, content, text, name);
+  const lines = terminated(content);
+  return Buffer.from(located.end < start ? withEnding(lines, ending) : inEndingsOf(text, span, lines));
+}
+
+/** Empty text deletes, and takes a declaration's doc comment along. */
 export function replaceLines(draft: Draft, located: Located, sent: string, edit: LineEdit): void {
   const { text } = draft.original;
-  const { declaration } = located;
-  const isGap = located.end < located.start;
-  if (isGap && sent === "") refuse({ code: "empty_insert" });
-  const start = sent === "" && declaration && !declaration.inline ? declaration.docStart : located.start;
-  const range = { start, end: located.end };
-  const { from, to } = text.span(range);
-  const removed = () => text.slice(from, to);
-  guardText(sent, { name: edit.name, text, line: () => start, removed }, edit.force);
+  const { declaration, side } = located;
+  if (located.end < located.start && sent === "") refuse({ code: "empty_insert" });
+  const isReplaced = declaration && !side && !declaration.inline && (sent === "" || !edit.literal);
+  const range = isReplaced ? { ...located, start: firstReplaced(declaration, sent, text) } : located;
+  const lines = newLines(draft, range, sent, edit);
 
-  if (declaration && writeMember(draft, declaration, sent, located.side)) return;
-  const ending = text.endingAt(isGap ? Math.max(0, from - 1) : from);
+  if (declaration && writeMember(draft, declaration, sent, side)) return;
   if (declaration?.inline) {
     const span = sent === "" ? withSeparator(text.string, declaration.inline) : declaration.inline;
-    draft.replace(text.positions.byteSpan(span), Buffer.from(withEnding(sent.trim(), ending)));
+    draft.replace(text.positions.byteSpan(span), Buffer.from(lines.toString().trim()));
     return;
   }
-  // Indentation means nothing in JSON, so a member sent without any lines up with its neighbour.
-  const content =
-    declaration?.member && sent.startsWith('"')
-      ? sent.replace(/^(?=.)/gm, indentOf(text.line(declaration.start)))
-      : sent;
-  // The file's own byte order mark stays, so one that was sent with its first line would be a second.
-  let lines = terminated(from === 0 && draft.mark.length > 0 ? content.replace(/^\ufeff/, "") : content);
-  if (edit.literal) lines = content.endsWith("\n") ? lines : lines.replace(/\n$/, ending);
-  else lines = isGap ? withEnding(lines, ending) : inEndingsOf(text, { from, to }, lines);
-  draft.replace(draft.claim(range, edit.index), Buffer.from(lines));
-  if (!declaration) return;
-  mendCommasLater(draft, { from, to }, declaration);
-  noteSurprises(draft, declaration, content, isGap);
+  draft.replace(draft.claim(range, edit.index), lines);
+  if (declaration) mendCommasLater(draft, text.span(range), declaration);
 }

@@ -1,7 +1,9 @@
-// Replaces `old_string`: its exact matches, or failing those a forgiven one.
+// Replaces `old_string`: its exact matches, or failing those the forgiven ones.
 import { findClosest } from "../locate/matchers/closest.js";
 import { ForgivingMatcher } from "../locate/matchers/forgiving.js";
+import { LiteralMatcher } from "../locate/matchers/literal.js";
 import { allMatches, type Matcher } from "../locate/matchers/matcher.js";
+import { inEndingsOf } from "../locate/matchers/merge.js";
 import { matcherFor } from "../locate/matchers/pattern.js";
 import { refuse } from "../problem.js";
 import { excerptAt } from "../text/excerpt.js";
@@ -9,6 +11,7 @@ import { NO_BYTES, type Span } from "../text/splice.js";
 import type { Text } from "../text/text.js";
 import { checkSize, type Draft } from "./draft.js";
 import { guardText } from "./guards.js";
+import { fitInBlock, mayNotFit } from "./inside-indentation.js";
 import type { Operation } from "./operation.js";
 import type { Editable } from "./region.js";
 
@@ -24,6 +27,15 @@ export interface Substitution extends MatchOptions {
 
 const SHOWN_MATCHES = 8;
 
+/** Line endings usually match alike and follow the file, so replacing one by the other needs a matcher of its own. */
+export function matcherOf(substitution: Substitution): Matcher {
+  const { old_string, new_string, use_regex } = substitution;
+  const sent = use_regex ? old_string.replace("\\r", "\r").replace("\\n", "\n").replace("\r?", "?") : old_string;
+  if (/^\r?\n$/.test(new_string) && (use_regex ? /^[\r?]?\n$/ : /^\r?\n$/).test(sent) && sent !== new_string)
+    return matcherFor(new_string === "\n" ? "\\r\\n" : "(?<!\\r)\\n", { use_regex: true, literal: true });
+  return matcherFor(old_string, substitution);
+}
+
 function refuseSeveral(text: Text, matches: readonly Span[]): never {
   const lines = new Map(matches.slice(0, SHOWN_MATCHES).map(({ from }) => [text.lineAt(from), excerptAt(text, from)]));
   return refuse({ code: "many_matches", count: matches.length, lines: [...lines.values()] });
@@ -31,23 +43,30 @@ function refuseSeveral(text: Text, matches: readonly Span[]): never {
 
 /** Replaces matches that were found in the target's text. */
 export function applyMatches<Match extends Span>(
-  target: Editable,
+  target: Editable & Pick<Draft, "notes">,
   matcher: Matcher<Match>,
   matches: readonly Match[],
-  { new_string, force }: Pick<Substitution, "new_string" | "force">,
+  { new_string, force, literal }: Pick<Substitution, "new_string" | "force" | "literal">,
   name: string,
 ): void {
   const [{ text }, { from, to }] = [target, matches[0] as Match];
   guardText(new_string, { name, text, line: () => text.lineAt(from), removed: () => text.slice(from, to) }, force);
   let [written, insert, size] = ["", NO_BYTES, 0];
+  const isExact = matcher instanceof LiteralMatcher && !literal;
+  let isFitted = false;
   const splices = matches.map((match) => {
-    const replacement = matcher.replacement(match, new_string, text);
+    const fitted = isExact && mayNotFit(text, match, new_string) && fitInBlock(text, match, new_string, name);
+    const replacement = fitted
+      ? inEndingsOf(text, fitted, fitted.written)
+      : matcher.replacement(match, new_string, text);
+    isFitted ||= Boolean(fitted);
     if (replacement !== written) [written, insert] = [replacement, Buffer.from(replacement)];
     size += insert.length;
     checkSize(size);
-    return { from: match.from, to: match.to, insert };
+    return { from: (fitted || match).from, to: match.to, insert };
   });
   target.apply(splices);
+  if (isFitted) target.notes.push({ kind: "tolerance", tolerances: ["indentation"] });
 }
 
 /** Matches text that was sent with a final newline against a last line that has none. */
@@ -65,20 +84,7 @@ function replaceUnterminated(draft: Draft, substitution: Substitution, within: S
   return true;
 }
 
-/** With no exact match: replaces the one tolerable match, or refuses with the closest lines. */
-function replaceInexact(draft: Draft, substitution: Substitution, within: Span, name: string): void {
-  const { text } = draft;
-  const { old_string, new_string, use_regex, literal, count = 1 } = substitution;
-  const mayDiffer = !use_regex && !literal && count === 1;
-  if (mayDiffer && replaceUnterminated(draft, substitution, within, name)) return;
-  const matcher = new ForgivingMatcher(old_string, new_string);
-  const matches = mayDiffer ? allMatches(matcher, text, { within }) : [];
-  if (matches.length > 1) refuseSeveral(text, matches);
-  if (matches[0]) {
-    applyMatches(draft, matcher, matches, substitution, name);
-    draft.notes.push({ kind: "tolerance", tolerances: matches[0].tolerances });
-    return;
-  }
+function refuseUnmatched(text: Text, { old_string, new_string }: Substitution, within: Span): never {
   let alreadyAt: number | undefined;
   if (/\w/.test(new_string) && !old_string.includes(new_string)) {
     const note = ({ from }: Span) => {
@@ -86,27 +92,29 @@ function replaceInexact(draft: Draft, substitution: Substitution, within: Span, 
     };
     matcherFor(new_string, { word: true }).each(text, note, { within });
   }
-  refuse({ code: "no_match", ...findClosest(old_string, text, within), alreadyAt });
+  return refuse({ code: "no_match", ...findClosest(old_string, text, within), alreadyAt });
 }
 
 /** Replaces `old_string` in the text so far, or in a span of it. */
 export function replaceMatches(draft: Draft, substitution: Substitution, name: string, span?: Span): void {
   const { text } = draft;
-  const { use_regex, replace_all, count } = substitution;
+  const { old_string, new_string, use_regex, literal, replace_all, count } = substitution;
   const within = span ?? { from: 0, to: text.length };
   const takesAll = replace_all || count !== undefined;
-  const matcher = matcherFor(substitution.old_string, substitution);
-  const matches = allMatches(matcher, text, { within: span, name, overlapping: !takesAll });
-  if (matches.length === 0) {
-    replaceInexact(draft, substitution, within, name);
-    return;
-  }
-  if (count !== undefined && count !== matches.length) {
-    refuse({ code: "wrong_count", expected: count, found: matches.length, files: [] });
-  }
-  if (matches.length > 1 && !takesAll && !use_regex) refuseSeveral(text, matches);
-  applyMatches(draft, matcher, takesAll ? matches : matches.slice(0, 1), substitution, name);
-  if (matches.length > 1 && count === undefined) {
-    draft.notes.push({ kind: replace_all ? "replaced" : "first_match", count: matches.length });
-  }
+  const replaceWith = <Match extends Span>(matcher: Matcher<Match>): Match[] => {
+    const matches = allMatches(matcher, text, { within: span, name, overlapping: !takesAll });
+    if (matches.length === 0) return matches;
+    if (count !== undefined && count !== matches.length)
+      refuse({ code: "wrong_count", expected: count, found: matches.length, files: [] });
+    if (matches.length > 1 && !takesAll) refuseSeveral(text, matches);
+    applyMatches(draft, matcher, matches, substitution, name);
+    if (matches.length > 1 && count === undefined) draft.notes.push({ kind: "replaced", count: matches.length });
+    return matches;
+  };
+  if (replaceWith(matcherOf(substitution)).length > 0) return;
+  if (use_regex || literal) refuseUnmatched(text, substitution, within);
+  if ((count ?? 1) === 1 && replaceUnterminated(draft, substitution, within, name)) return;
+  const forgiven = replaceWith(new ForgivingMatcher(old_string, new_string, name));
+  if (forgiven.length === 0) refuseUnmatched(text, substitution, within);
+  draft.notes.push({ kind: "tolerance", tolerances: [...new Set(forgiven.flatMap(({ tolerances }) => tolerances))] });
 }

@@ -14,14 +14,8 @@ function describeNote(note: Note, style: Style): string {
   switch (note.kind) {
     case "tolerance":
       return words.tolerance(note.tolerances.map((kind) => words.tolerances[kind]).join(", "));
-    case "first_match":
-      return words.firstMatch(note.count);
     case "replaced":
       return words.replaced(note.count);
-    case "heading_replaced":
-      return words.headingReplaced(note.name);
-    case "other_indent":
-      return words.otherIndent(note.name);
     case "repeats": {
       const lines = (start: number) => (note.count === 1 ? `${start}` : `${start}-${start + note.count - 1}`);
       return words.repeats(lines(note.line - note.count), lines(note.line));

@@ -53,13 +53,12 @@ function describeHits({ file, matches, viewed_code_id, lines }: SearchFile, list
 }
 
 function describeSearch(result: SearchResult, style: Style): string[] {
-  const { pattern, matches, fileCount, files, truncated, skipped, anchoredToFile } = result;
+  const { pattern, matches, fileCount, files, truncated, skipped } = result;
   const words = wordsOf(style);
   return [
     pattern === undefined ? words.listed(fileCount) : words.found(matches, fileCount),
     result.searched === 0 ? words.noFiles : "",
     truncated ? words.truncated : "",
-    anchoredToFile ? words.anchors : "",
     ...describeLeftOut({ ignored: result.ignoredFiles, skipped }, style),
     ...files.flatMap((file) => describeHits(file, pattern === undefined)),
   ].filter(Boolean);

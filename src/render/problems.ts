@@ -58,7 +58,14 @@ function likelyFix(problem: Problem): object {
     case "no_match":
     case "many_matches":
     case "bad_regex":
+    case "regex_escape":
       return { old_string: "…" };
+    case "unsafe_shift":
+      return { old_string: "…", new_string: "…" };
+    case "regex_reference":
+      return { new_string: "…" };
+    case "escaped_twice":
+      return { literal: true };
     case "wrong_count":
       return problem.found > 0 ? { count: problem.found } : { old_string: "…" };
     case "lines_moved":

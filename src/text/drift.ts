@@ -100,6 +100,27 @@ export function guessDrift(before: Text, after: Text): Drift[] {
   });
 }
 
+/** Where today's lines were before the drift, and whether it changed any of them. `withEdge` counts lines taken from just after them. */
+export function carryBack(
+  range: LineRange,
+  drift: readonly Drift[],
+  withEdge: boolean,
+): LineRange & { isTouched: boolean } {
+  if (drift === UNKNOWN_DRIFT) return { ...range, isTouched: true };
+  let [{ start, end }, isTouched] = [range, false];
+  for (const hunk of drift) {
+    const [first, next] = [hunk.newStart, hunk.newStart + hunk.added];
+    const shift = hunk.start + hunk.removed - next;
+    if (first <= range.start) start = range.start < next ? hunk.start : range.start + shift;
+    if (first <= range.end) end = range.end < next ? hunk.start + hunk.removed - 1 : range.end + shift;
+    isTouched ||=
+      hunk.added > 0
+        ? first <= range.end && next > range.start
+        : first > range.start && first <= range.end + Number(withEdge);
+  }
+  return { start, end, isTouched };
+}
+
 /**
  * Where these lines are after the drift, or undefined if they changed or can't be told from their neighbours.
  * With `rewritable`, lines that were rewritten one for one count as the same lines.

@@ -157,6 +157,5 @@ export async function search(query: SearchQuery, context: Context, control: Cont
     truncated,
     skipped: selected.leftOut.skipped,
     ignoredFiles: counts.size === 0 ? selected.leftOut.ignored : [],
-    anchoredToFile: Boolean(use_regex && pattern && /(?<![\\[])[$^]/.test(pattern) && !/^\(\?[is]*m/.test(pattern)),
   };
 }

@@ -175,8 +175,7 @@ describe("the history", () => {
   test("keeps the last N calls", async () => {
     const { cli, text } = project({ f: "0\n" });
     for (const number of "123") cli(["--history", "2", "replace", "f:1", "-c", number]);
-    expect(cli(["trx", "rollback", "--step", "3"]).stderr).toContain("only 2");
-    expect(cli(["trx", "rollback", "--step", "2"]).status).toBe(0);
+    expect(cli(["trx", "rollback", "--step", "3"]).stdout).toContain("rolled back t3 t2\n");
     expect(text("f")).toBe("1\n");
   });
 

@@ -1,12 +1,12 @@
 // Finds text that differs from the pattern only in trailing whitespace, a uniform indentation or look-alike characters.
-import { refuse } from "../../problem.js";
-import { indentTo, indentUnit, indentUnitNear, isBlank, widthOf } from "../../text/indent.js";
+import { shiftingOf } from "../../syntax/shifting.js";
+import { indentOf, indentTo, indentUnit, indentUnitNear, isBlank, widthOf } from "../../text/indent.js";
 import type { Span } from "../../text/splice.js";
-import type { Text } from "../../text/text.js";
+import { splitLines, type Text } from "../../text/text.js";
 import { findAnchors, linesHolding } from "./anchors.js";
-import { findClosest } from "./closest.js";
 import type { Matcher, Scope } from "./matcher.js";
 import { type Indentation, mergeInto, splitMargins, unitsOf } from "./merge.js";
+import { fixedInMatch, refuseShift } from "./shift.js";
 import { isWholeWord } from "./words.js";
 
 export type Tolerance = "trailing whitespace" | "indentation" | "unicode";
@@ -126,15 +126,18 @@ function matchesAt(rows: readonly Row[], replacement: string, text: Text, first:
 export class ForgivingMatcher implements Matcher<ForgivenMatch> {
   readonly #wanted: string;
   readonly #sent: string;
+  readonly #name: string;
 
   /** The new text, `sent`, tells how wide the caller takes a tab to be. */
-  constructor(wanted: string, sent: string) {
+  constructor(wanted: string, sent: string, name: string) {
+    this.#name = name;
     this.#wanted = wanted;
     this.#sent = sent;
   }
 
   /** Finds nothing if there is no time to look at every candidate, since none may be left out. */
-  each(text: Text, visit: (match: ForgivenMatch) => void, { within = { from: 0, to: text.length } }: Scope = {}): void {
+  each(text: Text, visit: (match: ForgivenMatch) => void, scope: Scope = {}): void {
+    const { within = { from: 0, to: text.length }, overlapping } = scope;
     if (isBlank(this.#wanted)) return;
     const lines = this.#wanted.split(/\r?\n/);
     const rows = lines.map(splitMargins);
@@ -145,13 +148,35 @@ export class ForgivingMatcher implements Matcher<ForgivenMatch> {
       if (performance.now() > deadline) return;
       if (line > row) matches.push(...matchesAt(rows, this.#sent, text, line - row));
     }
-    for (const match of matches)
-      if (match.from >= within.from && match.to <= within.to && isWholeWord(text, match)) visit(match);
+    let floor = within.from;
+    for (const match of matches) {
+      if (match.from < floor || match.to > within.to || !isWholeWord(text, match)) continue;
+      visit(match);
+      if (!overlapping) floor = match.to;
+    }
   }
 
   replacement(match: ForgivenMatch, sent: string, text: Text): string {
     const found = text.slice(match.from, match.to);
-    const written = mergeInto(found, this.#wanted, sent, text.endingAt(match.from), match);
-    return written ?? refuse({ code: "no_match", ...findClosest(this.#wanted, text, match), alreadyAt: undefined });
+    const merged = (indentation: Indentation) =>
+      mergeInto(found, this.#wanted, sent, text.endingAt(match.from), indentation) ?? refuseShift(text, match);
+    if (!match.tolerances.includes("indentation")) return merged(match);
+    const [old, fresh] = [this.#wanted, sent].map((lines) =>
+      splitLines(lines)
+        .filter((line) => !isBlank(line))
+        .map(indentOf),
+    ) as [string[], string[]];
+    const depth = match.reindent(old[0] ?? "") ?? "";
+    const alreadyFits =
+      match.indented &&
+      fresh[0] === depth &&
+      old[0] !== depth &&
+      !splitLines(sent).some((line) => !isBlank(line) && this.#wanted.split(/\r?\n/).includes(line.trimEnd())) &&
+      fresh.every((indent) => indent.startsWith(depth)) &&
+      sent.replace(/\s/g, "") !== this.#wanted.replace(/\s/g, "");
+    if (alreadyFits) return mergeInto(found, found, sent, text.endingAt(match.from)) as string;
+    if (shiftingOf(this.#name).flat && !fresh.every((indent) => old.includes(indent))) refuseShift(text, match);
+    const shift = (line: string) => (isBlank(line) ? line : match.reindent(indentOf(line))?.concat(line.trimStart()));
+    return merged({ ...match, fixed: fixedInMatch(this.#name, text, match, sent, shift) });
   }
 }

@@ -16,6 +16,8 @@ export interface Indentation {
   readonly indented: boolean;
   /** The file's indentation for one of the caller's; undefined where it would fall left of the margin. */
   reindent(indent: string): string | undefined;
+  /** By line of the new text: it stays as sent. */
+  readonly fixed?: readonly boolean[];
 }
 
 /** A character with the marks that combine with it. Look-alike texts have the same number of these. */
@@ -82,7 +84,8 @@ export function mergeInto(
   const fresh: Token[][] = [];
   for (const [index, line] of splitLines(withEnding(replacement, "\n")).entries()) {
     const { indent, units } = parts(line);
-    const shifts = indentation && units.length > 0 && (index > 0 || indentation.indented);
+    const shifts =
+      indentation && units.length > 0 && (index > 0 || indentation.indented) && !indentation.fixed?.[index];
     const real = shifts ? indentation.reindent(indent) : indent;
     if (real === undefined) return undefined;
     fresh.push(tokenize(line, withEnding(real + line.slice(indent.length), ending)));

@@ -43,12 +43,15 @@ export interface Target {
 }
 
 /** Opens the addressed lines for editing, once `old` and `viewed_code_id` agree with them. */
-export async function openTarget({ old }: Shared, site: Site): Promise<Target> {
+export async function openTarget(
+  { old, old_string }: Shared & Pick<Operation, "old_string">,
+  site: Site,
+): Promise<Target> {
   const { files, tree, index, checkedIn } = site;
   const place = { ...site.place, version: site.place.version ?? site.place.checkedIn };
   const file = files.locate(place.path);
   const draft = tree.edit(file, place.encoding);
-  const lookup = { use: "edit", trusted: old !== undefined } as const;
+  const lookup = { use: "edit", trusted: old !== undefined, matches: old_string !== undefined } as const;
   if (old !== undefined)
     checkOldLines(draft.original, await locate({ ...place, gap: undefined }, file, draft, lookup, site), old);
   const located = await locate(place, file, draft, lookup, site);

@@ -1,40 +1,50 @@
-// `move_to` takes the addressed lines to a gap or to a file's end, creating that file if need be.
+// `move_to` takes the addressed lines to a gap or to a file's end, creating that file if need be. With `wrap` they
+// arrive wrapped, and `new_string` takes their place: together, that extracts a function.
 import { problemsOf, Refusal, refuse } from "../../problem.js";
 import { isCode } from "../../syntax/languages.js";
-import { indentOf } from "../../text/indent.js";
+import { indentOf, indentUnitNear } from "../../text/indent.js";
 import { onePlace } from "../anywhere.js";
+import { usualSpacing } from "../at-name.js";
 import { type Block, SURROUNDING_BYTES, takeBlock } from "../block.js";
 import { cutBlock, pasteBlock } from "../cut-and-paste.js";
 import type { Draft } from "../draft.js";
 import { mendCommasLater } from "../json-member.js";
+import type { Operation } from "../operation.js";
 import { locate } from "../place.js";
 import { follow } from "../region.js";
+import { newLines } from "../replace-lines.js";
 import { checkNoFolder, defineAction, isWholeFile, openTarget, type Site, type Target } from "./action.js";
+import { wrapped } from "./wrap.js";
 
-/** Blank lines around a declaration: one, or two where its language or its old place had them. */
-function spacingFor(block: Block, name: string): number {
-  const { text, span, indent } = block;
-  const twoBlankAbove = /\n\r?\n\r?\n$/.test(text.slice(Math.max(0, span.from - 6), span.from));
-  return /\.pyi?$/.test(name) || (indent === "" && twoBlankAbove) ? 2 : 1;
-}
+const hadTwoBlankAbove = ({ text, span, indent }: Block) =>
+  indent === "" && /\n\r?\n\r?\n$/.test(text.slice(Math.max(0, span.from - 6), span.from));
 
-async function move(source: Target, address: string, site: Site): Promise<void> {
+type Move = Pick<Operation, "wrap" | "new_string" | "literal" | "force"> & { move_to: string };
+
+async function move(source: Target, action: Move, site: Site): Promise<void> {
   const { files, tree } = site;
+  const { move_to: address, wrap, new_string, force } = action;
   const place = await onePlace({ file_path: address }, site.place, "write", site);
-  if (place.part && !place.gap) refuse({ code: "needs_gap", address });
+  const isOpen = place.part?.kind === "lines" && place.part.end === "open";
+  if (place.part && !place.gap && !isOpen) refuse({ code: "needs_gap", address });
   const file = files.locate(place.path);
   const isSameFile = file.path === source.file.path;
-  const { block, claimed: taken } = await takeBlock(source, site);
+  const { block: lines, claimed: taken } = await takeBlock(source, site);
+  const block = wrap ? wrapped(lines, wrap, force) : lines;
+  const left = new_string && newLines(source.draft, source.located, new_string, { ...action, name: source.file.name });
   const cut = () => {
     const region = source.draft.around(taken, SURROUNDING_BYTES);
-    region.apply(cutBlock({ ...block, text: region.text, span: follow(region, taken) }));
+    const span = follow(region, taken);
+    region.apply(left ? [{ ...span, insert: left }] : cutBlock({ ...lines, text: region.text, span }));
   };
   if (!isSameFile) source.draft.original.checkPortable(block.text.slice(block.span.from, block.span.to));
   const reindents = isCode(file.path);
   const isAtAnEnd = !place.part || (place.part.kind === "lines" && place.part.end === 0);
   if (isAtAnEnd && !tree.find(file)) {
     const fill = (blank: Draft) =>
-      blank.apply([pasteBlock(block, { text: blank.text, offset: 0, indent: "", reindents, spacing: 0 })]);
+      blank.apply([
+        pasteBlock(block, { text: blank.text, offset: 0, indent: "", reindents, unit: undefined, spacing: 0 }),
+      ]);
     tree.create(file, site.place.encoding, fill);
     return cut();
   }
@@ -55,20 +65,22 @@ async function move(source: Target, address: string, site: Site): Promise<void> 
   const offset = follow(region, claimed).from;
   if (!text.startsLine(offset)) refuse({ code: "overlap", other: undefined });
   const own = isSameFile && (claimed.from === taken.from || claimed.from === taken.to) ? region.find(taken) : undefined;
-  if (offset === own?.from || offset === own?.to) return;
+  if (!wrap && !left && (offset === own?.from || offset === own?.to)) return;
 
   const { declaration } = source.located;
   if (declaration) mendCommasLater(source.draft, source.draft.original.text.span(source.located), declaration);
   if (declaration?.member) mendCommasLater(draft, claimed, gap.declaration ?? declaration);
   const named = declaration ?? gap.declaration;
-  const spaced =
-    named && named.kind !== "key" && named.kind !== "tag" && (named.kind !== "variable" || named.end > named.start);
+  // Wrapped lines are taken for a new function.
+  const kind = wrap && (named || !place.part) ? ({ kind: "function", start: 0, end: 0 } as const) : named;
+  const spacing = kind ? usualSpacing(kind, "", file.name) : 0;
   const paste = pasteBlock(block, {
     text,
     offset,
     indent: gap.declaration ? indentOf(draft.original.text.line(gap.declaration.start)) : place.part ? undefined : "",
     reindents,
-    spacing: spaced ? spacingFor(block, file.name) : 0,
+    unit: isSameFile ? block.unit : indentUnitNear(draft.original.text, claimed.from),
+    spacing: spacing > 0 && hadTwoBlankAbove(lines) ? 2 : spacing,
   });
   region.apply([paste]);
   cut();
@@ -76,10 +88,11 @@ async function move(source: Target, address: string, site: Site): Promise<void> 
 
 export const moveLines = defineAction({
   needs: ["move_to"],
+  takes: ["wrap", "new_string"],
   async plan(action, site) {
     checkNoFolder(action.move_to);
     const source = await openTarget(action, site);
     if (isWholeFile(site)) refuse({ code: "needs_lines" });
-    await move(source, action.move_to, site);
+    await move(source, action, site);
   },
 });

@@ -4,6 +4,7 @@ import { replaceLines } from "../replace-lines.js";
 import { extractFence } from "../unwrap-content.js";
 import { defineAction, isWholeFile, openTarget } from "./action.js";
 import { substitute } from "./substitute.js";
+import { write } from "./write.js";
 
 export const replace = defineAction({
   needs: ["new_string"],
@@ -14,7 +15,10 @@ export const replace = defineAction({
     // With no lines named, `old` says where.
     if (old && isWholeFile(site)) return substitute.plan({ old_string: old, new_string, literal, force }, site);
     const { file, draft, located } = await openTarget(action, site);
-    if (isWholeFile(site)) refuse({ code: "needs_address" });
+    if (isWholeFile(site))
+      return site.place.all
+        ? write.plan({ content: new_string, literal, force }, site)
+        : refuse({ code: "needs_address" });
     replaceLines(draft, located, new_string, { name: file.name, index: site.index, literal, force });
   },
 });

@@ -1,10 +1,9 @@
 // `old_string` and `new_string` on a glob replace in every file, given `replace_all` or the right `count`.
 import { isBareGlob } from "../../locate/address.js";
 import { allMatches } from "../../locate/matchers/matcher.js";
-import { matcherFor } from "../../locate/matchers/pattern.js";
 import { type Problem, problemsOf, Refusal, refuse } from "../../problem.js";
 import type { FileRef } from "../files.js";
-import { applyMatches } from "../replace-matches.js";
+import { applyMatches, matcherOf } from "../replace-matches.js";
 import { defineAction, isOnGlob, isWholeFile } from "./action.js";
 import { MATCH_FIELDS } from "./substitute.js";
 
@@ -19,7 +18,7 @@ export const substituteInGlob = defineAction({
     if (!isWholeFile(site)) refuse({ code: "conflicting_arguments", keys: ["file_path"] });
     if (action.old !== undefined || place.version !== undefined)
       refuse({ code: "conflicting_arguments", keys: ["glob", place.version ? "viewed_code_id" : "old"] });
-    const matcher = matcherFor(action.old_string, action);
+    const matcher = matcherOf(action);
     const { found, covers, leftOut } = await files.select(place.path, action.exclude ?? [], matcher);
     const changed = tree.targeted.filter(({ path }) => covers(path));
     let candidates = [...new Map([...found, ...changed].map((file) => [file.path, file])).values()];

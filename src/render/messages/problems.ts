@@ -54,6 +54,8 @@ export const problemMessages = defineMessages<Wording>(
     needs_address: () =>
       "say where: lines (a.ts:3-5), a symbol (a.ts#name), a gap (a.ts:3+) or old_string. For the whole file, use content.",
     needs_gap: (p) => `move_to needs a gap, such as ${p.address}+, or a bare file for its end.`,
+    open_range: (p) =>
+      `${p.name}:${p.line}- has two readings. Before line ${p.line} is ${p.name}:${p.line - 1}+, and from it to the end is ${p.name}:${p.line}-end.`,
     needs_lines: () => "this needs lines or a symbol, not a gap or a whole file.",
     bad_lines: (p) => `no lines ${span(p.start, p.end)}: the file has ${p.total}, counted from 1.`,
     no_declaration: (p) => `no file declares ${quote(p.name)}. A search shows where the word stands.`,
@@ -79,6 +81,14 @@ export const problemMessages = defineMessages<Wording>(
     too_many_matches: (p) => `over the limit of ${p.limit} matches in one file.`,
     old_differs: (p) => `old does not match those lines. They are (viewed_code_id=${p.viewed_code_id}):`,
     bad_regex: (p) => `bad regex. ${p.cause}`,
+    regex_escape: (p) =>
+      `JavaScript regexes have no ${p.sequence}. Use ^ $ for a line's ends, \\A \\z for the file's, and \\b \\d \\s \\w \\p{L}.`,
+    regex_reference: (p) =>
+      `${p.sequence} in new_string is no group of this regex. A group is $1 or $<name>, and $$ is a dollar; literal:true keeps \\1 as text.`,
+    unsafe_shift: () =>
+      "old_string lacks the file's indentation, and the new lines could be meant shifted to fit or as sent. Send both with the indentation that they are to have. The file has:",
+    escaped_twice: () =>
+      "the text is one line with \\n in it, which may be line breaks escaped twice. Send real line breaks, or set literal to keep it.",
     regex_timeout: (p) => `the regex timed out after ${p.seconds} s. Simplify it or narrow the path.`,
 
     lines_changed: (p) =>
@@ -111,7 +121,7 @@ export const problemMessages = defineMessages<Wording>(
       `the edit reaches bytes that are not valid ${p.encoding}. Edit around them, or name another encoding.`,
     guessed_encoding: (p) => `not UTF-8, and ${p.encoding} is only a guess. Non-ASCII text needs encoding to be given.`,
 
-    nothing_to_undo: (p) => (p.available === 0 ? "nothing to roll back." : `only ${p.available} can be rolled back.`),
+    nothing_to_undo: () => "nothing to roll back.",
     nothing_to_redo: () => "no rollback to redo.",
     unknown_entry: (p) => `no entry ${quote(p.id)} to use: it is unknown, expired or already rolled back.`,
     undo_conflict: (p) => `conflict: a later change overlaps ${p.id}${p.line ? ` near line ${p.line}` : ""}.`,
@@ -165,6 +175,8 @@ export const problemMessages = defineMessages<Wording>(
     needs_address: () =>
       "请指明位置：行（a.ts:3-5）、符号（a.ts#name）、间隙（a.ts:3+）或 old_string。写入整个文件请用 content。",
     needs_gap: (p) => `move_to 需要一个间隙（如 ${p.address}+），或只写文件名表示文件末尾。`,
+    open_range: (p) =>
+      `${p.name}:${p.line}- 有两种理解。第 ${p.line} 行之前写作 ${p.name}:${p.line - 1}+，从该行到末尾写作 ${p.name}:${p.line}-end。`,
     needs_lines: () => "这里需要行或符号，不能是间隙或整个文件。",
     bad_lines: (p) => `没有第 ${span(p.start, p.end)} 行：文件共 ${p.total} 行，从 1 开始计数。`,
     no_declaration: (p) => `没有文件声明 ${quote(p.name)}。可用搜索查看该词出现的位置。`,
@@ -190,6 +202,13 @@ export const problemMessages = defineMessages<Wording>(
     too_many_matches: (p) => `单个文件的匹配数超过上限 ${p.limit}。`,
     old_differs: (p) => `old 与这些行不一致。当前内容（viewed_code_id=${p.viewed_code_id}）：`,
     bad_regex: (p) => `正则表达式有误。${p.cause}`,
+    regex_escape: (p) =>
+      `JavaScript 正则表达式没有 ${p.sequence}。行首行尾用 ^ $，文件首尾用 \\A \\z，另有 \\b \\d \\s \\w \\p{L}。`,
+    regex_reference: (p) =>
+      `new_string 中的 ${p.sequence} 不是此正则表达式的分组。分组写作 $1 或 $<name>，$$ 表示美元符号；literal:true 可把 \\1 当作文本。`,
+    unsafe_shift: () =>
+      "old_string 缺少文件中的缩进，新的几行既可能要随之缩进，也可能要按原样写入。请让两者都带上应有的缩进。文件中是：",
+    escaped_twice: () => "文本只有一行且含有 \\n，可能是被转义两次的换行。请发送真正的换行，或设置 literal 保持原样。",
     regex_timeout: (p) => `正则表达式运行超过 ${p.seconds} 秒。请简化它或缩小路径范围。`,
 
     lines_changed: (p) =>
@@ -214,7 +233,7 @@ export const problemMessages = defineMessages<Wording>(
     wrong_encoding: (p) => `修改涉及不是合法 ${p.encoding} 的字节。请避开它们，或指定其他 encoding。`,
     guessed_encoding: (p) => `文件不是 UTF-8，${p.encoding} 只是猜测。写入非 ASCII 文本需要指定 encoding。`,
 
-    nothing_to_undo: (p) => (p.available === 0 ? "没有可回滚的记录。" : `只有 ${p.available} 条记录可以回滚。`),
+    nothing_to_undo: () => "没有可回滚的记录。",
     nothing_to_redo: () => "没有可重做的回滚。",
     unknown_entry: (p) => `记录 ${quote(p.id)} 不可用：不存在、已过期或已回滚。`,
     undo_conflict: (p) => `冲突：之后的修改与 ${p.id} 重叠${p.line ? `（第 ${p.line} 行附近）` : ""}。`,
