@@ -62,7 +62,8 @@ export interface ProblemDetails {
   needs_lines: object;
   bad_lines: { start: number; end: number; total: number };
   no_declaration: { name: string; leftOut: LeftOut };
-  no_symbol: { name: string; near: readonly string[] };
+  no_symbol: { name: string; near: readonly string[]; hasNames: boolean };
+  no_imports: object;
   no_marker: { marker: string };
   ambiguous: { count: number; candidates: readonly { address: string; text: string }[] };
   no_function: { line: number };

@@ -10,7 +10,7 @@ const indentOf = (line) => /^[ \t]*/.exec(line)[0];
 async function forDeclarations(extension, check) {
   const [judge, folder, file] = [await judgeFor(extension), project(), `f.${extension}`];
   const workspace = await folder.library();
-  const files = realFiles(extension).filter(([, text]) => !text.startsWith("\ufeff"));
+  const files = realFiles(extension).map(([path, text]) => [path, text.replace(/^\ufeff/, "")]);
   let tried = 0;
   for (const [one, other] of fc.sample(fc.tuple(fc.noBias(fc.nat()), fc.noBias(fc.nat())), {
     seed: 3,
@@ -61,7 +61,10 @@ describe.each(EXTENSIONS)("real .%s files", (extension) => {
       });
       const frame = { py: ["if True:", ""], yml: ["OPENER:"] }[extension] ?? ["", ""];
       const after = judge(wrapped.replace(/OPENER:?/, frame[0]).replace("CLOSER", frame[1]));
-      expect(after?.strings, where).toEqual(before.strings);
+      expect(
+        after?.strings.filter((one) => one !== "OPENER"),
+        where,
+      ).toEqual(before.strings);
     }));
 
   test("a move to another file's top level and back keeps the code's shape and every string", () =>
@@ -77,9 +80,9 @@ describe.each(EXTENSIONS)("real .%s files", (extension) => {
           .join(""),
       );
       folder.put(away, "");
-      const left = await edit({ file_path: `${file}:${start + 1}-${end + 1}`, move_to: away, keep_imports: true });
+      const left = await edit({ file_path: `${file}:${start + 1}-${end + 1}`, move_to: away });
       expect(left.split("\n")[start], where).toContain("ANCHOR");
-      const back = await edit({ file_path: `${away}:1-end`, move_to: `${file}:${start}+`, keep_imports: true });
+      const back = await edit({ file_path: `${away}:1-end`, move_to: `${file}:${start}+` });
       const after = judge(back.replace(/^[ \t]*ANCHOR\r?\n/gm, ""));
       expect([after?.shape, after?.strings], where).toEqual([before.shape, before.strings]);
     }));

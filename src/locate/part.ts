@@ -8,6 +8,8 @@ import { nearestNames } from "./nearest.js";
 
 export interface Located extends LineRange {
   readonly declaration?: Declaration;
+  /** For `#imports` and its gaps: the block. */
+  readonly imports?: LineRange;
   /** For a gap: which side of the declaration it is on. */
   readonly side?: "before" | "after";
 }
@@ -65,7 +67,7 @@ async function findDeclaration(kind: Part["kind"], name: string, subject: Subjec
     const lastPart = (qualified: string) => qualified.slice(qualified.lastIndexOf(".") + 1);
     const close = nearestNames(lastPart(name), names.map(lastPart));
     const near = close.flatMap((part) => names.filter((one) => lastPart(one) === part));
-    refuse({ code: "no_symbol", name, near: [...new Set(near)].slice(0, 5) });
+    refuse({ code: "no_symbol", name, near: [...new Set(near)].slice(0, 5), hasNames: names.length > 0 });
   }
   const located = found.map((declaration) => ({ start: declaration.start, end: declaration.end, declaration }));
   const hasOwnName = ({ declaration }: Located) =>
@@ -74,6 +76,17 @@ async function findDeclaration(kind: Part["kind"], name: string, subject: Subjec
 }
 
 type Use = "read" | "edit" | "gap";
+
+/** The import block, in a language that has imports. */
+async function findImports(subject: Subject, use: Use): Promise<Located | undefined> {
+  const block = (await import("../syntax/outline/imports.js")).importBlock(subject.name, subject.text);
+  if (!block) return undefined;
+  const mayBeDeclared = subject.text.bytes.includes("imports");
+  const rivals = mayBeDeclared ? (await subject.structure()).find("imports").filter(({ depth }) => depth === 0) : [];
+  const isEmpty = block.end < block.start;
+  if (rivals.length > 0) return isEmpty ? undefined : only([block, ...rivals], rivals.length + 1, subject);
+  return isEmpty && use === "read" ? refuse({ code: "no_imports" }) : { ...block, imports: block };
+}
 
 /** A read takes all of the function. Outside one, it makes do with the block or the file. An edit would take a closer that isn't its own. */
 async function toFunctionEnd(start: number, subject: Subject, use: Use): Promise<Located> {
@@ -89,6 +102,8 @@ export async function locatePart(part: Part, subject: Subject, use: Use): Promis
     const marked = findMarker(part.name, subject);
     return part.end ? toFunctionEnd(marked.start, subject, use) : marked;
   }
+  const imports = part.kind === "symbol" && part.name === "imports" ? await findImports(subject, use) : undefined;
+  if (imports) return imports;
   if (part.kind !== "lines") return findDeclaration(part.kind, part.name, subject);
   const { text } = subject;
   if (part.skip !== undefined && use !== "read") refuse({ code: "needs_lines" });

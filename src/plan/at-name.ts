@@ -25,7 +25,12 @@ function lacksFirstIndent([first = "", ...rest]: readonly string[], old: readonl
 }
 
 /** The text at the declaration's depth, from whatever depth it was sent at. */
-export function atDepthOf(declaration: Declaration, sent: string, text: Text, name: string): string {
+export function atDepthOf(
+  declaration: Pick<Declaration, "docStart" | "start" | "end">,
+  sent: string,
+  text: Text,
+  name: string,
+): string {
   const { flat, rigid } = shiftingOf(name, text);
   const depth = indentOf(text.line(declaration.start));
   const lines = splitLines(sent);

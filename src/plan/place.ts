@@ -132,5 +132,5 @@ export async function locate(
   const { declaration } = located;
   if (declaration?.inline && !declaration.member) refuse({ code: "shares_line", line: located.end });
   const end = gap === "before" ? (declaration?.docStart ?? located.start) - 1 : located.end;
-  return { start: end + 1, end, declaration, side: gap };
+  return { start: end + 1, end, declaration, imports: located.imports, side: gap };
 }

@@ -5,6 +5,7 @@ import { refuse } from "../problem.js";
 import type { StringSpan } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import { excerpt } from "../text/excerpt.js";
+import { NO_BYTES } from "../text/splice.js";
 import { type LineRange, withEnding } from "../text/text.js";
 import { atDepthOf, firstReplaced, spacedBeside } from "./at-name.js";
 import type { Draft } from "./draft.js";
@@ -39,7 +40,7 @@ function withSeparator(source: string, { from, to }: StringSpan): StringSpan {
 /** The bytes for new text in these lines or this gap. At a name it is fitted to its place; at a number it is as sent. */
 export function newLines(draft: Draft, located: Located, sent: string, edit: Omit<LineEdit, "index">): Buffer {
   const { text } = draft.original;
-  const { declaration, side, start } = located;
+  const { declaration, imports, side, start } = located;
   const { name, literal, force } = edit;
   const span = text.span(located);
   guardText(sent, { name, text, line: () => start, removed: () => text.slice(span.from, span.to) }, force);
@@ -48,6 +49,13 @@ export function newLines(draft: Draft, located: Located, sent: string, edit: Omi
   const ending = text.endingAt(located.end < start ? Math.max(0, span.from - 1) : span.from);
   if (literal) return Buffer.from(content === "" || content.endsWith("\n") ? content : content + ending);
   if (declaration) content = atDepthOf(declaration, content, text, name);
+  if (imports && imports.end >= imports.start) {
+    const block = text.span(imports);
+    // An import that is there already was asked for without a read, and a second would be an error.
+    const trimmed = (lines: string) => `\n${lines.trim().replace(/\s*\n\s*/g, "\n")}\n`;
+    if (side && trimmed(text.slice(block.from, block.to)).includes(trimmed(content))) return NO_BYTES;
+    content = atDepthOf({ ...imports, docStart: imports.start }, content, text, name);
+  }
   if (declaration && side) content = spacedBeside(declaration, side, content, text, name);
   const lines = terminated(content);
   return Buffer.from(located.end < start ? withEnding(lines, ending) : inEndingsOf(text, span, lines));

@@ -59,7 +59,9 @@ export const problemMessages = defineMessages<Wording>(
     needs_lines: () => "this needs lines or a symbol, not a gap or a whole file.",
     bad_lines: (p) => `no lines ${span(p.start, p.end)}: the file has ${p.total}, counted from 1.`,
     no_declaration: (p) => `no file declares ${quote(p.name)}. A search shows where the word stands.`,
-    no_symbol: (p) => `${quote(p.name)} not found.${near(p.near) || " outline:true lists the names."}`,
+    no_symbol: (p) =>
+      `${quote(p.name)} not found.${near(p.near) || (p.hasNames ? " outline:true lists the names." : " This file has no names: use lines or old_string.")}`,
+    no_imports: () => "it has no imports. #imports+ adds the first.",
     no_marker: (p) => `marker ${quote(p.marker)} not found.`,
     ambiguous: (p) => `ambiguous, ${p.count} matches. Use one of:`,
     no_function: (p) => `no function holds line ${p.line}.`,
@@ -180,7 +182,9 @@ export const problemMessages = defineMessages<Wording>(
     needs_lines: () => "这里需要行或符号，不能是间隙或整个文件。",
     bad_lines: (p) => `没有第 ${span(p.start, p.end)} 行：文件共 ${p.total} 行，从 1 开始计数。`,
     no_declaration: (p) => `没有文件声明 ${quote(p.name)}。可用搜索查看该词出现的位置。`,
-    no_symbol: (p) => `找不到 ${quote(p.name)}。${nearZh(p.near) || "可用 outline:true 列出所有名称。"}`,
+    no_symbol: (p) =>
+      `找不到 ${quote(p.name)}。${nearZh(p.near) || (p.hasNames ? "可用 outline:true 列出所有名称。" : "此文件没有可用的名称：请用行号或 old_string。")}`,
+    no_imports: () => "此文件没有导入语句。可用 #imports+ 添加第一条。",
     no_marker: (p) => `找不到标记 ${quote(p.marker)}。`,
     ambiguous: (p) => `地址不唯一，共 ${p.count} 处匹配。请选用其一：`,
     no_function: (p) => `第 ${p.line} 行不在任何函数内。`,
