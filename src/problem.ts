@@ -53,6 +53,11 @@ export interface ProblemDetails {
   not_writable: object;
   exists: { path: string };
   not_a_folder: { path: string };
+  into_itself: { path: string };
+  holds_root: object;
+  folder_count: { found: number; expected: number | undefined };
+  moved_link: { path: string };
+  being_written: object;
   io: { cause: string };
 
   no_previous_file: object;

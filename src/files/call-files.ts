@@ -1,7 +1,12 @@
-import { accessSync, constants, readdirSync, type Stats } from "node:fs";
+// The real files, as one call sees them: each is resolved and read once.
+
+import { accessSync, constants, lstatSync, readdirSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { MEGABYTE } from "../limits.js";
 import type { Matcher } from "../locate/matchers/matcher.js";
 import { nearestNames } from "../locate/nearest.js";
+import type { Metadata } from "../plan/change.js";
+import type { Revision } from "../plan/draft.js";
 import type { FileRef, Files, Seen, Selection } from "../plan/files.js";
 import { type LeftOut, refuse } from "../problem.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";
@@ -11,11 +16,15 @@ import type { Context } from "./context.js";
 import { type Control, pacer } from "./control.js";
 import { entryStats } from "./disk.js";
 import type { Loaded } from "./documents.js";
+import { checkFolder, checkMove, entriesIn } from "./folders.js";
+import { metadataOf } from "./metadata.js";
 import type { Query, Selected } from "./select.js";
+import { SetAside } from "./set-aside.js";
 
 const NAME_SEARCH_FOLDERS = 300;
+/** Files beyond this are set aside. */
+const MOST_KEPT_BYTES = 32 * MEGABYTE;
 
-/** The real files, as one call sees them: each is resolved and read once. */
 export class CallFiles implements Files {
   /** The files and folders that a selection took in, and could not read. */
   readonly skipped = new Set<string>();
@@ -27,12 +36,17 @@ export class CallFiles implements Files {
   readonly #stats = new Map<string, Stats | undefined>();
   readonly #byInode = new Map<string, FileRef>();
   readonly #callersOwn = new Set<string>();
+  readonly #setAside: SetAside;
+  readonly entriesIn = entriesIn;
+  canMove = true;
+  #loadedBytes = 0;
   #knownPaths: string[] | undefined;
 
   constructor(context: Context, control: Control) {
     this.#context = context;
     this.#control = control;
     this.#pace = pacer(control);
+    this.#setAside = new SetAside(context.documents);
   }
 
   locate(path: string, entry = false): FileRef {
@@ -50,12 +64,19 @@ export class CallFiles implements Files {
       !this.#statsOf({ path: this.#context.roots.absolute(path) })
     )
       return undefined;
-    const stats = this.#statsOf(this.locate(path));
-    return stats && (stats.isDirectory() ? "folder" : "file");
+    return this.entryKind(this.locate(path).path);
   }
 
   load(file: FileRef): Loaded | undefined {
-    if (!this.#loaded.has(file.path)) this.#loaded.set(file.path, this.#read(file));
+    if (!this.#loaded.has(file.path)) {
+      const loaded = this.#read(file);
+      this.#loadedBytes += loaded?.stats.size ?? 0;
+      const isSpare = loaded?.stats.isFile() && this.#loadedBytes > MOST_KEPT_BYTES;
+      this.#loaded.set(
+        file.path,
+        loaded && isSpare ? { ...loaded, document: this.#setAside.version(file, loaded.document) } : loaded,
+      );
+    }
     return this.#loaded.get(file.path);
   }
 
@@ -81,11 +102,49 @@ export class CallFiles implements Files {
   }
 
   open(file: FileRef, encoding?: string): Document | undefined {
-    return this.load(file)?.document.as(encoding);
+    return this.version(file)?.atHand().as(encoding);
+  }
+
+  version(file: FileRef): Document | undefined {
+    return this.load(file)?.document;
+  }
+
+  setAside(file: FileRef, before: Document, revision: Revision): Revision & { before: Document } {
+    return this.#setAside.edit(file, before, revision);
+  }
+
+  refer(path: string): FileRef {
+    return this.#context.roots.refer(path);
+  }
+
+  hides({ path }: FileRef): boolean {
+    return this.#context.roots.protection.hides(path);
+  }
+
+  sizeOf(file: FileRef): number {
+    return this.#statsOf(file)?.size ?? 0;
+  }
+
+  metadataOf(path: string): Metadata | undefined {
+    const stats = this.#statsOf({ path });
+    return stats && metadataOf({ path, stats });
+  }
+
+  entryKind(path: string): "file" | "folder" | undefined {
+    const stats = this.#statsOf({ path });
+    return stats && (stats.isDirectory() ? "folder" : "file");
+  }
+
+  checkFolder(folder: FileRef): void {
+    checkFolder(folder, this.#context.roots);
+  }
+
+  checkMove(from: FileRef, to: FileRef, carried: readonly (readonly [string, string])[]): void {
+    checkMove(from, to, carried, this.#context.roots);
   }
 
   peek(file: FileRef): Document | undefined {
-    return (this.#loaded.get(file.path) ?? this.#read(file))?.document;
+    return (this.#loaded.get(file.path) ?? this.#read(file))?.document.atHand();
   }
 
   /** Like names in the same folder, and the same name elsewhere near the top of the root. */
@@ -102,9 +161,14 @@ export class CallFiles implements Files {
       .map((one) => roots.refer(one).name);
   }
 
+  /** Also for a file that is not there. */
+  checkReadable(file: FileRef): void {
+    this.#context.roots.checkAccess(file, "read");
+  }
+
   checkWritable(file: FileRef): void {
     this.#context.roots.checkAccess(file, "write", this.#callersOwn.has(file.path));
-    const stats = this.load(file)?.stats;
+    const stats = this.#statsOf(file);
     if (!stats?.isFile()) return;
     // Root passes any access check, but a file marked read-only is still meant to stay.
     if ((stats.mode & 0o222) === 0) refuse({ code: "not_writable" });
@@ -172,7 +236,9 @@ export class CallFiles implements Files {
   #firstName(file: FileRef): FileRef {
     const stats = this.#statsOf(file);
     if (!stats?.isFile() || stats.nlink === 1) return file;
-    const inode = `${stats.dev}:${stats.ino}`;
+    // Inode numbers can be too large for a float, as on overlayfs.
+    const { dev, ino } = lstatSync(file.path, { bigint: true });
+    const inode = `${dev}:${ino}`;
     const first = this.#byInode.get(inode) ?? file;
     this.#byInode.set(inode, first);
     return first;

@@ -6,6 +6,7 @@ import { holds, readEntry } from "./disk.js";
 import { isSameStamp, isSettled } from "./stamps.js";
 
 export interface Loaded {
+  readonly path: string;
   readonly document: Document;
   readonly stats: Stats;
 }
@@ -35,14 +36,14 @@ export class Documents {
   load(path: string, stats: Stats | undefined): Loaded | undefined {
     const now = Date.now();
     if (!stats) return undefined;
-    if (stats.isSymbolicLink()) return { document: Document.opaque(readEntry(path, stats)), stats };
+    if (stats.isSymbolicLink()) return { path, document: Document.opaque(readEntry(path, stats)), stats };
     const cached = this.#cache.get(path);
     const unchanged =
       cached && ((cached.settled && isSameStamp(cached.settled, stats)) || holds(path, stats, cached.document.raw));
     const document = unchanged ? cached.document : Document.decode(readEntry(path, stats));
     if (cached && !unchanged) this.#onOutsideChange(path, cached.document, document);
     this.remember(path, document, isSettled(path, stats, now) ? stats : undefined);
-    return { document, stats };
+    return { path, document, stats };
   }
 
   remember(path: string, document: Document, settled?: Stats): void {

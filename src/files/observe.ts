@@ -1,25 +1,26 @@
 // Tells a connection's cache and its trails of line numbers what it has just written.
 import type { Change } from "../plan/change.js";
-import { guessDrift, knownDrift } from "../text/drift.js";
+import { type Drift, guessDrift, knownDrift } from "../text/drift.js";
 import type { Context } from "./context.js";
 
 export function observe(changes: readonly Change[], { documents, versions }: Context): void {
-  const renames = changes.flatMap(({ from, file }) => (from ? [[from.path, file.path] as const] : []));
+  for (const { move } of changes) if (move) versions.moved(move);
+  const renames = changes.flatMap(({ from, file, move }) => (from && !move ? [[from.path, file.path] as const] : []));
   for (const [from] of renames) documents.forget(from);
   versions.renamed(renames);
-  for (const { file, before, after, whole, splices, status, texts, hunks } of changes) {
+  for (const change of changes) {
+    const { file, before, after, whole, status } = change;
     if (status === "unchanged") continue;
-    if (!after || after.format.binary) documents.forget(file.path);
-    else {
-      documents.remember(file.path, after.as(undefined));
-      if (before)
-        versions.changedByUs(
-          file.path,
-          before,
-          after,
-          splices && !whole ? knownDrift(...texts, hunks) : guessDrift(...texts),
-        );
-      if (whole || !before) versions.writtenWhole(file.path, after);
-    }
+    if (!after || after.format.binary || after.isSetAside) documents.forget(file.path);
+    else documents.remember(file.path, after.as(undefined));
+    if (!after || after.format.binary) continue;
+    if (before) versions.changedByUs(file.path, before, after, driftOf(change));
+    if (whole) versions.writtenWhole(file.path, after);
   }
+}
+
+/** Nothing may fail once the files have changed, so one that was set aside is not read again. */
+function driftOf(change: Change): readonly Drift[] {
+  if (change.before?.isSetAside) return change.hunks;
+  return change.splices && !change.whole ? knownDrift(...change.texts, change.hunks) : guessDrift(...change.texts);
 }

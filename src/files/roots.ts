@@ -59,6 +59,11 @@ export class Roots {
     return isInside(this.#stateFolder, path);
   }
 
+  /** Whether a root or the store would go with this folder. */
+  dependsOn(folder: string): boolean {
+    return [...this.roots, this.#stateFolder].some((path) => isInside(folder, path));
+  }
+
   contains(path: string): boolean {
     return !this.confined || this.roots.some((root) => isInside(root, path));
   }

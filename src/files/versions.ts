@@ -1,7 +1,9 @@
 import { LRUCache } from "lru-cache";
 import { MEGABYTE } from "../limits.js";
 import type { Located } from "../locate/part.js";
+import type { Move } from "../plan/change.js";
 import type { Seen } from "../plan/files.js";
+import { rebased } from "../plan/layout.js";
 import { type Reading, refuse } from "../problem.js";
 import type { Document } from "../text/document.js";
 import { carryBack, carryLines, type Drift, guessDrift, UNKNOWN_DRIFT } from "../text/drift.js";
@@ -107,7 +109,7 @@ export class Versions {
 
   changedByUs(path: string, before: Document, after: Document, drift: readonly Drift[]): void {
     this.#advance(this.#trail(path, before), after, drift, true);
-    this.#texts.set(after.id + path, after);
+    if (!after.isSetAside) this.#texts.set(after.id + path, after);
   }
 
   /** The caller supplied the whole file, so it knows every line. */
@@ -128,6 +130,11 @@ export class Versions {
     const trails = moves.map(([from]) => this.#trails.get(from));
     for (const path of moves.flat()) this.#trails.delete(path);
     for (const [index, [, to]] of moves.entries()) if (trails[index]) this.#trails.set(to, trails[index]);
+  }
+
+  moved({ from, to }: Move): void {
+    const paths = [...this.#trails.keys()].map((path) => [path, rebased(path, from, to) ?? path] as const);
+    this.renamed(paths.filter(([old, fresh]) => old !== fresh));
   }
 
   /** The version that a `viewed_code_id` means. A call's id stands for each file as that call left it. */

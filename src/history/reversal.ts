@@ -1,8 +1,11 @@
 // Plans an undo: the changes that take history entries back.
 import type { CallFiles } from "../files/call-files.js";
 import { isLinkMode } from "../files/disk.js";
-import { type Change, changesAt, type Metadata } from "../plan/change.js";
+import type { Loaded } from "../files/documents.js";
+import { metadataOf } from "../files/metadata.js";
+import { type Change, changesAt, type Metadata, type Move } from "../plan/change.js";
 import type { FileRef } from "../plan/files.js";
+import { Layout } from "../plan/layout.js";
 import { type Problem, problemsOf, Refusal, refuse } from "../problem.js";
 import { type Payload, type StoredChange, wholeBefore } from "../store/payload.js";
 import { Document } from "../text/document.js";
@@ -10,7 +13,6 @@ import { UTF8 } from "../text/encodings.js";
 import { diffSplices } from "../text/hunks.js";
 import { applySplices, composeSplices, type Splice } from "../text/splice.js";
 import { Text } from "../text/text.js";
-import { metadataOf } from "../transaction/writes.js";
 import { type Carried, carrySplices, carryUndo } from "./carry.js";
 
 /** A path's content while entries are taken back, one after another. */
@@ -18,6 +20,11 @@ interface Content extends Metadata {
   readonly document: Document;
   /** Where it is on disk, and the splices that lead from there to `document`. */
   readonly source?: { readonly file: FileRef; readonly splices: readonly Splice[] };
+}
+
+interface Slot {
+  file: FileRef;
+  content: Content | undefined;
 }
 
 const documentOf = (bytes: Buffer, mode: number | undefined) =>
@@ -53,16 +60,41 @@ function inText(splices: readonly Splice[], before: Document, after: Document): 
 /** Takes entries back in memory, newest first, keeping whatever was changed later elsewhere in their files. */
 export class Reversal {
   readonly #files: CallFiles;
-  readonly #contents = new Map<string, { file: FileRef; content: Content | undefined }>();
+  readonly #layout: Layout<Slot>;
 
   constructor(files: CallFiles) {
     this.#files = files;
+    this.#layout = new Layout(files);
   }
 
-  takeBack(id: string, payload: Payload): void {
-    const changes = payload.changes.map((change) =>
-      change.replaced ? change : { ...change, path: this.#firstName(change.path) },
-    );
+  /** With `isCallersOwn`, the entry holds only text that a confined caller wrote or could read. */
+  takeBack(id: string, { changes, folders, removedFolders = [], moves = [] }: Payload, isCallersOwn: boolean): void {
+    const top = (path: string) => this.#files.locate(path, true);
+    if (removedFolders[0]) this.#layout.makeFolders(top(removedFolders[0].path), removedFolders, true);
+    for (const { path, before, after, movedFrom } of changes) {
+      if (!isCallersOwn) this.#files.checkReadable(top(path));
+      else if (after && !before && !movedFrom) this.#files.trustIfHolds(path, after.hash);
+    }
+    this.#takeBackContent(id, changes);
+    if (folders[0]) this.#layout.removeFolders(top(folders[0]), folders, true);
+    for (const move of moves.toReversed()) this.#moveBack(id, move);
+  }
+
+  #moveBack(id: string, move: Move): void {
+    const layout = this.#layout;
+    const [from, to] = [this.#files.locate(move.from, true), this.#files.locate(move.to, true)];
+    const isThere = !layout.isFree(to.path);
+    if (isThere !== layout.isFree(from.path))
+      refuse({ code: "undo_conflict", id, line: undefined, file: (isThere ? from : to).name });
+    if (isThere) layout.move(to, from);
+    layout.removeFolders(to, move.parents, true);
+  }
+
+  #takeBackContent(id: string, stored: readonly StoredChange[]): void {
+    const changes = stored.map((change) => {
+      const path = change.replaced ? change.path : this.#firstName(change.path);
+      return path === change.path ? change : { ...change, path };
+    });
     const problems: Problem[] = [];
     const byPath = new Map(changes.map((change) => [change.path, change]));
     const movedTo = new Map(
@@ -99,16 +131,14 @@ export class Reversal {
         conflict();
       const arrival = movedTo.get(path);
       if (arrival) return movedBack(change, arrival);
-      return (
-        before && { document: documentOf(wholeBefore(change), before.mode), mode: before.mode, owner: before.owner }
-      );
+      return before && { ...before, document: documentOf(wholeBefore(change), before.mode) };
     };
 
     const results = changes.map((change) => {
       try {
         return earlier(change);
       } catch (error) {
-        problems.push(...problemsOf(error, { file: this.#contents.get(change.path)?.file.name ?? change.path }));
+        problems.push(...problemsOf(error, { file: this.#files.refer(change.path).name }));
         return undefined;
       }
     });
@@ -117,54 +147,54 @@ export class Reversal {
   }
 
   finish(): Change[] {
-    const paths = [...this.#contents.values()].map(({ file, content }) => {
+    const layout = this.#layout;
+    const paths = [...layout.slots.values()].map(({ file, content }) => {
       const { document: after, source, ...metadata } = content ?? {};
-      const from = source?.file === file ? undefined : source?.file;
-      const before = this.#files.load(from ?? file)?.document;
+      const origin = source && layout.destination(source.file);
+      const from = origin?.path === file.path ? undefined : origin;
+      const before = (source ? this.#files.load(source.file) : this.#occupant(file))?.document;
       const splices = source && before && after && inText(source.splices, before, after);
       return { file, from, before, after, splices, rawSplices: source?.splices, metadata };
     });
     const changes = changesAt(paths).filter(({ file, from, before, after }) => {
-      const isSame = !from && before && after?.raw.equals(before.raw);
-      return !isSame || this.#files.load(file)?.stats.mode !== this.#current(file.path)?.mode;
+      const isSame = !from && before && after?.hash === before.hash;
+      return !isSame || this.#occupant(file)?.stats.mode !== this.#current(file.path)?.mode;
     });
     for (const file of changes.flatMap(({ file, from }) => (from ? [file, from] : file))) {
       try {
-        this.#files.checkWritable(file);
+        this.#files.checkWritable(layout.source(file) ?? file);
       } catch (error) {
         throw new Refusal(problemsOf(error, { file: file.name }));
       }
     }
-    return changes;
+    return [...changesAt(layout.changes), ...changes];
   }
 
   /** Edits that went through different hard links are taken out of one file. */
   #firstName(path: string): string {
-    const { file, content } = this.#slot(path);
-    if (content?.source?.file !== file || !this.#files.load(file)?.stats.isFile()) return path;
+    const isInPlace = (name: string) => this.#slot(name).content?.source?.file.path === name;
+    if (!isInPlace(path) || !this.#occupant(this.#slot(path).file)?.stats.isFile()) return path;
     const first = this.#files.locate(path).path;
-    const other = this.#slot(first);
-    return other.content?.source?.file === other.file ? first : path;
+    return isInPlace(first) ? first : path;
+  }
+
+  #occupant(file: FileRef): Loaded | undefined {
+    const source = this.#layout.source(file);
+    return source && this.#files.load(source);
   }
 
   #current(path: string): Content | undefined {
     return this.#slot(path).content;
   }
 
-  #slot(path: string): { file: FileRef; content: Content | undefined } {
-    let slot = this.#contents.get(path);
+  #slot(path: string): Slot {
+    let slot = this.#layout.slots.get(path);
     if (!slot) {
       const file = this.#files.locate(path, true);
-      const loaded = this.#files.load(file);
-      slot = {
-        file,
-        content: loaded && {
-          document: loaded.document,
-          ...metadataOf(loaded),
-          source: { file, splices: [] },
-        },
-      };
-      this.#contents.set(path, slot);
+      const loaded = this.#occupant(file);
+      const source = { file: this.#layout.source(file) ?? file, splices: [] };
+      slot = { file, content: loaded && { document: loaded.document, ...metadataOf(loaded), source } };
+      this.#layout.slots.set(path, slot);
     }
     return slot;
   }

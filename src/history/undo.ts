@@ -8,7 +8,7 @@ import { entryName, type HistoryEntry, type HistoryResult, type UndoResult } fro
 import type { Entry } from "../store/history.js";
 import type { StoredChange } from "../store/payload.js";
 import { Document } from "../text/document.js";
-import { applySplices } from "../text/splice.js";
+import { applySplices, NO_BYTES } from "../text/splice.js";
 import { bytesAfter } from "./earlier-version.js";
 import { Reversal } from "./reversal.js";
 import { entriesInScope, type HistoryContext, isForeign } from "./scope.js";
@@ -33,6 +33,7 @@ const findEntry = (entries: readonly Entry[], id: string) =>
 /** Both sides of a stored change. Of a large file that has changed since, only the changed parts are known. */
 function sidesOf(change: StoredChange, files: CallFiles): [before: Document | undefined, after: Document | undefined] {
   const file = files.locate(change.path, true);
+  if (files.hides(file)) return [change.before && Document.opaque(NO_BYTES), change.after && Document.opaque(NO_BYTES)];
   const whole = bytesAfter(change, change.snapshot || !change.after ? undefined : files.open(file));
   const parts = change.surroundings ?? [];
   const after = whole ?? Buffer.concat(parts.map(({ bytes }) => bytes));
@@ -46,16 +47,24 @@ function sidesOf(change: StoredChange, files: CallFiles): [before: Document | un
 
 function changesOf(entry: Entry, context: HistoryContext): Change[] {
   const files = new CallFiles(context, {});
-  const { changes } = context.store.history.payload(entry);
+  const { changes, moves = [] } = context.store.history.payload(entry);
+  const { roots } = context;
   const sides = new Map(changes.map((change) => [change.path, sidesOf(change, files)]));
-  return changesAt(
-    changes.map(({ path, movedFrom }) => ({
+  return changesAt([
+    ...moves.map((move) => ({
+      file: roots.refer(move.to),
+      from: roots.refer(move.from),
+      before: undefined,
+      after: undefined,
+      move,
+    })),
+    ...changes.map(({ path, movedFrom }) => ({
       file: context.roots.refer(path),
       from: movedFrom === undefined ? undefined : context.roots.refer(movedFrom),
       before: sides.get(movedFrom ?? path)?.[0],
       after: sides.get(path)?.[1],
     })),
-  );
+  ]);
 }
 
 export function historyStatus(context: HistoryContext, id: string | undefined): HistoryResult {
@@ -113,21 +122,16 @@ export async function undo(
       const ids = entries.flatMap((entry) => (kind === "redo" ? entry.subjects.toReversed() : entry.id)).map(entryName);
       const files = new CallFiles(context, control);
       const reversal = new Reversal(files);
-      const vacated: string[] = [];
       for (const entry of entries) {
-        const payload = context.store.history.payload(entry);
-        reversal.takeBack(kind === "redo" ? ids.join(" ") : entryName(entry.id), payload);
-        vacated.unshift(...payload.folders);
+        const name = kind === "redo" ? ids.join(" ") : entryName(entry.id);
+        reversal.takeBack(name, context.store.history.payload(entry), entry.confined === true);
       }
       const changes = reversal.finish();
-      const reports = changes.map((change) => change.report(!preview, diffChars));
+      const reports = changes.filter(({ quiet }) => !quiet).map((change) => change.report(!preview, diffChars));
       if (!preview) {
         await writer.lock(changes, files);
         if (!writer.verify()) continue;
-        await writer.commit(
-          { kind, tool: kind, subjects: entries.flatMap((entry) => [entry.id, ...entry.subjects]) },
-          vacated,
-        );
+        await writer.commit({ kind, tool: kind, subjects: entries.flatMap((entry) => [entry.id, ...entry.subjects]) });
         observe(changes, context);
       }
       return { ok: true, kind: "undo", action: kind, preview, ids, files: reports };

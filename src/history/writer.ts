@@ -9,15 +9,16 @@ import { entryName } from "../results.js";
 import type { FileSummary, NewEntry } from "../store/history.js";
 import { commit } from "../transaction/commit.js";
 import type { Exclusion } from "../transaction/exclusion.js";
-import { scopesOf } from "../transaction/locks.js";
-import { isUntouched, lockedPaths, type Write, writesOf } from "../transaction/writes.js";
+import { fewScopes } from "../transaction/locks.js";
+import { CannotMove } from "../transaction/moves.js";
+import { firstTouched, scopesFor, type Work, wholesOf, workOf } from "../transaction/writes.js";
 import { type HistoryContext, ownerMark, workspaceKey } from "./scope.js";
 
 const MOST_PLANS = 4;
 const SUMMARY_FILES = 3;
 
 function summarize(changes: readonly Change[]): NewEntry["summary"] {
-  const changed = changes.filter(({ status }) => status !== "unchanged");
+  const changed = changes.filter(({ status, quiet }) => status !== "unchanged" && !quiet);
   const files = changed
     .slice(0, SUMMARY_FILES)
     .map(({ file, status, counts }) => ({ path: file.path, status, ...counts }) as FileSummary);
@@ -25,10 +26,11 @@ function summarize(changes: readonly Change[]): NewEntry["summary"] {
 }
 
 export class Writer {
+  canMove = true;
   readonly #context: HistoryContext;
   readonly #control: Control;
   #changes: readonly Change[] = [];
-  #writes: readonly Write[] = [];
+  #work: Work = { moves: [], madeFolders: [], writes: [], removedFolders: [] };
   #plans = 0;
   #exclusion: Exclusion | undefined;
   #scopes: readonly string[] = [];
@@ -41,10 +43,10 @@ export class Writer {
   /** Held until `unlock`, so a plan that has to be made again can't be overtaken a second time. */
   async lock(changes: readonly Change[], files: CallFiles): Promise<void> {
     this.#changes = changes;
-    this.#writes = writesOf(changes, files);
-    for (const { file, after } of this.#writes)
+    this.#work = workOf(changes, files);
+    for (const { file, after } of this.#work.writes)
       if (isLinkMode(after?.mode ?? 0)) this.#context.roots.checkNewLink(file);
-    const scopes = scopesOf(this.#writes.flatMap(lockedPaths), this.#context.roots.roots);
+    const scopes = fewScopes(scopesFor(this.#work), this.#context.roots.roots);
     if (scopes.every((scope) => this.#scopes.some((held) => isInside(held, scope)))) return;
     this.#scopes = scopes;
     this.#exclusion = await this.#context.exclusion();
@@ -53,30 +55,35 @@ export class Writer {
 
   /** Whether the files are still as they were planned on. Refuses if they never hold still. */
   verify(): boolean {
-    const touched = this.#writes.find((write) => !isUntouched(write));
-    if (touched && ++this.#plans === MOST_PLANS) refuse({ code: "changed_meanwhile", file: touched.file.name });
+    const touched = firstTouched(this.#work);
+    if (touched && ++this.#plans === MOST_PLANS) refuse({ code: "changed_meanwhile", file: touched });
     return !touched;
   }
 
-  /** Gives the name of the new history entry. */
-  async commit(
-    purpose: Pick<NewEntry, "kind" | "tool" | "subjects">,
-    vacated: readonly string[] = [],
-  ): Promise<string> {
+  /** Gives the name of the new history entry, or nothing if the call must be planned again without moves. */
+  async commit(purpose: Pick<NewEntry, "kind" | "tool" | "subjects">): Promise<string | undefined> {
     const context = this.#context;
-    const folder = commonFolder(this.#writes.map(({ file }) => file.path));
+    const folder = commonFolder([...this.#work.writes.map(({ file }) => file.path), ...wholesOf(this.#work)]);
     const summary = summarize(this.#changes);
     const entry = {
       ...purpose,
       workspace: workspaceKey(context),
       owner: ownerMark(context),
+      confined: context.roots.confined,
       summary,
       folder,
       scopes: this.#scopes,
       time: Date.now(),
     };
-    const transaction = { writes: this.#writes, entry, keep: context.settings.history, vacated };
-    return entryName(await commit(context.store.history, transaction, this.#control));
+    const transaction = { ...this.#work, entry, keep: context.settings.history };
+    try {
+      return entryName(await commit(context.store.history, transaction, this.#control));
+    } catch (error) {
+      if (!(error instanceof CannotMove)) throw error;
+      if (purpose.kind !== "edit") refuse({ code: "io", cause: error.message });
+      this.canMove = false;
+      return undefined;
+    }
   }
 
   unlock(): void {

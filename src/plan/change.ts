@@ -13,6 +13,19 @@ import type { FileRef } from "./files.js";
 export interface Metadata {
   readonly mode?: number;
   readonly owner?: { readonly uid: number; readonly gid: number };
+  /** Extended attributes. Without the list, a file has those that it inherits. */
+  readonly attributes?: readonly { readonly name: string; readonly value: Buffer }[];
+}
+
+export interface Folder extends Metadata {
+  readonly path: string;
+}
+
+export interface Move {
+  readonly from: string;
+  readonly to: string;
+  /** The folders to make for it, outermost first. */
+  readonly parents: readonly string[];
 }
 
 export interface ChangeFields {
@@ -31,6 +44,12 @@ export interface ChangeFields {
   readonly notes?: readonly Note[];
   /** The caller supplied the whole text. */
   readonly whole?: boolean;
+  /** A change with one of these three has no content (`layout.ts`). */
+  readonly move?: Move;
+  readonly madeFolders?: readonly Folder[];
+  readonly removedFolders?: readonly Folder[];
+  /** It only serves other changes, so no answer lists it. */
+  readonly quiet?: boolean;
 }
 
 export type Change = ChangeFields & Comparison;
@@ -50,7 +69,8 @@ class Comparison {
   }
 
   get status(): FileReport["status"] {
-    const { before, after, from } = this.#fields;
+    const { before, after, from, move, madeFolders } = this.#fields;
+    if (move || madeFolders) return move ? "renamed" : "created";
     return !after ? "deleted" : !before ? "created" : from ? "renamed" : before === after ? "unchanged" : "modified";
   }
 
@@ -94,9 +114,9 @@ class Comparison {
 
 /** Makes changes from what becomes of each path. A rename touches two paths, and is one change. */
 export function changesAt(paths: readonly ChangeFields[]): Change[] {
-  const movedAway = new Set(paths.map(({ from }) => from?.path));
+  const movedAway = new Set(paths.map(({ from, move }) => !move && from?.path));
   return paths
     .map((fields) => (!fields.from && movedAway.has(fields.file.path) ? { ...fields, before: undefined } : fields))
-    .filter(({ before, after }) => before || after)
+    .filter((one) => one.before || one.after || one.move || one.madeFolders || one.removedFolders)
     .map((fields) => Object.assign(new Comparison(fields), fields));
 }

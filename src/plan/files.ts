@@ -3,6 +3,8 @@ import type { LeftOut } from "../problem.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import type { LineRange, Text } from "../text/text.js";
+import type { Metadata } from "./change.js";
+import type { Revision } from "./draft.js";
 
 export interface FileRef {
   /** Absolute, with links resolved: two ways to one file give one path. */
@@ -37,6 +39,22 @@ export interface Files {
   peek(file: FileRef): Document | undefined;
   /** A folder's entries in order, with a slash after each folder. */
   list(folder: FileRef): string[];
+  /** As `open`, but it may be set aside. */
+  version(file: FileRef): Document | undefined;
+  setAside(file: FileRef, before: Document, revision: Revision): Revision & { before: Document };
+  /** Names a real path that is known to be allowed. */
+  refer(path: string): FileRef;
+  hides(file: FileRef): boolean;
+  sizeOf(file: FileRef): number;
+  metadataOf(path: string): Metadata | undefined;
+  /** Of a real path. A symbolic link is a file. */
+  entryKind(path: string): "file" | "folder" | undefined;
+  /** The entry and all below it. */
+  entriesIn(path: string): [path: string, kind: "file" | "folder"][];
+  /** False once the file system has refused to rename something in one step. */
+  readonly canMove: boolean;
+  checkFolder(folder: FileRef): void;
+  checkMove(from: FileRef, to: FileRef, carried: readonly (readonly [from: string, to: string])[]): void;
   nearNames(file: FileRef): string[];
   checkWritable(file: FileRef): void;
   /** Refuses if someone else changed the file since the caller saw it. */

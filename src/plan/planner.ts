@@ -1,7 +1,7 @@
 // Plans a batch: each operation in turn, and then what they come to together.
 import { MAX_OPERATIONS } from "../limits.js";
 import { type Problem, problemsOf, refuse } from "../problem.js";
-import { checkNoFolder, isWholeFile, type Site } from "./actions/action.js";
+import { checkNoFolder, isOnFolder, isWholeFile, type Site } from "./actions/action.js";
 import { actionOf, isWriting, planAction } from "./actions/table.js";
 import { addressOf, onePlace, placesToRead } from "./anywhere.js";
 import type { Change } from "./change.js";
@@ -38,8 +38,8 @@ function withAddressing(step: Step, site: Site): Step {
 
 async function planAt(found: Place, step: Step, index: number, planning: Planning): Promise<void> {
   const place = found.gap ? await withWholeName(found, step, planning) : found;
-  if (isWriting(step)) checkNoFolder(place.path);
   const site = { ...planning, place, index };
+  if (isWriting(step) && place.path.endsWith("/") && !isOnFolder(site)) checkNoFolder(place.path);
   // `exclude` has done its work in finding the name.
   const rest = place.scope === undefined ? step : { ...step, exclude: undefined };
   await planAction(actionOf(withAddressing(rest, site), site), site);

@@ -1,59 +1,97 @@
+// The files as the operations so far have left them.
 import { dirname } from "node:path";
+import { MEGABYTE } from "../limits.js";
 import { problemsOf, Refusal, refuse } from "../problem.js";
 import { Document } from "../text/document.js";
 import { NO_BYTES } from "../text/splice.js";
 import { type Change, type ChangeFields, changesAt } from "./change.js";
-import { Draft } from "./draft.js";
+import { Draft, type Note, type Revision } from "./draft.js";
 import type { FileRef, Files } from "./files.js";
+import { Layout, rebased } from "./layout.js";
 
 /** A file's content on its way through a batch, under whatever name it has by now. */
-export interface Entry {
+export interface Content {
   draft: Draft;
   /** Where the content was before the call; undefined if the batch created it. */
   readonly origin: FileRef | undefined;
 }
 
+/** What is kept of a draft whose bytes are not. */
+interface SetAside extends Revision {
+  readonly origin: FileRef;
+  readonly before: Document;
+  readonly notes: readonly Note[];
+}
+
 interface Slot {
-  readonly file: FileRef;
-  readonly before: Document | undefined;
-  entry: Entry | undefined;
+  file: FileRef;
+  /** The file on disk that is at this path once the moves are made. */
+  readonly occupant: FileRef | undefined;
+  content: Content | SetAside | undefined;
   targeted: boolean;
 }
 
-function outcomeOf({ draft, origin }: Entry, file: FileRef): Partial<ChangeFields> {
-  const { document: after, splices, rawSplices } = draft.finish();
-  const { original: before, notes, overwritten: whole } = draft;
-  if (!origin) return { after, notes, whole: true };
-  return { from: origin.path === file.path ? undefined : origin, before, after, splices, rawSplices, notes, whole };
+/** A larger file is renamed without being read. */
+const MOST_READ_TO_RENAME = MEGABYTE;
+
+function resumed({ origin, before, document, splices, notes }: SetAside): Content {
+  const draft = new Draft(before.atHand());
+  if (splices.length > 0) draft.apply(splices);
+  draft.mark = document.format.mark;
+  draft.notes.push(...notes);
+  return { draft, origin };
 }
 
-/** The files as the operations so far have left them. */
 export class Tree {
   readonly #files: Files;
-  readonly #slots = new Map<string, Slot>();
+  readonly #layout: Layout<Slot>;
+  #carried: FileRef[] = [];
   #hasNewNames = false;
 
   constructor(files: Files) {
     this.#files = files;
+    this.#layout = new Layout(files);
   }
 
-  /** The files that an operation has set out to change, and that still exist. */
+  /** The files that an operation has set out to change or has moved, and that still exist. */
   get targeted(): FileRef[] {
-    return [...this.#slots.values()].filter((slot) => slot.targeted && slot.entry).map((slot) => slot.file);
+    const { slots } = this.#layout;
+    const opened = [...slots.values()].filter((slot) => slot.targeted && slot.content).map((slot) => slot.file);
+    const isReadable = (file: FileRef) =>
+      !slots.get(file.path)?.targeted && !this.#files.hides(this.#layout.source(file) ?? file);
+    return [...opened, ...this.#carried.filter(isReadable)];
   }
 
-  /** Whether the batch has made this file, which the disk doesn't show yet. Locating a missing file is slow, so it is put off. */
+  /** Whether the batch has put a file here, which the disk doesn't show yet. Locating a missing file is slow, so it is put off. */
   hasCreated(locate: () => FileRef): boolean {
-    const slot = this.#hasNewNames ? this.#slots.get(locate().path) : undefined;
-    return slot?.entry !== undefined && slot.before === undefined;
+    return this.#hasNewNames && this.#kind(locate()) === "file";
   }
 
-  find(file: FileRef, encoding?: string): Entry | undefined {
-    const { entry } = this.#slot(file, encoding);
-    if (!entry || encoding === undefined || encoding === entry.draft.original.format.named) return entry;
-    if (entry.draft.isEdited) refuse({ code: "conflicting_arguments", keys: ["encoding"] });
-    entry.draft = new Draft(entry.draft.original.as(encoding));
-    return entry;
+  /** A symbolic link is a file. */
+  #kind({ path }: FileRef): "file" | "folder" | undefined {
+    const slot = this.#layout.slots.get(path);
+    return slot ? slot.content && "file" : this.#layout.kindAfterMoves(path);
+  }
+
+  /** Also one that only holds what the batch has created. */
+  isFolder(file: FileRef): boolean {
+    const kind = this.#kind(file);
+    return kind ? kind === "folder" : this.#hasNewNames && !this.#layout.isFree(file.path);
+  }
+
+  /** The files in a folder, at any depth, whether or not they are ignored. */
+  filesIn(folder: FileRef): FileRef[] {
+    return this.#layout.list(folder.path).files.map((path) => this.#files.refer(path));
+  }
+
+  find(file: FileRef, encoding?: string): Content | undefined {
+    const slot = this.#slot(file, encoding);
+    const content = slot.content && ("draft" in slot.content ? slot.content : resumed(slot.content));
+    slot.content = content;
+    if (!content || encoding === undefined || encoding === content.draft.original.format.named) return content;
+    if (content.draft.isEdited) refuse({ code: "conflicting_arguments", keys: ["encoding"] });
+    content.draft = new Draft(content.draft.original.as(encoding));
+    return content;
   }
 
   /** An existing file's draft, for reading as text. */
@@ -69,6 +107,16 @@ export class Tree {
     return draft;
   }
 
+  /** For work on more files than fit in memory: a draft that is opened for its turn must not be kept beyond it. */
+  *oneByOne(files: readonly FileRef[]): Generator<FileRef> {
+    for (const file of files) {
+      const wasOpen = "draft" in (this.#layout.slots.get(file.path)?.content ?? {});
+      yield file;
+      const slot = this.#layout.slots.get(file.path);
+      if (slot && !wasOpen) this.#setAside(slot);
+    }
+  }
+
   /** Adds a file. Its first text becomes the original that later line numbers refer to. */
   create(file: FileRef, encoding: string | undefined, fill: (draft: Draft) => void): Draft {
     const blank = new Draft(Document.decode(NO_BYTES, encoding));
@@ -76,63 +124,126 @@ export class Tree {
     if (/^utf-(16|32)/.test(blank.original.format.codec.name)) blank.mark = blank.original.possibleMark;
     fill(blank);
     const draft = new Draft(blank.finish().document);
-    this.#target(file).entry = { draft, origin: undefined };
+    this.#target(file).content = { draft, origin: undefined };
     return draft;
   }
 
   remove(file: FileRef): void {
-    if (!this.find(file)) this.#missing(file);
-    this.#target(file).entry = undefined;
+    if (!this.#slot(file).content) this.#missing(file);
+    this.#target(file).content = undefined;
   }
 
+  /** Its files are removed first, and are then what the answer lists. */
+  removeFolder(folder: FileRef, hadFiles: boolean): void {
+    this.#files.checkFolder(this.#layout.source(folder) ?? folder);
+    this.#layout.removeFolders(folder, this.#layout.list(folder.path).folders, hadFiles);
+  }
+
+  /** Takes a file, a symbolic link or a folder. */
   rename(from: FileRef, to: FileRef): void {
-    const entry = this.find(from) ?? this.#missing(from);
-    if (this.#slots.has(to.path) ? this.find(to) : this.#files.kind(to.path)) refuse({ code: "exists", path: to.name });
-    const [source, destination] = [this.#target(from), this.#target(to)];
-    source.entry = undefined;
-    destination.entry = entry;
+    const layout = this.#layout;
+    const isFolder = this.isFolder(from);
+    if (isFolder ? layout.isFree(from.path) : !this.#kind(from)) this.#missing(from);
+    if (isFolder) this.#files.checkFolder(layout.source(from) ?? from);
+    if (isFolder && rebased(to.path, from.path, to.path) && to.path !== from.path)
+      refuse({ code: "into_itself", path: to.name });
+    const isOpen = layout.slots.has(from.path);
+    const source = layout.source(from);
+    const isWhole = isFolder || (!isOpen && source && this.#files.sizeOf(source) > MOST_READ_TO_RENAME);
+    if (isWhole ? !layout.isFree(to.path) : this.#kind(to)) refuse({ code: "exists", path: to.name });
+    if (isWhole && this.#files.canMove) this.#move(from, to);
+    else if (isFolder) this.#rebuild(from, to);
+    else {
+      const [emptied, filled] = [this.#target(from), this.#target(to)];
+      [emptied.content, filled.content] = [undefined, emptied.content];
+    }
   }
 
   /** Refuses with the problems of every file whose new text can't be encoded. */
   finish(): Change[] {
     const planned: ChangeFields[] = [];
     const problems = [];
-    for (const { file, before, entry, targeted } of this.#slots.values()) {
-      if (!targeted || (!before && !entry)) continue;
+    for (const { file, occupant, content, targeted } of this.#layout.slots.values()) {
+      if (!targeted || (!occupant && !content)) continue;
       try {
-        if (!before) this.#checkFolders(file.path);
-        planned.push({ file, before, after: undefined, ...(entry && outcomeOf(entry, file)) });
+        if (!occupant) this.#checkFolders(file.path);
+        const before = occupant && this.#files.version(occupant);
+        planned.push({ file, before, after: undefined, ...(content && this.#outcomeOf(content, file)) });
       } catch (error) {
         problems.push(...problemsOf(error, { file: file.name }));
       }
     }
     if (problems.length > 0) throw new Refusal(problems);
-    return changesAt(planned);
+    return changesAt([...this.#layout.changes, ...planned]);
+  }
+
+  #outcomeOf(content: Content | SetAside, file: FileRef): Partial<ChangeFields> {
+    const { document: after, splices, rawSplices } = "draft" in content ? content.draft.finish() : content;
+    const { notes } = "draft" in content ? content.draft : content;
+    if (!content.origin) return { after, notes, whole: true };
+    const [before, whole] = "draft" in content ? [content.draft.original, content.draft.overwritten] : [content.before];
+    const from = this.#layout.destination(content.origin);
+    return { from: from.path === file.path ? undefined : from, before, after, splices, rawSplices, notes, whole };
+  }
+
+  #setAside(slot: Slot): void {
+    const { draft, origin } = (slot.content ?? {}) as Partial<Content>;
+    if (!draft || !origin || !this.#files.version(origin)?.isSetAside) return;
+    try {
+      slot.content = { origin, notes: draft.notes, ...this.#files.setAside(origin, draft.original, draft.finish()) };
+    } catch (error) {
+      throw new Refusal(problemsOf(error, { file: slot.file.name }));
+    }
+  }
+
+  #move(from: FileRef, to: FileRef): void {
+    this.#checkFolders(to.path);
+    const staying = this.#carried.filter(({ path }) => !rebased(path, from.path, to.path));
+    this.#carried = [...staying, ...this.#layout.move(from, to)];
+    this.#hasNewNames = true;
+  }
+
+  /** Where the file system can't move a folder, its files are renamed into a new one. */
+  #rebuild(from: FileRef, to: FileRef): void {
+    const target = (path: string) => rebased(path, from.path, to.path) as string;
+    const { folders } = this.#layout.list(from.path);
+    this.#layout.makeFolders(
+      to,
+      folders.map((path) => ({ ...this.#files.metadataOf(path), path: target(path) })),
+      true,
+    );
+    for (const file of this.filesIn(from)) {
+      for (const _ of this.oneByOne([file])) this.#slot(file);
+      this.rename(file, this.#files.refer(target(file.path)));
+    }
+    this.#layout.removeFolders(from, folders, true);
   }
 
   #slot(file: FileRef, encoding?: string): Slot {
-    let slot = this.#slots.get(file.path);
+    let slot = this.#layout.slots.get(file.path);
     if (!slot) {
-      const before = this.#files.open(file, encoding);
-      slot = { file, before, entry: before && { draft: new Draft(before), origin: file }, targeted: false };
-      this.#slots.set(file.path, slot);
+      const source = this.#layout.source(file);
+      const before = source && this.#files.open(source, encoding);
+      const content = before && { draft: new Draft(before), origin: source };
+      slot = { file, occupant: before && source, content, targeted: false };
+      this.#layout.slots.set(file.path, slot);
     }
     return slot;
   }
 
   #target(file: FileRef): Slot {
     const slot = this.#slot(file);
-    if (!slot.targeted) this.#files.checkWritable(file);
+    if (!slot.targeted)
+      for (const name of new Set([this.#layout.source(file) ?? file, file])) this.#files.checkWritable(name);
     slot.targeted = true;
-    this.#hasNewNames ||= !slot.before;
+    this.#hasNewNames ||= !slot.occupant;
     return slot;
   }
 
   #checkFolders(path: string): void {
     const folder = dirname(path);
-    const slot = this.#slots.get(folder);
-    const kind = slot?.before || slot?.entry ? "file" : this.#files.kind(folder);
-    if (kind === "file") refuse({ code: "not_a_folder", path: this.#files.locate(folder).name });
+    const kind = this.#layout.slots.get(folder)?.content ? "file" : this.#layout.kindAfterMoves(folder);
+    if (kind === "file") refuse({ code: "not_a_folder", path: this.#files.refer(folder).name });
     if (!kind && folder !== path) this.#checkFolders(folder);
   }
 

@@ -24,6 +24,8 @@ export interface NewEntry {
   readonly scopes: readonly string[];
   /** The server process that made it, if one did. */
   readonly owner: string | null;
+  /** Its caller was confined to its roots, as an agent is. */
+  readonly confined?: boolean;
   readonly tool: string;
   readonly time: number;
   /** A rollback's edits; a redo's rollback, then that one's edits. */

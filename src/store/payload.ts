@@ -1,5 +1,5 @@
 // The body of a history entry: what a transaction did to each path, with all that is needed to take it back.
-import type { Metadata } from "../plan/change.js";
+import type { Folder, Metadata, Move } from "../plan/change.js";
 import { NO_BYTES, type Splice } from "../text/splice.js";
 
 type StoredState = Metadata & { readonly hash: string };
@@ -30,6 +30,10 @@ export interface Payload {
   readonly folders: readonly string[];
   /** Folders that it removes once they are empty. */
   readonly vacated: readonly string[];
+  /** Those folders as they were. */
+  readonly removedFolders?: readonly Folder[];
+  /** Made before the changes, whose paths hold after them. */
+  readonly moves?: readonly Move[];
 }
 
 /** The whole old bytes of a change that put other content, or none, at its path. */

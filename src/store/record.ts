@@ -2,14 +2,15 @@
 //   lines of JSON, which can be read without the rest
 //   the large buffers of the body
 //   the body as JSON, in which a buffer is {"$": base64} or {"$": [offset, length, hash]}
-//   that JSON's length (12 digits) and hash, then "sealed"
-import { closeSync, fstatSync, openSync, readSync, statSync, truncateSync, writeSync } from "node:fs";
+//   that JSON's length (12 digits) and hash, "sealed", and a mark of progress (6 digits), which alone is ever rewritten
+import { closeSync, fstatSync, fsyncSync, openSync, readSync, statSync, truncateSync, writeSync } from "node:fs";
 import { causeOf, Refusal, refuse } from "../problem.js";
 import { hashOf } from "../text/hash.js";
 
 const INLINE_BYTES = 2048;
-const SEAL = /^(\d{12})(\w{32})sealed$/;
-const SEAL_BYTES = 50;
+const SEAL = /^(\d{12})(\w{32})sealed\d{6}$/;
+const SEAL_BYTES = 56;
+const MARK_BYTES = 6;
 
 /** Turns a failure in the store into a refusal that names the file. */
 export function inStore<Value>(path: string, work: () => Value): Value {
@@ -21,6 +22,10 @@ export function inStore<Value>(path: string, work: () => Value): Value {
     const isDamaged = error instanceof SyntaxError || /malformed|not a database|no such (table|column)/.test(cause);
     return refuse({ code: isDamaged ? "store_damaged" : "store_unavailable", path, cause });
   }
+}
+
+function writeFully(descriptor: number, bytes: Buffer, position: number): void {
+  for (let at = 0; at < bytes.length; ) at += writeSync(descriptor, bytes, at, bytes.length - at, position + at);
 }
 
 export class RecordWriter {
@@ -50,7 +55,9 @@ export class RecordWriter {
 
   seal(detachedBody: unknown): void {
     const json = Buffer.from(JSON.stringify(detachedBody));
-    this.#write(Buffer.concat([json, Buffer.from(`${String(json.length).padStart(12, "0")}${hashOf(json)}sealed`)]));
+    this.#write(
+      Buffer.concat([json, Buffer.from(`${String(json.length).padStart(12, "0")}${hashOf(json)}sealed000000`)]),
+    );
   }
 
   close(): void {
@@ -58,16 +65,28 @@ export class RecordWriter {
   }
 
   #write(bytes: Buffer): number {
-    inStore(this.path, () => {
-      for (let at = 0; at < bytes.length; )
-        at += writeSync(this.descriptor, bytes, at, bytes.length - at, this.size + at);
-    });
+    inStore(this.path, () => writeFully(this.descriptor, bytes, this.size));
     this.size += bytes.length;
     return this.size - bytes.length;
   }
 }
 
 export const unseal = (path: string): void => inStore(path, () => truncateSync(path, statSync(path).size - 1));
+
+export const progressOf = (path: string): number => Number(readPart(path, -MARK_BYTES, MARK_BYTES).toString());
+
+export function markProgress(path: string, mark: number): void {
+  inStore(path, () => {
+    const descriptor = openSync(path, "r+");
+    try {
+      const bytes = Buffer.from(String(mark).padStart(MARK_BYTES, "0"));
+      writeFully(descriptor, bytes, fstatSync(descriptor).size - MARK_BYTES);
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+}
 
 /** A negative position counts from the end. */
 function readPart(path: string, position: number, length: number, hash?: string): Buffer {

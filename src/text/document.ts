@@ -28,15 +28,16 @@ const STAND_INS = [STRAY_BYTE, "\ufffd"];
 
 /** One version of a file: its bytes, and their meaning as text. */
 export class Document {
-  readonly raw: Buffer;
-  readonly text: Text;
   readonly format: Format;
+  readonly #raw: Buffer;
+  readonly #text: Text;
+  #reload: (() => Document) | undefined;
   #hash: string | undefined;
   #id: string | undefined;
 
   private constructor(raw: Buffer, text: Text, format: Format) {
-    this.raw = raw;
-    this.text = text;
+    this.#raw = raw;
+    this.#text = text;
     this.format = format;
   }
 
@@ -58,6 +59,29 @@ export class Document {
   /** Bytes that can be moved or deleted, but not read or edited. */
   static opaque(raw: Buffer): Document {
     return new Document(raw, new Text(NO_BYTES), { codec: UTF8, mark: NO_BYTES, binary: true, named: undefined });
+  }
+
+  get raw(): Buffer {
+    return this.atHand().#raw;
+  }
+
+  get text(): Text {
+    return this.atHand().#text;
+  }
+
+  get isSetAside(): boolean {
+    return this.#reload !== undefined;
+  }
+
+  /** The same version without its bytes, which `reload` gives whenever they are asked for. */
+  setAside(reload: () => Document): Document {
+    const light = new Document(NO_BYTES, new Text(NO_BYTES), this.format);
+    [light.#hash, light.#reload] = [this.hash, reload];
+    return light;
+  }
+
+  atHand(): Document {
+    return this.#reload?.() ?? this;
   }
 
   get hash(): string {

@@ -1,11 +1,17 @@
 // Changes users' files, all or none, through errors and crashes. docs/commit.md gives the protocol.
 import { unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { writersOf } from "../files/appenders.js";
 import type { Control } from "../files/control.js";
+import { entryStats } from "../files/disk.js";
+import { ancestry } from "../files/paths.js";
 import { MEGABYTE } from "../limits.js";
+import type { Folder, Move } from "../plan/change.js";
+import { pathAfter, pathBefore } from "../plan/layout.js";
 import { errorCode, problemsOf, Refusal, refuse } from "../problem.js";
 import type { Entry, History, NewEntry } from "../store/history.js";
 import { RecordWriter } from "../store/record.js";
+import { makeMoves } from "./moves.js";
 import { recover } from "./recovery.js";
 import {
   AT_ONCE,
@@ -14,7 +20,7 @@ import {
   flushFolder,
   flushFoldersOf,
   isDenied,
-  makeFolders,
+  makeFolder,
   missingFolders,
   removeIfPresent,
   removeLitter,
@@ -25,15 +31,12 @@ import {
   tryLink,
   writeInPlace,
 } from "./staging.js";
-import { isUntouched, toStored, type Write } from "./writes.js";
+import { isUntouched, toStored, type Work, type Write } from "./writes.js";
 
-export interface Transaction {
-  readonly writes: readonly Write[];
+export interface Transaction extends Work {
   readonly entry: NewEntry;
   /** How many entries its owner keeps. */
   readonly keep: number;
-  /** Folders to remove afterwards if they are empty. */
-  readonly vacated: readonly string[];
 }
 
 interface Staged extends Write {
@@ -51,15 +54,15 @@ const isHardLinked = ({ before }: Write) => before?.stats.isFile() === true && b
 
 /** Starts writing the temp file, unless the file has to keep its inode. */
 async function prepare(staged: Staged): Promise<void> {
-  const { file, before, after, movedFrom, splices, temp } = staged;
+  const { before, after, movedFrom, splices, temp } = staged;
   const isEdit = splices !== undefined && before?.stats.isFile() === true;
   staged.inPlace ||= isEdit && isHardLinked(staged);
   if (staged.inPlace) return;
   // A copy of its bytes could not rejoin the other links if the transaction failed.
-  if (before && isHardLinked(staged)) tryLink(file.path, before.stats, restoringName(temp));
+  if (before && isHardLinked(staged)) tryLink(before.path, before.stats, restoringName(temp));
   if (!after) return;
   const isMere = movedFrom?.stats.isFile() && movedFrom.document.hash === after.document.hash;
-  if (movedFrom && isMere && tryLink(movedFrom.file.path, movedFrom.stats, temp)) return;
+  if (movedFrom && isMere && tryLink(movedFrom.path, movedFrom.stats, temp)) return;
   try {
     return (isEdit ? stage : stageAsAllowed)(temp, after.document.raw, after);
   } catch (error) {
@@ -70,21 +73,41 @@ async function prepare(staged: Staged): Promise<void> {
   }
 }
 
+/** A temp file must not be carried off by a move, nor wait for a folder that is made only after the moves. */
+function tempFolderFor(path: string, moves: readonly Move[]): string {
+  const staysPut = (folder: string) =>
+    pathAfter(moves, folder) === folder && pathBefore(moves, folder) === folder && entryStats(folder);
+  return (moves.length > 0 && ancestry(dirname(path)).find(staysPut)) || dirname(path);
+}
+
+/** Outermost first. */
+function foldersToMake({ moves, madeFolders, writes }: Work): Folder[] {
+  const exists = (path: string) => entryStats(pathBefore(moves, path) ?? "");
+  const given = new Map(madeFolders.map((folder) => [folder.path, folder]));
+  const needing = [
+    ...[...given.keys()].map((path) => join(path, "*")),
+    ...writes.flatMap(({ file, before }) => (before ? [] : file.path)),
+  ];
+  return missingFolders(needing, exists).map((path) => given.get(path) ?? { path });
+}
+
 /** Puts the temp files and the record of the old bytes on disk, and gives the record's size. */
 async function stageAll(
   staged: readonly Staged[],
-  folders: readonly string[],
-  vacated: readonly string[],
+  toMake: readonly Folder[],
+  { moves, removedFolders }: Work,
   entry: Entry,
   history: History,
   control: Control,
 ): Promise<number> {
+  const folders = toMake.map(({ path }) => path);
+  const early = moves.length > 0 ? [] : toMake;
   const record = new RecordWriter(history.pending.pathOf(entry));
   let flushes: Promise<void>[] = [];
   const start = (flush: Promise<void>) => flushes.push(flush) && flush.catch(() => {});
   try {
-    record.lines(entry, { temps: staged.map(({ temp }) => temp), folders });
-    makeFolders(folders);
+    record.lines(entry, { temps: staged.map(({ temp }) => temp), folders: early.map(({ path }) => path) });
+    early.forEach(makeFolder);
     const changes: unknown[] = [];
     let unflushed = 0;
     for (const one of staged) {
@@ -97,7 +120,13 @@ async function stageAll(
       unflushed += one.after?.document.raw.length ?? 0;
       control.onProgress?.("write", changes.length, staged.length);
     }
-    record.seal({ changes, folders, vacated });
+    record.seal({
+      changes,
+      folders,
+      moves,
+      vacated: removedFolders.map(({ path }) => path),
+      removedFolders: record.detach(removedFolders),
+    });
     start(flushDescriptor(record.descriptor));
     start(flushFolder(dirname(record.path)));
     await allFinished(flushes);
@@ -125,23 +154,28 @@ export async function commit(
   control: Control,
   pinned: readonly string[] = [],
 ): Promise<number> {
-  const { writes, vacated, keep } = transaction;
+  const { moves, writes, removedFolders, keep } = transaction;
+  const writers = writersOf(writes.flatMap(({ before, splices }) => (splices && before?.path) || []));
+  const atRisk = writes.find(({ before }) => writers.get(before?.path ?? "") === "at its place");
+  if (atRisk) refuse({ code: "being_written", file: atRisk.file.name });
   const tag = Math.random().toString(36).slice(2, 10);
   const staged = writes.map(
     (write, index): Staged => ({
       ...write,
-      temp: join(dirname(write.file.path), `.deftedit-${tag}-${index}.tmp`),
-      inPlace: pinned.includes(write.file.path),
+      temp: join(tempFolderFor(write.file.path, moves), `.deftedit-${tag}-${index}.tmp`),
+      inPlace: pinned.includes(write.file.path) || writers.has(write.before?.path ?? ""),
     }),
   );
-  const folders = missingFolders(writes.flatMap(({ file, before }) => (before ? [] : file.path)));
+  const folders = foldersToMake(transaction);
   const entry = history.number(transaction.entry);
   let reached = 0;
   let mountPoint: string | undefined;
   let size: number;
   try {
-    size = await stageAll(staged, folders, vacated, entry, history, control);
+    size = await stageAll(staged, folders, transaction, entry, history, control);
     if (control.signal?.aborted) refuse({ code: "cancelled" });
+    await makeMoves(moves, history.pending.pathOf(entry));
+    if (moves.length > 0) folders.forEach(makeFolder);
     for (const one of staged) {
       try {
         if (!isUntouched(one)) refuse({ code: "changed_meanwhile" });
@@ -153,7 +187,7 @@ export async function commit(
         blaming(one)(error);
       }
     }
-    await flushFoldersOf([...writes.map(({ file }) => file.path), ...folders]);
+    await flushFoldersOf([...writes.map(({ file }) => file), ...folders].map(({ path }) => path));
   } catch (error) {
     await recover(history, entry, `refused${reached}`).catch((failure) => {
       history.pending.conclude(entry, `refused${reached}`);
@@ -163,7 +197,10 @@ export async function commit(
     throw error;
   }
   try {
-    removeLitter({ temps: staged.filter(isHardLinked).map(({ temp }) => temp), folders: vacated });
+    removeLitter({
+      temps: staged.filter(isHardLinked).map(({ temp }) => temp),
+      folders: removedFolders.map(({ path }) => path),
+    });
     history.finish(entry);
     history.trim(entry, keep, size);
   } catch {

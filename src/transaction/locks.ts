@@ -3,7 +3,7 @@
 // and each of those is a SQLite transaction on an empty file.
 import { accessSync, constants, lstatSync, mkdirSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ancestry, commonFolder, isInside } from "../files/paths.js";
 import { refuse, type Signal } from "../problem.js";
@@ -14,9 +14,9 @@ const PATIENCE_SECONDS = 60;
 const MOST_SCOPES = 32;
 const MOST_KEPT_OPEN = 64;
 
-/** A folder's own files share the scope `FOLDER/*`. Many such scopes give way to one in each root that holds them all. */
-export function scopesOf(paths: readonly string[], roots: readonly string[]): string[] {
-  const scopes = [...new Set(paths.map((path) => join(dirname(path), "*")))];
+/** Many scopes give way to one in each root that holds them all. */
+export function fewScopes(wanted: readonly string[], roots: readonly string[]): string[] {
+  const scopes = [...new Set(wanted)];
   if (scopes.length <= MOST_SCOPES) return scopes;
   const rootOf = (scope: string) => roots.find((root) => isInside(root, scope));
   return [...new Set(scopes.map(rootOf))].map((root) => commonFolder(scopes.filter((scope) => rootOf(scope) === root)));

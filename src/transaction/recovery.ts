@@ -8,6 +8,7 @@ import { unseal } from "../store/record.js";
 import { hashOf } from "../text/hash.js";
 import { applySplices, NO_BYTES } from "../text/splice.js";
 import { currentBytes, examine, type Finding } from "./findings.js";
+import { areMade, moveBack } from "./moves.js";
 import {
   flushFoldersOf,
   makeFolders,
@@ -79,23 +80,27 @@ async function settle(history: History, entry: Entry, told: State): Promise<Reco
     pending.remove(entry);
     return undefined;
   }
-  const { changes, folders, vacated } = payload;
+  const { changes, folders, vacated, moves = [] } = payload;
+  const record = pending.pathOf(entry);
   const refusedAfter = told.startsWith("refused") ? Number(told.slice("refused".length)) : undefined;
-  const findings = examine(changes, refusedAfter);
-  const finished = told === "pending" ? findings.every(hasLanded) : told === "done";
+  const hasMoved = areMade(moves, record);
+  const findings = hasMoved ? examine(changes, refusedAfter) : [];
+  const finished = told === "pending" ? hasMoved && findings.every(hasLanded) : told === "done";
   if (!finished) {
     await saveDisplaced(findings, entry.id);
     for (const finding of findings.toReversed())
       if (finding.state === "new" || finding.state === "torn") await restore(finding);
   }
   await flushFoldersOf([...changes.map(({ path }) => path), ...folders]);
+  if (!finished && hasMoved && moves.length > 0) removeLitter({ temps: [], folders });
+  const stuck = finished ? [] : await moveBack(moves, record);
   // Temp files tell which writes were never made, so the record must stop asking before they go.
-  if (!finished) unseal(pending.pathOf(entry));
-  removeLitter({ temps: changes.map(({ temp }) => temp), folders: finished ? vacated : folders });
+  if (!finished) unseal(record);
+  removeLitter({ temps: changes.map(({ temp }) => temp), folders: finished ? vacated : (litter?.folders ?? []) });
   if (finished) history.finish(entry);
   else pending.remove(entry);
   const untouched = findings.filter(({ state }) => state === "other").map(({ change }) => change.path);
-  return { id: entry.id, outcome: finished ? "finished" : "restored", untouched };
+  return { id: entry.id, outcome: finished ? "finished" : "restored", untouched: [...untouched, ...stuck] };
 }
 
 /**

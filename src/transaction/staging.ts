@@ -2,6 +2,7 @@
 
 import {
   chmodSync,
+  chownSync,
   closeSync,
   fchmodSync,
   fchownSync,
@@ -23,9 +24,10 @@ import {
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { entryStats, isLinkMode } from "../files/disk.js";
+import { setAttributes } from "../files/metadata.js";
 import { ancestry } from "../files/paths.js";
 import { MEGABYTE } from "../limits.js";
-import type { Metadata } from "../plan/change.js";
+import type { Folder, Metadata } from "../plan/change.js";
 import { errorCode } from "../problem.js";
 import type { Litter } from "../store/history.js";
 
@@ -76,9 +78,9 @@ export async function flushFoldersOf(paths: readonly string[]): Promise<void> {
 
 /**
  * Creates a temp file and starts writing it; the promise settles once it is on disk.
- * Without a mode, the umask decides. Throws at once if the file can't be made with this owner.
+ * Without a mode, the umask decides. Throws at once if the file can't be given this metadata.
  */
-export function stage(temp: string, bytes: Buffer, { mode, owner }: Metadata): Promise<void> {
+export function stage(temp: string, bytes: Buffer, { mode, owner, attributes }: Metadata): Promise<void> {
   if (mode !== undefined && isLinkMode(mode)) {
     symlinkSync(bytes, temp);
     return Promise.resolve();
@@ -87,6 +89,7 @@ export function stage(temp: string, bytes: Buffer, { mode, owner }: Metadata): P
   try {
     const made = owner && fstatSync(descriptor);
     if (owner && (made?.uid !== owner.uid || made.gid !== owner.gid)) fchownSync(descriptor, owner.uid, owner.gid);
+    if (attributes) setAttributes(temp, attributes);
     if (mode !== undefined) fchmodSync(descriptor, mode & 0o7777);
   } catch (error) {
     closeSync(descriptor);
@@ -101,15 +104,41 @@ export function stage(temp: string, bytes: Buffer, { mode, owner }: Metadata): P
 export const isDenied = (error: unknown): boolean =>
   ["EACCES", "EPERM", "EINVAL", "ENOTSUP"].includes(errorCode(error));
 
-/** Like `stage`, for a file that has no inode to keep: it becomes the user's if its owner can't be set. */
-export function stageAsAllowed(temp: string, bytes: Buffer, metadata: Metadata): Promise<void> {
+/** The metadata to try for an entry that has no inode to keep: it becomes the user's, and then keeps only its ACL. */
+const lesser = (metadata: Metadata): Metadata[] => [
+  { ...metadata, owner: undefined },
+  { mode: metadata.mode, attributes: metadata.attributes?.filter(({ name }) => name.startsWith("system.")) },
+];
+
+export function stageAsAllowed(
+  temp: string,
+  bytes: Buffer,
+  metadata: Metadata,
+  others = lesser(metadata),
+): Promise<void> {
   try {
     return stage(temp, bytes, metadata);
   } catch (error) {
-    if (!isDenied(error)) throw error;
+    if (!isDenied(error) || !others[0]) throw error;
     removeIfPresent(temp);
-    return stage(temp, bytes, { ...metadata, owner: undefined });
+    return stageAsAllowed(temp, bytes, others[0], others.slice(1));
   }
+}
+
+/** Nobody else can enter the folder before it has its mode. */
+export function makeFolder({ path, mode, owner, attributes }: Folder): void {
+  mkdirSync(path, { recursive: true, mode: mode === undefined ? 0o777 : 0o700 });
+  for (const give of [
+    () => owner && chownSync(path, owner.uid, owner.gid),
+    () => attributes && setAttributes(path, attributes),
+  ]) {
+    try {
+      give();
+    } catch (error) {
+      if (!isDenied(error)) throw error;
+    }
+  }
+  if (mode !== undefined) chmodSync(path, mode & 0o7777);
 }
 
 const STICKY = 0o1000;
@@ -151,11 +180,11 @@ export function removeIfPresent(path: string): void {
 }
 
 /** The folders that these paths need and lack, outermost first. */
-export function missingFolders(paths: readonly string[]): string[] {
+export function missingFolders(paths: readonly string[], exists: (path: string) => unknown = entryStats): string[] {
   const missing = new Set<string>();
   for (const parent of new Set(paths.map((path) => dirname(path)))) {
     const chain = ancestry(parent);
-    const existing = chain.findIndex((folder) => entryStats(folder));
+    const existing = chain.findIndex((folder) => exists(folder));
     for (const folder of chain.slice(0, existing).reverse()) missing.add(folder);
   }
   return [...missing];

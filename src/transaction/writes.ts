@@ -1,11 +1,13 @@
 // Changes as the disk sees them, one write for each path, and the form in which a write is stored.
-import { resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { CallFiles } from "../files/call-files.js";
 import { entryStats, holds } from "../files/disk.js";
 import type { Loaded } from "../files/documents.js";
+import { metadataOf } from "../files/metadata.js";
 import { MEGABYTE } from "../limits.js";
-import type { Change, Metadata } from "../plan/change.js";
+import type { Change, Folder, Metadata, Move } from "../plan/change.js";
 import type { FileRef } from "../plan/files.js";
+import { pathBefore } from "../plan/layout.js";
 import type { StoredChange } from "../store/payload.js";
 import type { Document } from "../text/document.js";
 import { invertSplices, NO_BYTES, type Splice } from "../text/splice.js";
@@ -20,32 +22,73 @@ export interface Write {
   readonly movedFrom?: Loaded & { readonly file: FileRef };
 }
 
-/** Removals come last, so that a renamed file's content is never without a name. */
-export function writesOf(changes: readonly Change[], files: CallFiles): Write[] {
-  const filled = new Set(changes.map(({ file, after }) => after && file.path));
-  const fillings = changes.flatMap(({ file, from, after, rawSplices, metadata, status }): Write | [] => {
-    if (!after || status === "unchanged") return [];
-    const source = rawSplices && files.load(from ?? file);
-    const write = {
-      file,
-      before: files.load(file),
-      after: { document: after, ...(source ? metadataOf(source) : metadata) },
-    };
-    return from ? { ...write, movedFrom: source && { ...source, file: from } } : { ...write, splices: rawSplices };
-  });
-  const emptied = changes.map(({ file, from }) => from ?? file).filter(({ path }) => !filled.has(path));
-  return [...fillings, ...emptied.map((file) => ({ file, before: files.load(file) }))];
+/** All that a transaction does to the disk. It makes the moves, then the folders, then the writes, and then vacates. */
+export interface Work {
+  readonly moves: readonly Move[];
+  readonly madeFolders: readonly Folder[];
+  readonly writes: readonly Write[];
+  /** Each goes only if it is empty by then. */
+  readonly removedFolders: readonly Folder[];
 }
 
-/** A file with several names is also locked under one that all of them share. */
-export const lockedPaths = ({ file, before, splices }: Write): string[] =>
-  splices && before && before.stats.nlink > 1 ? [file.path, resolve(`/:inodes/${before.stats.ino}/file`)] : [file.path];
+export function workOf(changes: readonly Change[], files: CallFiles): Work {
+  const moves = changes.flatMap(({ move }) => move ?? []);
+  const load = (file: FileRef) => {
+    const path = pathBefore(moves, file.path);
+    return path === undefined ? undefined : files.load(path === file.path ? file : files.refer(path));
+  };
+  const ofContent = changes.filter(({ before, after }) => before || after);
+  const filled = new Set(ofContent.map(({ file, after }) => after && file.path));
+  const fillings = ofContent.flatMap(({ file, from, after, rawSplices, metadata, status }): Write | [] => {
+    if (!after || status === "unchanged") return [];
+    const source = rawSplices && load(from ?? file);
+    const write = { file, before: load(file), after: { document: after, ...(source ? metadataOf(source) : metadata) } };
+    return from ? { ...write, movedFrom: source && { ...source, file: from } } : { ...write, splices: rawSplices };
+  });
+  const emptied = ofContent.map(({ file, from }) => from ?? file).filter(({ path }) => !filled.has(path));
+  const removed = changes.flatMap(({ removedFolders = [] }) => removedFolders.map(({ path }) => path));
+  return {
+    moves,
+    madeFolders: changes.flatMap(({ madeFolders = [] }) => madeFolders),
+    // Removals come last, so that a renamed file's content is never without a name.
+    writes: [...fillings, ...emptied.map((file) => ({ file, before: load(file) }))],
+    removedFolders: removed.sort().map((path) => ({ ...files.metadataOf(pathBefore(moves, path) ?? path), path })),
+  };
+}
 
-export const metadataOf = ({ stats: { mode, uid, gid } }: Loaded): Metadata => ({ mode, owner: { uid, gid } });
+/** The folders and large files that the work takes whole. */
+export const wholesOf = ({ moves, madeFolders, removedFolders }: Work): string[] => [
+  ...moves.flatMap(({ from, to }) => [from, to]),
+  ...[...madeFolders, ...removedFolders].map(({ path }) => path),
+];
 
-export function isUntouched({ file, before }: Write): boolean {
-  const stats = entryStats(file.path);
-  return before ? stats?.mode === before.stats.mode && holds(file.path, stats, before.document.raw) : !stats;
+/** What to lock. A folder's own files share one scope, and a file with several names has one that all of them share. */
+export const scopesFor = (work: Work): string[] => [
+  ...wholesOf(work),
+  ...work.writes.map(({ file }) => join(dirname(file.path), "*")),
+  ...work.writes.flatMap(({ before, splices }) =>
+    splices && before && before.stats.nlink > 1 ? resolve(`/:inodes/${before.stats.ino}`) : [],
+  ),
+];
+
+/** `path` is where the file is at the moment. */
+export function isUntouched({ file, before }: Write, path = file.path): boolean {
+  const stats = entryStats(path);
+  return before ? stats?.mode === before.stats.mode && holds(path, stats, before.document.raw) : !stats;
+}
+
+/** The name of something that is no longer as it was when the work was planned. */
+export function firstTouched({ moves, writes }: Work): string | undefined {
+  const move = moves.find(({ from, to }, index) => {
+    const [source, occupant] = [from, to].map((path) => pathBefore(moves.slice(0, index), path));
+    const isMadeOnTheWay = moves.slice(0, index).some((earlier) => earlier.parents.length > 0);
+    return (source && !entryStats(source) && !isMadeOnTheWay) || (occupant && entryStats(occupant));
+  });
+  const write = writes.find((one) => {
+    const path = pathBefore(moves, one.file.path);
+    return path !== undefined && !isUntouched(one, path);
+  });
+  return move?.to ?? write?.file.name;
 }
 
 const MAX_SNAPSHOT_BYTES = 2 * MEGABYTE;

@@ -3,9 +3,10 @@ import type { CallFiles } from "../files/call-files.js";
 import type { Context } from "../files/context.js";
 import { observe } from "../files/observe.js";
 import type { Change } from "../plan/change.js";
+import { rebased } from "../plan/layout.js";
 import type { Step } from "../plan/operation.js";
 import type { Plan } from "../plan/planner.js";
-import { type Read, windowOf } from "../plan/reads.js";
+import { type Excerpt, type Read, windowOf } from "../plan/reads.js";
 import { repeatsIn } from "../plan/repeats.js";
 import { FRAME, sizeOf } from "../render/budget.js";
 import { type Paged, paginate } from "../render/paging.js";
@@ -61,13 +62,15 @@ export async function prepareAnswer(
   maxChars: number,
 ): Promise<Paged & { reports: FileReport[] }> {
   const { preview, format, brief, writes } = request;
-  const reports = changes.map((change) => {
-    const report = change.report(!preview, preview || format === "diff" ? maxChars : undefined);
-    const matches = reached.matchesIn(change);
-    return matches === undefined
-      ? { ...report, notes: [...report.notes, ...repeatsIn(change)] }
-      : { ...report, matches };
-  });
+  const reports = changes
+    .filter(({ quiet }) => !quiet)
+    .map((change) => {
+      const report = change.report(!preview, preview || format === "diff" ? maxChars : undefined);
+      const matches = reached.matchesIn(change);
+      return matches === undefined
+        ? { ...report, notes: [...report.notes, ...repeatsIn(change)] }
+        : { ...report, matches };
+    });
   const reserved = Math.min(
     maxChars / 2,
     reports.reduce(
@@ -84,10 +87,11 @@ export async function prepareAnswer(
 export function observeAnswer({ shown }: Paged, changes: readonly Change[], written: boolean, context: Context): void {
   const { versions } = context;
   const results = new Set(changes.map(({ after, status }) => status !== "unchanged" && after));
+  const isAfterEdit = ({ file, document }: Excerpt) =>
+    results.has(document) || changes.some(({ move }) => move && rebased(file.path, move.to, move.to));
   const noteShown = (afterEdit: boolean) => {
     for (const { read, view } of shown) {
-      if (view.kind !== "text" || "folder" in read || read.original || results.has(read.document) !== afterEdit)
-        continue;
+      if (view.kind !== "text" || "folder" in read || read.original || isAfterEdit(read) !== afterEdit) continue;
       const { path } = read.file;
       if (view.outline) versions.shown(path, read.document, read.range ?? { start: 1, end: view.total });
       if (view.lines.length > 0 || view.total === 0) versions.read(path, read.document, view);

@@ -41,6 +41,7 @@ export async function runBatch(batch: Batch, runtime: Runtime, turn: Turn): Prom
   try {
     for (;;) {
       const files = new CallFiles(runtime, turn);
+      files.canMove = writer?.canMove ?? true;
       const room = { bytes: settings.maxChars, brief: batch.brief };
       const plan = await planBatch(steps, files, room, (done) => turn.onProgress?.("plan", done, steps.length));
       const { changes, reads, checkedIn } = plan;
@@ -57,6 +58,7 @@ export async function runBatch(batch: Batch, runtime: Runtime, turn: Turn): Prom
         await writer.lock(changes, files);
         if (!writer.verify()) continue;
         transaction = await writer.commit({ kind: "edit", tool, subjects: [] });
+        if (!transaction) continue;
       }
       writer?.unlock();
       observeAnswer(answer, changes, transaction !== undefined, runtime);

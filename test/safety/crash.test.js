@@ -22,10 +22,11 @@ describe("SIGKILL", () => {
   });
 
   test.for([
-    ["restores", "unlink", 2, "old"],
-    ["finishes", "store rename", 1, "new"],
-  ])("at each step of a recovery that %s changes nothing about its outcome", async ([, name, nth, side]) => {
-    const { attempt, run, settle } = await rehearse(SCENARIOS["every kind of change"]);
+    ["restores", "every kind of change", "unlink", 2, "old"],
+    ["finishes", "every kind of change", "store rename", 1, "new"],
+    ["moves folders back", "changes to folders", "unlink", 1, "old"],
+  ])("at each step of a recovery that %s changes nothing about its outcome", async ([, scenario, name, nth, side]) => {
+    const { attempt, run, settle } = await rehearse(SCENARIOS[scenario]);
     // With every operation failing from here on, the disk is as after a kill, for the price of one process fewer.
     const interrupt = () => attempt({ name, nth, action: "EIO", lasting: "everything" });
     await interrupt();

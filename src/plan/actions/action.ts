@@ -34,6 +34,11 @@ export const defineAction = <Needed extends Field = never, Taken extends Field =
 
 export const isWholeFile = ({ place }: Site): boolean => !place.part && !place.gap;
 
+/** A symbolic link to a folder is not one. */
+export function isOnFolder(site: Site): boolean {
+  return isWholeFile(site) && site.tree.isFolder(site.files.locate(site.place.path, true));
+}
+
 export const isOnGlob = ({ place, files }: Site): boolean => isGlob(place.path) && !files.kind(place.path);
 
 export interface Target {
@@ -68,6 +73,12 @@ export function guardFile(file: FileRef, { old, force }: Shared, { files, tree, 
   }
   if (entry?.origin && !force && (old === undefined || place.version !== undefined))
     files.checkSeen(entry.origin, entry.draft.original, place.version);
+}
+
+/** A folder has no text that these could be held to. */
+export function checkNoGuard({ old }: Shared, { place }: Site): void {
+  if (old !== undefined || place.version !== undefined)
+    refuse({ code: "conflicting_arguments", keys: ["folder", old === undefined ? "viewed_code_id" : "old"] });
 }
 
 export function checkNoFolder(path: string): void {

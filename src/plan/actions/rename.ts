@@ -1,5 +1,17 @@
-// `rename_to` gives a file, or a symbolic link itself, another path. It never overwrites.
-import { checkNoFolder, defineAction, guardFile, isWholeFile } from "./action.js";
+// `rename_to` gives a file, a folder, or a symbolic link itself, another path. It never overwrites.
+import { checkNoFolder, checkNoGuard, defineAction, guardFile, isOnFolder, isWholeFile } from "./action.js";
+
+export const renameFolder = defineAction({
+  needs: ["rename_to"],
+  on: isOnFolder,
+  plan(action, site) {
+    const { files, tree, place } = site;
+    checkNoGuard(action, site);
+    const [from, to] = [files.locate(place.path, true), files.locate(action.rename_to, true)];
+    tree.rename(from, to);
+    if (!files.canMove) for (const file of tree.filesIn(to)) site.reached.add(file);
+  },
+});
 
 export const renameFile = defineAction({
   needs: ["rename_to"],

@@ -28,13 +28,15 @@ export const substituteInGlob = defineAction({
     };
     // `*.ts` may be meant for the top folder alone, as in a shell. Where that makes a difference, only a count can tell.
     const isUnclear = isBareGlob(place.path) && !place.path.includes("**") && !candidates.every(isAtTop);
-    const top = isUnclear ? candidates.filter(isAtTop).reduce((sum, file) => sum + matchesIn(file).length, 0) : 0;
+    let top = 0;
+    for (const file of tree.oneByOne(isUnclear ? candidates.filter(isAtTop) : [])) top += matchesIn(file).length;
     if (top > 0 && top === action.count) candidates = candidates.filter(isAtTop);
     const counts: { file: string; count: number }[] = [];
     const problems: Problem[] = [];
-    for (const file of candidates) {
+    for (const file of tree.oneByOne(candidates)) {
       const matches = matchesIn(file);
       if (matches.length === 0) continue;
+      site.reached.add(file, matches.length);
       counts.push({ file: file.name, count: matches.length });
       try {
         applyMatches(tree.edit(file), matcher, matches, action, file.name);

@@ -2,10 +2,10 @@
 import { refuse } from "../../problem.js";
 import { type Field, has, type Step } from "../operation.js";
 import type { Row, Site } from "./action.js";
-import { deleteFile, deleteLines } from "./delete.js";
+import { deleteFile, deleteFolder, deleteLines } from "./delete.js";
 import { moveLines } from "./move.js";
 import { read } from "./read.js";
-import { renameFile } from "./rename.js";
+import { renameFile, renameFolder } from "./rename.js";
 import { replace, replaceWithContent } from "./replace.js";
 import { substitute } from "./substitute.js";
 import { substituteInGlob } from "./substitute-in-glob.js";
@@ -20,7 +20,9 @@ const ACTIONS = {
   replaceWithContent,
   moveLines,
   wrap,
+  renameFolder,
   renameFile,
+  deleteFolder,
   deleteFile,
   deleteLines,
   replace,

@@ -48,6 +48,13 @@ export const problemMessages = defineMessages<Wording>(
     binary: (p) => `binary file (${p.size} bytes). If it is text, name its encoding.`,
     not_writable: () => "read-only file: no write permission.",
     exists: (p) => `${p.path} already exists, and a rename never overwrites.`,
+    into_itself: (p) => `can't move a folder to ${p.path}, which is inside it.`,
+    holds_root: () => "is or holds a root, the working folder or the store, so it can't be renamed or deleted.",
+    folder_count: (p) =>
+      `is a folder of ${p.found} ${p.found === 1 ? "file" : "files"}${p.expected === undefined ? "" : `, not ${p.expected}`}, ignored ones included. To delete them all, add count:${p.found}.`,
+    moved_link: (p) => `leads through a link in a folder that this call moves. Name ${p.path} instead.`,
+    being_written: () =>
+      "another program is writing to this file at a fixed place, so its next output would be lost or misplaced. Stop it first, or have it append (>>).",
     io: (p) => p.cause,
 
     no_previous_file: () => "the address names no file, and none comes before it.",
@@ -171,6 +178,13 @@ export const problemMessages = defineMessages<Wording>(
     binary: (p) => `二进制文件（${p.size} 字节）。如果它是文本，请指定 encoding。`,
     not_writable: () => "文件只读，没有写权限。",
     exists: (p) => `${p.path} 已存在，重命名不会覆盖文件。`,
+    into_itself: (p) => `无法把目录移到 ${p.path}，该位置在目录自身之内。`,
+    holds_root: () => "它是（或包含）根目录、工作目录或存储目录，不能重命名或删除。",
+    folder_count: (p) =>
+      `这是一个目录，含 ${p.found} 个文件（包括被忽略的）${p.expected === undefined ? "" : `，而不是 ${p.expected} 个`}。要全部删除，请加上 count:${p.found}。`,
+    moved_link: (p) => `该路径经过了本次调用所移动目录中的链接。请改用 ${p.path}。`,
+    being_written: () =>
+      "另一个程序正在此文件的固定位置写入，它之后的输出会丢失或错位。请先停止它，或让它以追加方式（>>）写入。",
     io: (p) => `文件操作失败：${p.cause}`,
 
     no_previous_file: () => "地址没有写明文件，前面也没有可沿用的文件。",

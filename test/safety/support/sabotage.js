@@ -9,6 +9,7 @@ import { LIBRARY, scratch } from "../../support/project.js";
 const { openWorkspace } = await import(LIBRARY);
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 
+const UMASK = process.umask();
 const digest = (text) => `…${createHash("sha1").update(text).digest("hex")}`;
 
 /** Everything under a folder that the promises cover: names, kinds, modes, link counts and bytes. */
@@ -16,7 +17,8 @@ export function treeOf(root) {
   const describe = (name) => {
     const entry = path.join(root, name);
     const stats = fs.lstatSync(entry);
-    if (stats.isDirectory()) return "folder";
+    if (stats.isDirectory())
+      return (stats.mode & 0o777) === (0o777 & ~UMASK) ? "folder" : `folder ${stats.mode.toString(8)}`;
     if (stats.isSymbolicLink()) return `link to ${fs.readlinkSync(entry)}`;
     return `${(stats.mode & 0o7777).toString(8)} x${stats.nlink} ${fs.readFileSync(entry, "latin1").replace(/(?<=^.{40}).{200,}/s, digest)}`;
   };

@@ -47,7 +47,30 @@ const UNDONE_CHANGE = [
   [replacing("edited", "old", "new"), renaming("moved", "deep/arrived"), { file_path: "deleted", delete: true }],
 ];
 
+function folders(at) {
+  for (const name of ["d/empty", "d/sub", "other", "doomed/empty"]) fs.mkdirSync(at(name), { recursive: true });
+  plainFiles("d/edited", "d/deleted", "d/sub/kept", "other/kept", "doomed/f")(at);
+  fs.chmodSync(at("doomed/empty"), 0o710);
+  fs.symlinkSync("edited", at("d/link"));
+}
+
+const FOLDER_CHANGES = [
+  "edit",
+  [
+    { file_path: "doomed", delete: true, count: 1 },
+    renaming("other", "doomed"),
+    renaming("d", "deep/n"),
+    replacing("deep/n/edited", "old", "new"),
+    { file_path: "deep/n/deleted", delete: true },
+    { file_path: "deep/n/made/f", content: "new\n" },
+    { file_path: "d/stub", content: "new\n" },
+  ],
+];
+
 export const SCENARIOS = {
+  "a swap of folders": { arrange: folders, call: ["edit", swapping("d", "other")] },
+  "changes to folders": { arrange: folders, call: FOLDER_CHANGES },
+  "a rollback of folders": { arrange: folders, earlier: [FOLDER_CHANGES], call: ["rollback"] },
   "one edit": { arrange: plainFiles("f"), call: ["edit", [replacing("f", "old", "new")]] },
   "the store's first use": { arrange: plainFiles("f"), call: ["edit", [replacing("f", "old", "new")]], firstUse: true },
   "a hard link that shrinks": { arrange: hardLinked, call: ["edit", [{ file_path: "linked:1-200", new_string: "" }]] },
