@@ -1,0 +1,112 @@
+// Plays the loading of modules that import each other, from each of them as the entry, to find a name that a
+// move would have read before it has a value.
+import type { Project, View } from "./project.js";
+import { cached } from "./project.js";
+import { type Parsed, refuseParting, type Shipment } from "./shipments.js";
+
+/** A read of a top-level name of some module. */
+export interface Need {
+  readonly path: string;
+  readonly name: string;
+  readonly isCalled: boolean;
+}
+
+export type LoadStep = { readonly load: string } | { readonly define: string } | { readonly need: Need };
+
+export interface Loading {
+  /** What a module does as it loads, in order. */
+  readonly steps: readonly LoadStep[];
+  /** What calling a top-level name reads. */
+  needsOf(name: string): readonly Need[];
+}
+
+export interface Loader {
+  /** The modules that this one may load as it loads. Too many do no harm. */
+  imports(path: string): readonly string[];
+  loading(path: string): Loading;
+  /** What loads, in order, when a program starts by importing this module. */
+  entry(path: string): readonly string[];
+}
+
+/** The seeds, and the modules that lie on a cycle with one. */
+async function cyclesThrough(seeds: readonly string[], loader: Loader, project: Project): Promise<Set<string>> {
+  const importers = cached(() => [] as string[]);
+  const reached = new Set(seeds);
+  for (const path of reached) {
+    await project.pause();
+    for (const imported of loader.imports(path)) {
+      importers(imported).push(path);
+      reached.add(imported);
+    }
+  }
+  const members = new Set(seeds);
+  for (const path of members) for (const importer of importers(path)) members.add(importer);
+  return members;
+}
+
+/** Each early read, with the module that was loading. Modules other than `members` are whole once imported. */
+function earlyReads(entry: string, members: ReadonlySet<string>, loader: Loader) {
+  const [started, defined, ran] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const early: (Need & { reader: string })[] = [];
+  const read = (need: Need, reader: string) => {
+    const { path, name, isCalled } = need;
+    const key = `${path}\0${name}`;
+    if (!members.has(path) || ran.has(key)) return;
+    const { steps, needsOf } = loader.loading(path);
+    if (!defined.has(key) && steps.some((step) => "define" in step && step.define === name)) early.push({ ...need, reader });
+    else if (isCalled) {
+      ran.add(key);
+      for (const inner of needsOf(name)) read(inner, reader);
+    }
+  };
+  const load = (path: string) => {
+    if (!members.has(path) || started.has(path)) return;
+    started.add(path);
+    for (const step of loader.loading(path).steps) {
+      if ("load" in step) load(step.load);
+      else if ("define" in step) defined.add(`${path}\0${step.define}`);
+      else read(step.need, path);
+    }
+  };
+  for (const path of loader.entry(entry)) load(path);
+  return early;
+}
+
+/** Refuses if some entry reads a name too early that it did not before the call. */
+export async function checkLoading(
+  project: Project,
+  shipments: readonly Shipment<Parsed>[],
+  loaderOf: (view: View) => Loader,
+  offsetOf: (path: string, name: string) => number | undefined,
+): Promise<void> {
+  const remembering = (loader: Loader) => ({ ...loader, loading: cached(loader.loading) });
+  const [before, after] = [remembering(loaderOf(project.before)), remembering(loaderOf(project.after))];
+  const seeds = shipments.flatMap(({ source, destination }) => [source.path, destination.path]);
+  const members = await cyclesThrough(seeds, after, project);
+  const originOf = (path: string) => {
+    const origin = project.origin(path);
+    if (origin !== undefined && project.before.kind(origin) === "file") return origin;
+    return shipments.find(({ destination }) => destination.path === path)?.old.path ?? path;
+  };
+  for (const path of members) {
+    await project.pause();
+    after.loading(path);
+  }
+  let oldMembers: Set<string> | undefined;
+  for (const entry of members) {
+    await project.pause();
+    const early = earlyReads(entry, members, after);
+    if (early.length === 0) continue;
+    oldMembers ??= await cyclesThrough([...members].map(originOf), before, project);
+    const known = new Set(earlyReads(originOf(entry), oldMembers, before).map(({ name }) => name));
+    const fresh = early.find(({ name }) => !known.has(name));
+    if (!fresh) continue;
+    const { path, name, reader } = fresh;
+    const involved = shipments.find(({ destination }) => [path, reader].includes(destination.path));
+    const shipment = involved ?? (shipments[0] as Shipment<Parsed>);
+    const isOrder = path === reader && path === shipment.destination.path;
+    const where = originOf(reader);
+    const at = project.at(where, offsetOf(where, name) ?? 0);
+    refuseParting(project, shipment, { reason: isOrder ? "order" : "cycle", name, at });
+  }
+}

@@ -1,0 +1,64 @@
+// Follows moves in Python: of modules first, then of declarations.
+import { basename, dirname } from "node:path";
+import type { Follow, LineMove } from "../job.js";
+import { checkLoading } from "../load-order.js";
+import { withParser } from "../plain-tree.js";
+import { escaped, reader, type View } from "../project.js";
+import { checkWhole, shipmentsOf } from "../shipments.js";
+import { mendSource, settle, supplyDestination } from "./ends.js";
+import { pythonLoader } from "./loading.js";
+import { PythonModule } from "./module.js";
+import { baseOf, isDotted, Modules } from "./modules.js";
+import { followPaths, type Sides } from "./paths.js";
+import { Relocation } from "./relocation.js";
+import { repointUser } from "./users.js";
+
+async function followDeclarations(sides: Sides, moves: readonly LineMove[]): Promise<LineMove[]> {
+  const { project, before, after } = sides;
+  const isFit = ({ destination }: LineMove) => isDotted(basename(baseOf(destination)));
+  const { shipments, loose } = shipmentsOf(project, moves.filter(isFit), (view, path) => after.read(path, view));
+  const untouched = [...loose, ...moves.filter((move) => !isFit(move))];
+  if (shipments.length === 0) return untouched;
+
+  const relocation = new Relocation(sides, shipments);
+  for (const shipment of shipments) checkWhole(project, shipment);
+  for (const shipment of shipments) settle(relocation, shipment);
+  const suspects = new Set(await project.holding(shipments.map(({ source }) => basename(baseOf(source.path)))));
+  // `from . import name` reaches a package without naming it.
+  for (const { old } of shipments.filter(({ source }) => source.isPackage))
+    for (const path of await project.filesBelow(dirname(old.path))) suspects.add(project.moved(path));
+  for (const path of suspects) {
+    await project.pause();
+    const module = after.read(path);
+    if (module) repointUser(relocation, module);
+  }
+  const claims = new Map();
+  for (const shipment of shipments) supplyDestination(relocation, shipment, claims);
+  const lost = shipments.map((shipment) => mendSource(relocation, shipment));
+  for (const [path, editor] of relocation.editors) if (project.after.kind(path)) project.edit(path, editor.finish());
+  for (const [index, { source, names }] of shipments.entries()) {
+    const gone = [...names, ...(lost[index] ?? [])].join("|");
+    const pattern = new RegExp(`(?<![\\w.])${escaped(after.dotted(baseOf(source.path)))}[.:](?:${gone})(?!\\w)`, "g");
+    for (const path of gone && !source.isPackage ? suspects : []) project.flagMatches(path, pattern);
+  }
+
+  await checkLoading(project, shipments, (view) => pythonLoader(view === project.before ? before : after), (path, name) => {
+    const uses = before.read(path)?.uses.filter((use) => use.name === name) ?? [];
+    return (uses.find(({ isDeferred }) => !isDeferred) ?? uses[0])?.from;
+  });
+  return untouched;
+}
+
+export const follow: Follow = (job) =>
+  withParser("python", async (parse) => {
+    const { project, files, lineMoves } = job;
+    const read = reader((path, source) => new PythonModule(path, source, parse(source)));
+    const modulesIn = (view: View, paths: readonly string[]) => new Modules(view, project.tops, paths, read);
+    const sides = {
+      project,
+      before: modulesIn(project.before, [...files.map(({ from }) => from), ...lineMoves.map(({ origin }) => origin)]),
+      after: modulesIn(project.after, [...files.map(({ to }) => to), ...lineMoves.flatMap(({ source, destination }) => [source, destination])]),
+    };
+    if (files.length > 0) await followPaths(sides, job);
+    return followDeclarations(sides, lineMoves);
+  });

@@ -1,0 +1,68 @@
+// What a Python module does as it loads: its packages first, then each statement in turn.
+import { ancestry, isInside } from "../../../files/paths.js";
+import { holds } from "../edits.js";
+import type { Loader, Loading, LoadStep, Need } from "../load-order.js";
+import { cached } from "../project.js";
+import { type Import, isTypingGuard, type PythonModule } from "./module.js";
+import { baseOf, type Modules } from "./modules.js";
+import type { PythonUse } from "./scopes.js";
+
+/** The files that importing a module runs, outermost package first. */
+function filesFor(modules: Modules, base: string | undefined): string[] {
+  if (base === undefined) return [];
+  const root = modules.rootOf(base);
+  return ancestry(base).filter((one) => one !== root && isInside(root, one)).flatMap((one) => modules.fileOf(one) ?? []).reverse();
+}
+
+const isEager = ({ statement }: Import) =>
+  !statement.closest((node) => node.type === "function_definition" || (node.role === "consequence" && (isTypingGuard(node.parent) || /^if __name__/.test(node.parent?.text ?? ""))));
+
+const targetOf = (modules: Modules, { path }: PythonModule, item: Import) =>
+  (modules.submodule(path, item) ?? modules.resolve(path, item.module ?? item.name))?.base;
+
+function loadingOf(modules: Modules, module: PythonModule): Loading {
+  const { path } = module;
+  const called = (base: string, name: string | undefined): Need[] => {
+    const meaning = name === undefined ? undefined : modules.lookUp(base, name);
+    const file = meaning?.name === undefined ? undefined : modules.fileOf(meaning.base);
+    return file ? [{ path: file, name: meaning?.name as string, isCalled: true }] : [];
+  };
+  const importOf = cached((name) => module.importsOf(name).at(-1));
+  const needsOf = (use: PythonUse): Need[] => {
+    if (use.isType) return [];
+    const item = importOf(use.name);
+    const reached = item && modules.reached(path, item, use);
+    const [base, name] = reached ? [reached.base, use.members[reached.depth]?.name] : [baseOf(path), use.name];
+    const file = modules.fileOf(base);
+    return file && name ? [{ path: file, name, isCalled: false }, ...(use.isCalled ? called(base, name) : [])] : [];
+  };
+  const importSteps = (item: Import): LoadStep[] => {
+    const base = targetOf(modules, module, item);
+    const target = item.module === undefined || modules.submodule(path, item) ? undefined : modules.at(base);
+    const starred = () => target?.all?.map(({ text }) => text.slice(1, -1)) ?? [...new Set(module.uses.map(({ name }) => name))].filter((name) => !module.names.top.bound.has(name));
+    const needs = target ? (item.name === "*" ? starred() : [item.name]).map((name) => ({ need: { path: target.path, name, isCalled: false } })) : [];
+    return [...filesFor(modules, base).map((load) => ({ load })), ...needs, { define: item.local }];
+  };
+  const eager = module.imports.filter(isEager);
+  const steps = module.units.flatMap((unit): LoadStep[] => [
+    ...eager.filter(({ node }) => holds(unit, node)).flatMap(importSteps),
+    ...unit.uses.filter(({ name, isDeferred }) => !isDeferred && !unit.declares.includes(name)).flatMap(needsOf).map((need) => ({ need })),
+    ...unit.declares.map((define) => ({ define })),
+  ]);
+  return { steps, needsOf: cached((name) => module.declaring(name).flatMap(({ uses }) => uses.filter(({ isDeferred }) => isDeferred).flatMap(needsOf))) };
+}
+
+export function pythonLoader(modules: Modules): Loader {
+  return {
+    imports(path) {
+      const module = modules.read(path);
+      const bases = module?.imports.filter(isEager).map((item) => targetOf(modules, module, item)) ?? [];
+      return [baseOf(path), ...bases].flatMap((base) => filesFor(modules, base));
+    },
+    loading(path) {
+      const module = modules.read(path);
+      return module ? loadingOf(modules, module) : { steps: [], needsOf: () => [] };
+    },
+    entry: (path) => [...filesFor(modules, baseOf(path)), path],
+  };
+}

@@ -1,0 +1,127 @@
+// One Python file: its imports, its top-level statements and its `__all__`.
+import { holds } from "../edits.js";
+import type { Node } from "../plain-tree.js";
+import type { Parsed, Unit } from "../shipments.js";
+import { localOf, type Names, namesIn, type PythonUse, type Scope } from "./scopes.js";
+
+/** One item of an import statement. */
+export interface Import {
+  /** What follows `from`, with its dots; undefined in a plain `import`. */
+  readonly module: string | undefined;
+  /** Dotted in a plain `import`; may be `*`. */
+  readonly name: string;
+  readonly alias: string | undefined;
+  readonly local: string;
+  /** `typing` is under `if TYPE_CHECKING`; `nested` is in any other block. */
+  readonly context: "top" | "typing" | "nested";
+  readonly scope: Scope;
+  readonly node: Node;
+  readonly statement: Node;
+}
+
+export interface PythonUnit extends Unit {
+  readonly node: Node;
+  readonly uses: readonly PythonUse[];
+}
+
+export const isTypingGuard = (node: Node | undefined): boolean =>
+  node?.type === "if_statement" && /^(?:\w+\.)?TYPE_CHECKING$/.test(node.field("condition")?.text ?? "");
+
+const compact = (node: Node | undefined) => node?.text.replace(/[\s\\]/g, "");
+
+function importsOf([statement, scope]: [Node, Scope]): Import[] {
+  const guard = statement.parent?.parent;
+  const isGuarded = isTypingGuard(guard) && guard?.parent?.type === "module" && !guard.field("alternative");
+  const context = statement.parent?.type === "module" ? "top" : isGuarded ? "typing" : "nested";
+  const module = statement.type === "future_import_statement" ? "__future__" : compact(statement.field("module_name"));
+  return statement.children
+    .filter(({ role, type }) => role === "name" || type === "wildcard_import")
+    .map((node) => {
+      const name = compact(node.field("name") ?? node) as string;
+      return { module, name, alias: node.field("alias")?.text, local: localOf(node), context, scope, node, statement };
+    });
+}
+
+/** The `a` of `a.b = 1`, `a[b] = 1` and, for a variable, `a.append(1)`. */
+function completedBy({ type, children: [inner] }: Node, variables: ReadonlySet<string>): string | undefined {
+  const target = type === "expression_statement" ? (inner?.field("left") ?? inner?.field("function")) : undefined;
+  const name = /^(\w+)\s*[.[]/.exec(target?.text ?? "")?.[1];
+  return name && (target?.role === "left" || variables.has(name)) ? name : undefined;
+}
+
+export class PythonModule implements Parsed {
+  readonly path: string;
+  readonly source: string;
+  readonly root: Node;
+  readonly names: Names;
+  readonly imports: readonly Import[];
+  readonly units: readonly PythonUnit[];
+  /** The strings of `__all__`, if there is one. */
+  readonly all: readonly Node[] | undefined;
+
+  constructor(path: string, source: string, root: Node) {
+    this.path = path;
+    this.source = source;
+    this.root = root;
+    this.names = namesIn(root, path.endsWith(".pyi") || /^from __future__ import[^#\n]*annotations/m.test(source));
+    const { top, declared } = this.names;
+    this.imports = this.names.imports.flatMap(importsOf);
+    const variables = new Set(declared.filter(({ role }) => role === "left").map(({ text }) => text));
+    const nested = this.imports.filter(({ scope, context, name }) => scope === top && context === "nested" && name !== "*");
+    const bindings = [...declared.map((node) => ({ node, local: node.text })), ...nested].sort((a, b) => a.node.from - b.node.from);
+    const uses = this.names.uses.filter(({ scope }) => scope === top);
+    let [bound, used] = [0, 0];
+    this.units = root.children.map((node) => {
+      const [firstBound, firstUsed] = [bound, used];
+      while ((bindings[bound]?.node.from ?? Infinity) < node.to) bound++;
+      while ((uses[used]?.from ?? Infinity) < node.to) used++;
+      const declares = [...new Set(bindings.slice(firstBound, bound).map(({ local }) => local))];
+      // A block's span takes in the comments after it.
+      let last = node;
+      while (last.children.at(-1)?.to === last.to || last.type === "block" || last.children.at(-1)?.type === "block") {
+        const next = last.children.at(-1);
+        if (!next) break;
+        last = next;
+      }
+      return { from: node.from, to: last.to, node, declares, uses: uses.slice(firstUsed, used), completes: completedBy(node, variables) };
+    });
+    const lists = root.children.filter(({ from }) => source.startsWith("__all__", from));
+    this.all = lists.length > 0 ? lists.flatMap((node) => node.all("string")) : undefined;
+  }
+
+  get isPackage(): boolean {
+    return /(?:^|[\\/])__init__\.pyi?$/.test(this.path);
+  }
+
+  /** The uses of names at the top level. */
+  get uses(): PythonUse[] {
+    return this.units.flatMap(({ uses }) => uses);
+  }
+
+  /** The plain imports that give a name its meaning at the top level; `import a.b` and `import a.c` are two. */
+  importsOf(name: string): Import[] {
+    return this.imports.filter(({ local, context }) => local === name && context !== "nested");
+  }
+
+  declaring(name: string): PythonUnit[] {
+    return this.units.filter(({ declares }) => declares.includes(name));
+  }
+
+  usesOf({ local, scope }: Import): PythonUse[] {
+    return this.names.uses.filter((use) => use.name === local && use.scope === scope);
+  }
+
+  listed(name: string): Node | undefined {
+    return this.all?.find(({ text }) => text.slice(1, -1) === name);
+  }
+
+  /** Whether a new name could be bound anywhere in the file without changing what another means. */
+  isFree(name: string): boolean {
+    const { top, inner, uses } = this.names;
+    return !top.bound.has(name) && !inner.has(name) && !uses.some((use) => use.name === name);
+  }
+
+  isInside(units: readonly Unit[], { node }: Import): boolean {
+    return units.some((unit) => holds(unit, node));
+  }
+}

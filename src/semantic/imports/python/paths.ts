@@ -1,0 +1,161 @@
+// Mends the imports that lead to or from Python modules that moved, and the dotted names that use them.
+import { basename, dirname, join } from "node:path";
+import { replacement } from "../edits.js";
+import type { Job } from "../job.js";
+import { escaped, type Project } from "../project.js";
+import { named, PythonEditor, type Wanted } from "./editor.js";
+import type { Import, PythonModule } from "./module.js";
+import { baseOf, type Found, isDotted, type Modules } from "./modules.js";
+
+export interface Sides {
+  readonly project: Project;
+  readonly before: Modules;
+  readonly after: Modules;
+}
+
+function followed({ project, before }: Sides, base: string): string {
+  const file = before.fileOf(base);
+  return file ? baseOf(project.followed(file)) : project.followed(base);
+}
+
+/** An import of a module itself under a given name, in the model's style. */
+export function importOfModule(modules: Modules, importer: string, base: string, local: string, model: Found): Wanted {
+  const isTop = !modules.dotted(base, model.root).includes(".");
+  return named(isTop ? undefined : modules.spell(importer, dirname(base), model), basename(base), local);
+}
+
+/** What an import that stood in the file `origin` before the call must be in the file `path` after it. */
+export function respell(sides: Sides, origin: string, path: string, item: Import): Wanted {
+  const { before, after } = sides;
+  const inner = before.submodule(origin, item);
+  const old = inner ?? (item.module === undefined ? undefined : before.resolve(origin, item.module));
+  if (!old) return item;
+  const base = followed(sides, old.base);
+  if ((inner ? after.submodule(path, item) : after.resolve(path, item.module as string))?.base === base) return item;
+  if (!inner) return { module: after.spell(path, base, old), name: item.name, alias: item.alias };
+  if (item.module === undefined) return { module: undefined, name: after.dotted(base, old.root), alias: item.alias };
+  return importOfModule(after, path, base, item.local, old);
+}
+
+const LOADS_BY_NAME = /(?:^|\.)(?:import_module|__import__|patch|setattr|delattr|find_spec|importorskip)$/;
+
+/** `import_module("a.b")` and `mock.patch("a.b.c")`. */
+function followStrings(sides: Sides, origin: string, { path, root }: PythonModule, editor: PythonEditor): void {
+  for (const call of root.all("call")) {
+    const content = call.field("arguments")?.children[0]?.children.find(({ type }) => type === "string_content");
+    if (!content || !/^\w[\w.]*$/.test(content.text) || !LOADS_BY_NAME.test(call.field("function")?.text ?? "")) continue;
+    const parts = content.text.split(".");
+    const prefixes = parts.map((_, index) => parts.slice(0, index + 1).join("."));
+    const dotted = prefixes.findLast((prefix) => sides.before.fileOf(sides.before.resolve(origin, prefix)?.base ?? ""));
+    if (!dotted || sides.project.isWritten(path, content)) continue;
+    const { name } = respell(sides, origin, path, { module: undefined, name: dotted } as Import);
+    editor.edits.push(replacement({ from: content.from, to: content.from + dotted.length }, name));
+  }
+}
+
+function followFile(sides: Sides, origin: string, module: PythonModule, isTaken: (name: string) => boolean): void {
+  const { project, before, after } = sides;
+  const { path } = module;
+  const editor = new PythonEditor(module);
+  const rewritten = new Set<number>();
+  for (const item of module.imports) {
+    if (project.isWritten(path, item.statement)) {
+      const wasThere = before.read(origin)?.imports.some((old) => old.module === item.module && (item.module ? !after.submodule(path, item) : old.name === item.name));
+      const found = after.resolve(path, item.module ?? item.name);
+      if (!wasThere || (found && after.exists(found.base) && !before.submodule(origin, item))) continue;
+    }
+    let wanted = respell(sides, origin, path, item);
+    const uses = module.usesOf(item);
+    const isWhole = item.module === undefined && !item.alias;
+    // The module goes by its new name here too, unless that is taken or others rely on the old one.
+    const isPublic = module.listed(item.local) || isTaken(item.local) || module.declaring(item.local).length > 0;
+    const isSole = module.imports.every((other) => other.local !== item.local || (other.module === item.module && other.name === item.name));
+    if (wanted !== item && !item.alias && wanted.alias && module.isFree(wanted.name) && isSole && !isPublic) wanted = { ...wanted, alias: undefined };
+    const head = wanted.name.split(".")[0] as string;
+    const isBlocked = isWhole && head !== item.local && !module.isFree(head) && !module.imports.some((one) => one.module === undefined && !one.alias && one.local === head);
+    if (isBlocked) wanted = { ...wanted, alias: item.name.replaceAll(".", "_") };
+    if (wanted !== item) {
+      if (!isDotted(wanted.module ?? "") || !isDotted(wanted.name.replace("*", ""))) {
+        project.flag(path, item.node.from);
+        continue;
+      }
+      editor.drop(item);
+      editor.take({ ...wanted, near: item });
+    }
+    const own = before.submodule(origin, item);
+    for (const use of own ? uses : []) {
+      const reached = before.reached(origin, item, use) as Found & { depth: number };
+      const base = followed(sides, reached.base);
+      const span = { from: use.from, to: use.members[reached.depth - 1]?.to ?? use.to };
+      const members = use.members.slice(0, reached.depth).map(({ name }) => name);
+      const isBelow = join(followed(sides, (own as Found).base), ...members) === base;
+      const isOwn = reached.base === own?.base;
+      // Of several `import a.b`, the one that names the module speaks for the use.
+      const hasOwn = isWhole && module.imports.some((other) => other.local === item.local && other.scope === item.scope && before.submodule(origin, other)?.base === reached.base);
+      if (rewritten.has(use.from) || (hasOwn && !isOwn)) continue;
+      rewritten.add(use.from);
+      const dotted = after.dotted(base, reached.root);
+      if (isWhole ? isBlocked && isOwn : isBelow) editor.edits.push(replacement(span, [wanted.alias ?? wanted.name, ...(isWhole ? [] : members)].join(".")));
+      else if (!isWhole || dotted !== [use.name, ...members].join(".")) {
+        editor.edits.push(replacement(span, dotted));
+        if (!isOwn) editor.take({ module: undefined, name: dotted, alias: undefined, near: item });
+      }
+    }
+    // A script finds its siblings only while it is beside them.
+    const lostFolder = (own ?? before.resolve(origin, item.module ?? ""))?.root === dirname(origin) && wanted === item;
+    const root = after.resolve(path, item.module ?? item.name)?.root;
+    if (lostFolder && root !== dirname(path) && !after.fileOf(dirname(path))) project.flag(path, item.node.from);
+  }
+  // Importing a submodule also binds its name in the package.
+  for (const { name } of module.isPackage ? module.uses : []) {
+    const [old, base] = [join(dirname(origin), name), followed(sides, join(dirname(origin), name))];
+    const near = module.imports.find((item) => before.resolve(origin, item.module ?? item.name)?.base.startsWith(old));
+    if (near && !module.names.top.bound.has(name) && before.exists(old) && base !== join(dirname(path), name))
+      editor.take({ ...importOfModule(after, path, base, name, { base, root: undefined }), near });
+  }
+  followStrings(sides, origin, module, editor);
+  project.edit(path, editor.finish());
+}
+
+/** Flags the old names of modules where they still stand: in strings, configs and documents. */
+function flagOldNames({ project, before, after }: Sides, { renames, suspects }: Job): void {
+  for (const { from, to } of renames) {
+    const [base, now] = [baseOf(from), baseOf(to)];
+    if (base === now || !before.fileOf(base)) continue;
+    const [old, fresh, stem] = [before.dotted(base), after.dotted(now), basename(base)].map(escaped) as [string, string, string];
+    if (old === fresh) continue;
+    const full = old.includes(".") ? `${old}(?!\\w)` : `(?:(?<=["'\`]|-m |from |import )${old}(?![\\w/-])|${old}(?=:\\w))`;
+    const pattern = `(?<![\\w./-])(?!${fresh}(?!\\w))${full}`;
+    for (const path of suspects) {
+      const isParent = path === project.moved(join(dirname(base), "__init__.py"));
+      const near = dirname(project.origin(path) ?? path) === dirname(base) && stem !== escaped(basename(now));
+      project.flagMatches(path, new RegExp(near ? `${pattern}|["']\\.${isParent ? "?" : ""}${stem}["']` : pattern, "g"));
+    }
+  }
+}
+
+export async function followPaths(sides: Sides, job: Job): Promise<void> {
+  const { project, before, after } = sides;
+  const modules: [string, PythonModule][] = [];
+  for (const path of job.suspects) {
+    await project.pause();
+    const [origin, module] = [project.followedFrom(path), after.read(path)];
+    if (origin && module) modules.push([origin, module]);
+  }
+  const taken = new Set(
+    modules.flatMap(([origin, module]) =>
+      module.imports.flatMap((item) => [
+        ...(item.module === undefined || before.submodule(origin, item) ? [] : [`${before.resolve(origin, item.module)?.base}\0${item.name}`]),
+        ...(before.submodule(origin, item) ? module.usesOf(item) : []).map((use) => {
+          const reached = before.reached(origin, item, use);
+          return `${reached?.base}\0${use.members[reached?.depth ?? 0]?.name}`;
+        }),
+      ]),
+    ),
+  );
+  for (const [origin, module] of modules) {
+    await project.pause();
+    followFile(sides, origin, module, (name) => [name, "*"].some((one) => taken.has(`${baseOf(origin)}\0${one}`)));
+  }
+  flagOldNames(sides, job);
+}

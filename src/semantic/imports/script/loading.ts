@@ -1,0 +1,78 @@
+// What a script does as it loads. An ES module hoists its imports and functions; CommonJS goes line by line.
+import { holds } from "../edits.js";
+import type { Loader, Loading, LoadStep, Need } from "../load-order.js";
+import { cached } from "../project.js";
+import type { Link, Script } from "./module.js";
+import type { ScriptUse } from "./scopes.js";
+import type { Scripts } from "./scripts.js";
+import type { Specifier } from "./specifiers.js";
+import { type TS, ts } from "./typescript.js";
+
+const WHOLE = "module.exports";
+
+const isAtOnce = (node: TS.Node) => !ts.findAncestor(node, ts.isFunctionLike);
+
+/** The specifiers that load a module before this one is done. TypeScript drops an import that only gives types. */
+function eagerSpecifiers(script: Script, isNeeded: (link: Link) => boolean): Specifier[] {
+  return script.specifiers.filter((specifier) => {
+    const { holder, kind } = specifier;
+    if (!holder || kind !== "module") return false;
+    if (ts.isCallExpression(holder)) return holder.expression.getText() === "require" && isAtOnce(holder);
+    const links = script.links.filter((link) => link.specifier === specifier);
+    return links.length > 0 ? links.some((link) => !link.isType && isNeeded(link)) : ts.isImportDeclaration(holder);
+  });
+}
+
+function loadingOf(scripts: Scripts, script: Script): Loading {
+  const { path, units, links } = script;
+  const values = new Set(script.uses.filter(({ isType }) => !isType).map(({ name }) => name));
+  const isNeeded = ({ form, local }: Link) => form === "export" || values.has(local) || !/\.[cm]?tsx?$/.test(path);
+  const meaningOf = cached((name) => {
+    const link = script.importOf(name);
+    return link ? scripts.meaningOf(script, link) : { path, name };
+  });
+  const needsOf = (use: ScriptUse): Need[] => {
+    if (use.isType || (use.node && ts.isExportSpecifier(use.node.parent))) return [];
+    const [meaning, member] = [meaningOf(use.name), use.members[0]?.name];
+    if (meaning.name !== "*") return [{ ...meaning, isCalled: use.isCalled }];
+    const inner = member === undefined ? undefined : scripts.exported(meaning.path, member);
+    return inner ? [{ path: meaning.path, name: `exports.${member}`, isCalled: false }, { ...inner, isCalled: use.isCalled }] : [];
+  };
+  const eager = eagerSpecifiers(script, isNeeded);
+  const loads = (specifier: Specifier): LoadStep[] => {
+    const target = scripts.target(script, { specifier })?.path;
+    const taken = links.filter((link) => link.specifier === specifier && link.form === "require");
+    const needs = taken.map(({ imported }) => ({ path: target as string, name: imported === "*" ? WHOLE : `exports.${imported}`, isCalled: false }));
+    return target ? [{ load: target }, ...needs.map((need) => ({ need }))] : [];
+  };
+  const isRequired = ({ holder }: Specifier) => holder && ts.isCallExpression(holder);
+  const steps: LoadStep[] = [
+    ...units.flatMap(({ node, declares }) => (ts.isFunctionDeclaration(node) ? declares.map((define) => ({ define })) : [])),
+    ...eager.filter((one) => !isRequired(one)).flatMap(loads),
+  ];
+  for (const unit of units.filter(({ isType }) => !isType)) {
+    steps.push(...eager.filter((one) => isRequired(one) && holds(unit, one)).flatMap(loads));
+    for (const use of unit.uses) if (!use.isDeferred && !unit.declares.includes(use.name)) steps.push(...needsOf(use).map((need) => ({ need })));
+    const exported = script.isCommonJs ? script.exports.filter(({ statement }) => statement === unit.node).map(({ name }) => `exports.${name}`) : [];
+    const whole = /^module\.exports\s*=/.test(script.source.slice(unit.from, unit.from + 20)) ? [WHOLE] : [];
+    steps.push(...[...unit.declares, ...exported, ...whole].map((define) => ({ define })));
+  }
+  return {
+    steps,
+    needsOf: cached((name) => script.declaring(name).flatMap(({ uses }) => uses.filter(({ isDeferred }) => isDeferred).flatMap(needsOf))),
+  };
+}
+
+export function scriptLoader(scripts: Scripts): Loader {
+  return {
+    imports(path) {
+      const script = scripts.read(path);
+      return script ? eagerSpecifiers(script, () => true).flatMap((specifier) => scripts.target(script, { specifier })?.path ?? []) : [];
+    },
+    loading(path) {
+      const script = scripts.read(path);
+      return script ? loadingOf(scripts, script) : { steps: [], needsOf: () => [] };
+    },
+    entry: (path) => [path],
+  };
+}

@@ -1,0 +1,68 @@
+// The scripts of a project on one side of the call, and what their names lead to.
+import type { Job } from "../job.js";
+import { reader, type View } from "../project.js";
+import { type Link, Script } from "./module.js";
+import { type Resolved, Resolver } from "./resolver.js";
+import { packageOf } from "./routes.js";
+import { isScript } from "../families.js";
+
+/** A declaration, by its own name; `*` is a whole module. `path` is the specifier, for a module outside the project. */
+export interface Meaning {
+  readonly path: string;
+  readonly name: string;
+}
+
+export const isSame = (a: Meaning | undefined, b: Meaning | undefined): boolean => a?.path === b?.path && a?.name === b?.name;
+
+export class Scripts {
+  readonly view: View;
+  readonly resolver: Resolver;
+  readonly #read: (view: View, path: string) => Script | undefined;
+
+  private constructor(view: View, paths: readonly string[], read: (view: View, path: string) => Script | undefined) {
+    this.view = view;
+    this.resolver = new Resolver(view, paths.flatMap((path) => packageOf(view, path) ?? []));
+    this.#read = read;
+  }
+
+  /** Makes either side on demand, since an edit of a config outdates one. They share their parses. */
+  static of({ files, lineMoves }: Job): (view: View) => Scripts {
+    const read = reader((path, source) => new Script(path, source));
+    const paths = [
+      ...files.flatMap(({ from, to }) => [from, to]),
+      ...lineMoves.flatMap(({ origin, source, destination }) => [origin, source, destination]),
+    ];
+    return (view) => new Scripts(view, paths, read);
+  }
+
+  read(path: string, view = this.view): Script | undefined {
+    return isScript(path, view) ? this.#read(view, path) : undefined;
+  }
+
+  target({ path }: Script, { specifier }: Pick<Link, "specifier">): Resolved | undefined {
+    return specifier.kind === "path" ? undefined : this.resolver.resolve(path, specifier.text);
+  }
+
+  /** What an import means, through any re-exports. */
+  meaningOf(script: Script, link: Link, seen = new Set<string>()): Meaning {
+    const path = this.target(script, link)?.path;
+    const found = path && link.imported !== "*" ? this.exported(path, link.imported, seen) : undefined;
+    return found ?? { path: path ?? link.specifier.text, name: link.imported };
+  }
+
+  exported(path: string, name: string, seen = new Set<string>()): Meaning | undefined {
+    const script = this.read(path);
+    if (!script || seen.has(`${path}\0${name}`)) return undefined;
+    seen.add(`${path}\0${name}`);
+    const own = script.exports.find((one) => one.name === name);
+    const forwards = script.links.filter(({ form }) => form === "export");
+    const link = own ? own.local && script.importOf(own.local) : forwards.find(({ local }) => local === name);
+    if (link) return this.meaningOf(script, link, seen);
+    if (own) return { path, name: own.local ?? name };
+    for (const star of name === "default" ? [] : forwards.filter(({ local }) => local === "*")) {
+      const found = this.exported(this.target(script, star)?.path ?? "", name, seen);
+      if (found) return found;
+    }
+    return undefined;
+  }
+}
