@@ -42,7 +42,6 @@ function rebased(path: string, from: string, to: string): string {
   return below === undefined ? path : join(to, below);
 }
 
-export const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 export function cached<Value>(compute: (key: string) => Value): (key: string) => Value {
   const known = new Map<string, Value>();

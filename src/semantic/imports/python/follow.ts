@@ -3,7 +3,8 @@ import { basename, dirname } from "node:path";
 import type { Follow, LineMove } from "../job.js";
 import { checkLoading } from "../load-order.js";
 import { withParser } from "../plain-tree.js";
-import { escaped, reader, type View } from "../project.js";
+import { escapeRegExp } from "../../../syntax/scanner/rules.js";
+import { reader, type View } from "../project.js";
 import { checkWhole, shipmentsOf } from "../shipments.js";
 import { mendSource, settle, supplyDestination } from "./ends.js";
 import { pythonLoader } from "./loading.js";
@@ -38,7 +39,7 @@ async function followDeclarations(sides: Sides, moves: readonly LineMove[]): Pro
   for (const [path, editor] of relocation.editors) if (project.after.kind(path)) project.edit(path, editor.finish());
   for (const [index, { source, names }] of shipments.entries()) {
     const gone = [...names, ...(lost[index] ?? [])].join("|");
-    const pattern = new RegExp(`(?<![\\w.])${escaped(after.dotted(baseOf(source.path)))}[.:](?:${gone})(?!\\w)`, "g");
+    const pattern = new RegExp(`(?<![\\w.])${escapeRegExp(after.dotted(baseOf(source.path)))}[.:](?:${gone})(?!\\w)`, "g");
     for (const path of gone && !source.isPackage ? suspects : []) project.flagMatches(path, pattern);
   }
 

@@ -2,7 +2,8 @@
 import { basename, dirname, join } from "node:path";
 import { replacement } from "../edits.js";
 import type { Job } from "../job.js";
-import { escaped, type Project } from "../project.js";
+import { escapeRegExp } from "../../../syntax/scanner/rules.js";
+import { type Project } from "../project.js";
 import { named, PythonEditor, type Wanted } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
 import { baseOf, type Found, isDotted, type Modules } from "./modules.js";
@@ -122,13 +123,13 @@ function flagOldNames({ project, before, after }: Sides, { renames, suspects }: 
   for (const { from, to } of renames) {
     const [base, now] = [baseOf(from), baseOf(to)];
     if (base === now || !before.fileOf(base)) continue;
-    const [old, fresh, stem] = [before.dotted(base), after.dotted(now), basename(base)].map(escaped) as [string, string, string];
+    const [old, fresh, stem] = [before.dotted(base), after.dotted(now), basename(base)].map(escapeRegExp) as [string, string, string];
     if (old === fresh) continue;
     const full = old.includes(".") ? `${old}(?!\\w)` : `(?:(?<=["'\`]|-m |from |import )${old}(?![\\w/-])|${old}(?=:\\w))`;
     const pattern = `(?<![\\w./-])(?!${fresh}(?!\\w))${full}`;
     for (const path of suspects) {
       const isParent = path === project.moved(join(dirname(base), "__init__.py"));
-      const near = dirname(project.origin(path) ?? path) === dirname(base) && stem !== escaped(basename(now));
+      const near = dirname(project.origin(path) ?? path) === dirname(base) && stem !== escapeRegExp(basename(now));
       project.flagMatches(path, new RegExp(near ? `${pattern}|["']\\.${isParent ? "?" : ""}${stem}["']` : pattern, "g"));
     }
   }
