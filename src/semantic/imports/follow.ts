@@ -1,5 +1,7 @@
 // After a call's operations: mends the imports that its moves broke, language by language, and says what is left.
 import { basename, dirname } from "node:path";
+import type { Roots } from "../../files/roots.js";
+import type { Control } from "../../files/scan.js";
 import type { Files } from "../../plan/files.js";
 import type { Aftermath, Moves } from "../../plan/moves.js";
 import type { Tree } from "../../plan/tree.js";
@@ -7,7 +9,8 @@ import { isC, isPage, isProgram, isPython, isScript } from "./families.js";
 import { followPlainPaths } from "./includes.js";
 import type { Follow, Job, LineMove, PathMove } from "./job.js";
 import { flagMentions } from "./mentions.js";
-import { Project, type Surroundings, stemOf, type View } from "./project.js";
+import { Project, stemOf, type View } from "./project.js";
+import { Surroundings } from "./surroundings.js";
 
 const LANGUAGES: readonly { owns(path: string, view: View): boolean; load(): Promise<{ follow: Follow }> }[] = [
   { owns: (path, view) => isScript(path, view) || /[tj]sconfig[^\\/]*\.json$/.test(path), load: () => import("./script/follow.js") },
@@ -41,8 +44,8 @@ async function jobOf(project: Project, moves: Moves): Promise<Job> {
   return { project, renames, files, suspects: [...suspects], lineMoves };
 }
 
-export async function followMoves(moves: Moves, tree: Tree, files: Files, surroundings: Surroundings): Promise<Aftermath> {
-  const project = new Project(moves, tree, files, surroundings);
+export async function followMoves(moves: Moves, tree: Tree, files: Files, roots: Roots, control: Control): Promise<Aftermath> {
+  const project = new Project(moves, tree, files, new Surroundings(files, roots, control));
   const job = await jobOf(project, moves);
   const unfollowed = new Set(job.lineMoves);
   for (const { owns, load } of LANGUAGES) {

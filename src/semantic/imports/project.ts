@@ -1,6 +1,5 @@
 // The files before a call and after its operations, and the means to edit the latter. All paths are absolute.
 import { basename, dirname, join } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { ancestry, pathBelow } from "../../files/paths.js";
 import type { Files } from "../../plan/files.js";
 import type { Moves, Spot } from "../../plan/moves.js";
@@ -9,24 +8,13 @@ import { problemsOf, Refusal } from "../../problem.js";
 import type { StringSpan } from "../../syntax/types.js";
 import { withEnding } from "../../text/text.js";
 import { type Edit, lineAt, withoutStrayBlanks } from "./edits.js";
+import type { Surroundings } from "./surroundings.js";
 
 /** What can't be reached, being outside the roots or protected, is not there. */
 export interface View {
   kind(path: string): "file" | "folder" | undefined;
   text(path: string): string | undefined;
 }
-
-/** What following a move needs of the workspace, beyond `Files`. */
-export interface Surroundings {
-  /** The folders in which users of these paths may be. */
-  tops(paths: readonly string[]): string[];
-  /** The text files on disk below a folder that hold one of the words; without words, all of its files. */
-  holding(folder: string, words?: readonly string[]): Promise<readonly string[]>;
-  /** Reports progress, and refuses once the call is cancelled. */
-  step(): void;
-}
-
-const TURN_MILLISECONDS = 10;
 
 function reachable<Value>(look: () => Value): Value | undefined {
   try {
@@ -79,7 +67,6 @@ export class Project {
   readonly #surroundings: Surroundings;
   /** Places that the caller should look at, as offsets that later edits carry along. */
   readonly #flagged = new Map<string, number[]>();
-  #turnEnds = 0;
 
   constructor(moves: Moves, tree: Tree, files: Files, surroundings: Surroundings) {
     this.#moves = moves;
@@ -209,11 +196,7 @@ export class Project {
     });
   }
 
-  /** Called between files: lets other calls be answered, and ends a cancelled one. */
-  async pause(): Promise<void> {
-    if (performance.now() < this.#turnEnds) return;
-    await nextTurn();
-    this.#surroundings.step();
-    this.#turnEnds = performance.now() + TURN_MILLISECONDS;
+  pause(): Promise<void> {
+    return this.#surroundings.pause();
   }
 }
