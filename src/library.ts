@@ -6,6 +6,7 @@ import { describe } from "./render/describe.js";
 import type { Language } from "./render/messages/define.js";
 import type { ToolName } from "./render/messages/tools.js";
 import type * as Results from "./results.js";
+import { movesOf } from "./tools/moving.js";
 import type { ToolListing } from "./tools/schema.js";
 import { type Answer, Session } from "./tools/session.js";
 import type { BatchOptions } from "./workspace/pipeline.js";
@@ -69,6 +70,15 @@ export class Workspace {
     { signal, onProgress, ...options }: EditOptions = {},
   ): Outcome<Results.BatchResult> {
     return this.#run("multi_read_edit", { ...options, operations }, { signal, onProgress });
+  }
+
+  /** Moves a file, a folder, or the lines of an address such as `a.ts#f`, and mends the imports. */
+  move(
+    from: string | readonly string[],
+    to: string,
+    { keep_imports, ...options }: EditOptions & Pick<Operation, "keep_imports"> = {},
+  ): Outcome<Results.BatchResult> {
+    return this.edit(movesOf([from].flat(), to, keep_imports), options);
   }
 
   /** Runs a failed batch again, with some of its operations patched or skipped. */

@@ -18,6 +18,9 @@ export interface LeftOut {
   readonly skipped: readonly string[];
 }
 
+/** Why a declaration can't go to another file. */
+export type MoveObstacle = "cycle" | "order" | "assigned" | "split" | "private";
+
 /** What each kind of failure carries. Its wording is in `render/messages/problems.ts`. */
 export interface ProblemDetails {
   unknown_tool: { name: string; nearest: string | undefined };
@@ -75,6 +78,10 @@ export interface ProblemDetails {
   no_tag: { line: number };
   shares_line: { line: number };
   overlap: { other: number | undefined };
+
+  move_name_taken: { name: string; at: string };
+  /** `along` holds the addresses of what would have to move too. */
+  move_blocked: { reason: MoveObstacle; name: string; at: string; along: readonly string[] };
 
   empty_old_string: object;
   empty_insert: object;

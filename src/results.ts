@@ -1,4 +1,5 @@
 import type { Note } from "./plan/draft.js";
+import type { Aftermath } from "./plan/moves.js";
 import type { Problem } from "./problem.js";
 import type { ChipSummary } from "./store/chips.js";
 import type { CallRecord, GainTotals } from "./store/gain.js";
@@ -80,6 +81,8 @@ export interface BatchResult extends Success<"batch"> {
   /** The call was a patch, whose answer counts the files that went well. */
   readonly isPatch?: boolean;
   readonly views: readonly View[];
+  /** Present if a move had its imports looked at. */
+  readonly imports?: Aftermath;
   /** The addresses that the budget left no room for. */
   readonly unread: readonly string[];
   /** Files and folders of a glob or a refactor that could not be read, or are over the size limit. */

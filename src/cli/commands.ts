@@ -2,6 +2,7 @@ import { refuse } from "../problem.js";
 import type { CliMessages } from "../render/messages/cli.js";
 import type { ToolName } from "../render/messages/tools.js";
 import { isRecord, unstring } from "../tools/arguments.js";
+import { movesOf } from "../tools/moving.js";
 import { readInput, readPipe } from "./input.js";
 
 /** Commander's spelling of a flag, and its help. Its long name is the tool's parameter, or an alias of that. */
@@ -136,6 +137,15 @@ export const TOOL_COMMANDS = {
     input: withContent,
   },
   edit: { tool: "multi_read_edit", operands: "<batch>", flags: WRITING, input: batchInput },
+  move: {
+    tool: "multi_read_edit",
+    operands: "<from> <to...>",
+    flags: [["--keep-imports", "keepImports"], ...REPORT],
+    input: ({ keepImports, ...values }, operands) => ({
+      ...values,
+      operations: movesOf(operands.slice(0, -1), operands.at(-1) as string, keepImports === true),
+    }),
+  },
   "func-range": { tool: "be-func-range", operands: "[address]", flags: LINE, input: addressed },
   "tag-range": { tool: "be-tag-range", operands: "[address]", flags: LINE, input: addressed },
   balance: { tool: "be-balance", operands: "[file]", flags: [...FILE, ["-v, --verbose", "verbose"]], input: addressed },

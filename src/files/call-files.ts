@@ -8,6 +8,8 @@ import { nearestNames } from "../locate/nearest.js";
 import type { Metadata } from "../plan/change.js";
 import type { Revision } from "../plan/draft.js";
 import type { FileRef, Files, Seen, Selection } from "../plan/files.js";
+import type { Aftermath, Moves } from "../plan/moves.js";
+import type { Tree } from "../plan/tree.js";
 import { type LeftOut, refuse } from "../problem.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
@@ -209,6 +211,10 @@ export class CallFiles implements Files {
     const leftOut = { ignored: names(selected.ignored), skipped: names(selected.unreadable) };
     for (const name of leftOut.skipped) this.skipped.add(name);
     return { ...selected, leftOut };
+  }
+
+  async followMoves(moves: Moves, tree: Tree): Promise<Aftermath> {
+    return (await this.#context.imports())(moves, tree, this, this.#context.roots, this.#control);
   }
 
   async structure({ path }: FileRef, text: Text): Promise<Structure> {

@@ -5,7 +5,7 @@ import { refuse, type Signal } from "../problem.js";
 export interface Control {
   readonly signal?: Signal;
   /** Told of work that may take long. `done` never falls within one stage. */
-  onProgress?(stage: "search" | "plan" | "write", done: number, total: number): void;
+  onProgress?(stage: "search" | "plan" | "imports" | "write", done: number, total: number): void;
 }
 
 const TURN_MILLISECONDS = 20;

@@ -3,7 +3,16 @@ import { MAX_FILE_MEGABYTES, MEGABYTE } from "../limits.js";
 import type { Tolerance } from "../locate/matchers/forgiving.js";
 import { refuse } from "../problem.js";
 import type { Document, Edited } from "../text/document.js";
-import { composeSplices, growth, mapOffset, NO_BYTES, type Span, type Splice, trimSplices } from "../text/splice.js";
+import {
+  composeSplices,
+  growth,
+  invertSplices,
+  mapOffset,
+  NO_BYTES,
+  type Span,
+  type Splice,
+  trimSplices,
+} from "../text/splice.js";
 import { LF, type LineRange, Text } from "../text/text.js";
 import { findThrough, placeIn, type Region, regionOf } from "./region.js";
 
@@ -110,6 +119,12 @@ export class Draft implements Region {
   edges({ from, to }: Span): number[] {
     const offsets = [mapOffset(from, this.#edits, "before"), mapOffset(to, this.#edits, "after")];
     return [...new Set(offsets)].filter((offset) => offset !== undefined);
+  }
+
+  /** Whether an edit has written into a span of the text so far. */
+  wrote({ from, to }: Span): boolean {
+    const { bytes } = this.#base;
+    return invertSplices(bytes, trimSplices(bytes, this.#edits)).some((edit) => edit.from < to && from < edit.to);
   }
 
   /** Defers a touch that depends on every other operation. */

@@ -5,6 +5,8 @@ import type { Document } from "../text/document.js";
 import type { LineRange, Text } from "../text/text.js";
 import type { Metadata } from "./change.js";
 import type { Revision } from "./draft.js";
+import type { Aftermath, Moves } from "./moves.js";
+import type { Tree } from "./tree.js";
 
 export interface FileRef {
   /** Absolute, with links resolved: two ways to one file give one path. */
@@ -68,6 +70,8 @@ export interface Files {
    * binary ones too. The matcher's `words` spare it from reading most of the others.
    */
   select(glob: string, exclude: readonly string[], matcher?: Matcher): Promise<Selection>;
+  /** Mends, in the tree, the imports that these moves broke. */
+  followMoves(moves: Moves, tree: Tree): Promise<Aftermath>;
   structure(file: FileRef, text: Text): Promise<Structure>;
   checkSyntax(file: FileRef, edit: SyntaxEdit): Promise<SyntaxCheck>;
 }

@@ -29,6 +29,8 @@ export interface Operation extends Spelling {
   wrap?: [head: string, tail: string];
   move_to?: string;
   rename_to?: string;
+  /** With `move_to` or `rename_to`: moves the text or the file alone. */
+  keep_imports?: boolean;
   delete?: boolean;
   /** Passes the guards against omission comments, pasted line numbers, NUL and stale overwrites. */
   force?: boolean;

@@ -6,6 +6,7 @@ import type { Draft } from "./draft.js";
 import type { FileRef, Files } from "./files.js";
 import { carryIndexes, checkUnchanged } from "./held.js";
 import { LineIndex } from "./line-index.js";
+import type { Moves } from "./moves.js";
 import type { Step } from "./operation.js";
 import { Reached } from "./reached.js";
 import type { PendingRead, Room } from "./reads.js";
@@ -34,6 +35,7 @@ export interface Planning {
   readonly unread: string[];
   /** By operation: the version in which its line numbers were found good. */
   readonly checkedIn: Map<number, string>;
+  readonly moves: Moves;
   readonly lineIndex: LineIndex;
   readonly reached: Reached;
 }
@@ -49,6 +51,7 @@ export const startPlanning = (
   room,
   unread: [],
   checkedIn: new Map(),
+  moves: { renames: [], transfers: [] },
   reached: new Reached(),
   lineIndex: new LineIndex(steps.flatMap(({ old_string }) => old_string ?? [])),
 });

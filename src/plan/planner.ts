@@ -6,6 +6,7 @@ import { actionOf, isWriting, planAction } from "./actions/table.js";
 import { addressOf, onePlace, placesToRead } from "./anywhere.js";
 import type { Change } from "./change.js";
 import type { Files } from "./files.js";
+import { type Aftermath, followMoves } from "./moves.js";
 import type { Step } from "./operation.js";
 import { type Place, type Planning, startPlanning, withWholeName } from "./place.js";
 import type { Reached } from "./reached.js";
@@ -17,6 +18,7 @@ export interface Plan {
   readonly unread: readonly string[];
   readonly reached: Reached;
   readonly problems: readonly Problem[];
+  readonly imports?: Aftermath;
   /** By operation: the version in which its line numbers were found good. */
   readonly checkedIn: ReadonlyMap<number, string>;
 }
@@ -87,7 +89,16 @@ export async function planBatch(
   }
   const { tree, reads, unread, checkedIn, reached } = planning;
   try {
-    return { changes: tree.finish(), reads: reads.map((read) => read()), unread, problems, checkedIn, reached };
+    const imports = problems.length === 0 ? await followMoves(planning) : undefined;
+    return {
+      imports,
+      changes: tree.finish(),
+      reads: reads.map((read) => read()),
+      unread,
+      problems,
+      checkedIn,
+      reached,
+    };
   } catch (error) {
     return { changes: [], reads: [], unread, problems: [...problems, ...problemsOf(error)], checkedIn, reached };
   }

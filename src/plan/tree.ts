@@ -84,6 +84,12 @@ export class Tree {
     return this.#layout.list(folder.path).files.map((path) => this.#files.refer(path));
   }
 
+  /** What is at a path that an operation has set out to change; undefined for any other path. */
+  peek(path: string): { readonly content: Content | undefined } | undefined {
+    const slot = this.#layout.slots.get(path);
+    return slot?.targeted ? { content: this.find(slot.file) } : undefined;
+  }
+
   find(file: FileRef, encoding?: string): Content | undefined {
     const slot = this.#slot(file, encoding);
     const content = slot.content && ("draft" in slot.content ? slot.content : resumed(slot.content));

@@ -11,6 +11,7 @@ import type { Delimiter } from "../syntax/types.js";
 import { FRAME, fit, sizeOf } from "./budget.js";
 import { describeFile, describeFiles, summarize } from "./changes.js";
 import { describeGain } from "./gain.js";
+import { describeAftermath } from "./moves.js";
 import { describeFailure, describeProblem } from "./problems.js";
 import { describeLeftOut, joinWords, type Style, shownName, someNames, wordsOf } from "./style.js";
 import { describeUnread, describeViews } from "./views.js";
@@ -21,6 +22,7 @@ function describeBatch(result: BatchResult, style: Style): string[] {
   const words = wordsOf(style);
   const rest = [...problems.map((problem) => describeProblem(problem, style)), ...describeViews(views, style)];
   rest.push(...describeLeftOut({ ignored: [], skipped }, style));
+  if (result.imports) rest.unshift(...describeAftermath(result.imports, style));
   const roomLeft = () =>
     rest.reduce((left, text) => left - sizeOf(text) - 1, style.maxChars - FRAME.headline - sizeOf(totals));
   if (unread.length > 0) rest.push(describeUnread(unread, roomLeft() / (files.length > 0 ? 4 : 1), style));

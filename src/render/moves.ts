@@ -8,7 +8,10 @@ const MOST_SHOWN = 12;
 export function describeAftermath({ untouched, left }: Aftermath, style: Style): string[] {
   const words = moveMessages[style.language];
   const some = (names: readonly string[]) =>
-    joinWords(...names.slice(0, MOST_SHOWN), names.length > MOST_SHOWN && wordsOf(style).more(names.length - MOST_SHOWN));
+    joinWords(
+      ...names.slice(0, MOST_SHOWN),
+      names.length > MOST_SHOWN && wordsOf(style).more(names.length - MOST_SHOWN),
+    );
   return [
     ...(untouched.length > 0 ? [words.untouched(some(untouched.map(shownName)))] : []),
     ...(left.length > 0 ? [words.left(some(left.map(({ file, line }) => `${shownName(file)}:${line}`)))] : []),

@@ -55,6 +55,7 @@ export const KINDS: Record<Key, Kind> = {
   wrap: "pair",
   move_to: "name",
   rename_to: "name",
+  keep_imports: "boolean",
   delete: "boolean",
   force: "boolean",
   offset: "integer",
@@ -166,6 +167,7 @@ export const OPERATION_KEYS = [
   "wrap",
   "move_to",
   "rename_to",
+  "keep_imports",
   "delete",
   "force",
 ] as const;

@@ -72,6 +72,7 @@ export async function runBatch(batch: Batch, runtime: Runtime, turn: Turn): Prom
         transaction,
         preview,
         files: reports,
+        imports: plan.imports,
         views,
         unread,
         skipped: [...files.skipped],

@@ -70,6 +70,10 @@ export class Runtime implements HistoryContext {
     });
   }
 
+  async imports() {
+    return (await import("../semantic/imports/follow.js")).followMoves;
+  }
+
   syntax(): Promise<Syntax> {
     this.#syntax ??= import("../syntax/syntax.js").then(({ Syntax }) => new Syntax());
     return this.#syntax;

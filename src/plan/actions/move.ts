@@ -9,6 +9,7 @@ import { type Block, SURROUNDING_BYTES, takeBlock } from "../block.js";
 import { cutBlock, pasteBlock } from "../cut-and-paste.js";
 import type { Draft } from "../draft.js";
 import { mendCommasLater } from "../json-member.js";
+import { noteTransfer } from "../moves.js";
 import type { Operation } from "../operation.js";
 import { locate } from "../place.js";
 import { follow } from "../region.js";
@@ -19,7 +20,7 @@ import { wrapped } from "./wrap.js";
 const hadTwoBlankAbove = ({ text, span, indent }: Block) =>
   indent === "" && /\n\r?\n\r?\n$/.test(text.slice(Math.max(0, span.from - 6), span.from));
 
-type Move = Pick<Operation, "wrap" | "new_string" | "literal" | "force"> & { move_to: string };
+type Move = Pick<Operation, "wrap" | "new_string" | "keep_imports" | "literal" | "force"> & { move_to: string };
 
 async function move(source: Target, action: Move, site: Site): Promise<void> {
   const { files, tree } = site;
@@ -38,6 +39,7 @@ async function move(source: Target, action: Move, site: Site): Promise<void> {
     region.apply(left ? [{ ...span, insert: left }] : cutBlock({ ...lines, text: region.text, span }));
   };
   if (!isSameFile) source.draft.original.checkPortable(block.text.slice(block.span.from, block.span.to));
+  if (!isSameFile && !action.keep_imports) noteTransfer(source, file, site);
   const reindents = isCode(file.path);
   const isAtAnEnd = !place.part || (place.part.kind === "lines" && place.part.end === 0);
   if (isAtAnEnd && !tree.find(file)) {
@@ -88,7 +90,7 @@ async function move(source: Target, action: Move, site: Site): Promise<void> {
 
 export const moveLines = defineAction({
   needs: ["move_to"],
-  takes: ["wrap", "new_string"],
+  takes: ["wrap", "new_string", "keep_imports"],
   async plan(action, site) {
     checkNoFolder(action.move_to);
     const source = await openTarget(action, site);

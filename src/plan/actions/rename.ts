@@ -1,26 +1,32 @@
 // `rename_to` gives a file, a folder, or a symbolic link itself, another path. It never overwrites.
+import { isPlainText, noteRename } from "../moves.js";
 import { checkNoFolder, checkNoGuard, defineAction, guardFile, isOnFolder, isWholeFile } from "./action.js";
 
 export const renameFolder = defineAction({
   needs: ["rename_to"],
+  takes: ["keep_imports"],
   on: isOnFolder,
   plan(action, site) {
     const { files, tree, place } = site;
     checkNoGuard(action, site);
     const [from, to] = [files.locate(place.path, true), files.locate(action.rename_to, true)];
     tree.rename(from, to);
+    noteRename(from, to, Boolean(action.keep_imports), site);
     if (!files.canMove) for (const file of tree.filesIn(to)) site.reached.add(file);
   },
 });
 
 export const renameFile = defineAction({
   needs: ["rename_to"],
+  takes: ["keep_imports"],
   on: isWholeFile,
   plan(action, site) {
     const { files, tree, place } = site;
     checkNoFolder(action.rename_to);
     const file = files.locate(place.path, true);
     if (action.old !== undefined || place.version !== undefined) guardFile(file, action, site);
-    tree.rename(file, files.locate(action.rename_to, true));
+    const to = files.locate(action.rename_to, true);
+    tree.rename(file, to);
+    noteRename(file, to, action.keep_imports || isPlainText(file.path, tree.peek(to.path)?.content), site);
   },
 });

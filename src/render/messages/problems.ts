@@ -1,5 +1,6 @@
 import type { ProblemDetails } from "../../problem.js";
 import { defineMessages } from "./define.js";
+import { moveProblems } from "./moves.js";
 import { protectionMessages } from "./protection.js";
 
 /** The first line of each problem. Lines of the file, where it has any, follow it. */
@@ -76,6 +77,8 @@ export const problemMessages = defineMessages<Wording>(
     shares_line: (p) => `it shares line ${p.line} with other code. Use old_string or line numbers.`,
     overlap: (p) =>
       `overlaps ${p.other === undefined ? "an earlier operation" : `operation ${p.other}`}. Line numbers and symbols mean the file before the call.`,
+
+    ...moveProblems.en,
 
     empty_old_string: () => "old_string is empty. To insert, use a gap (a.ts:3+); to overwrite, content.",
     empty_insert: () => 'the text to insert is empty. A blank line is "\\n".',
@@ -206,6 +209,8 @@ export const problemMessages = defineMessages<Wording>(
     shares_line: (p) => `它与其他代码同在第 ${p.line} 行。请改用 old_string 或行号。`,
     overlap: (p) =>
       `与${p.other === undefined ? "前面的操作" : `操作 ${p.other} `}重叠。行号和符号均以调用前的文件为准。`,
+
+    ...moveProblems.zh,
 
     empty_old_string: () => "old_string 为空。插入请用间隙（a.ts:3+），覆盖请用 content。",
     empty_insert: () => '要插入的文本为空。空行请写 "\\n"。',

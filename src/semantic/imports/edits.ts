@@ -14,7 +14,10 @@ export const holds = (outer: StringSpan, inner: StringSpan): boolean =>
   outer.from <= inner.from && inner.to <= outer.to;
 
 /** The items that share a key, in the order of each key's first. */
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item, index: number) => unknown): [Item, ...Item[]][] {
+export function groupBy<Item>(
+  items: readonly Item[],
+  keyOf: (item: Item, index: number) => unknown,
+): [Item, ...Item[]][] {
   const groups = new Map<unknown, [Item, ...Item[]]>();
   for (const [index, item] of items.entries()) {
     const key = keyOf(item, index);
@@ -89,7 +92,9 @@ export function editList(
   }
   const inner = items
     .slice(0, last)
-    .flatMap(({ from }, index) => (isRemoved(index) ? { from, to: (items[index + 1] as StringSpan).from, text: "" } : []));
+    .flatMap(({ from }, index) =>
+      isRemoved(index) ? { from, to: (items[index + 1] as StringSpan).from, text: "" } : [],
+    );
   return [...inner, { from: kept.to, to: end.to, text: added.map((item) => `, ${item}`).join("") }];
 }
 
@@ -99,7 +104,10 @@ export function withoutStrayBlanks(source: string, edits: readonly Edit[]): Edit
   for (const edit of edits.toSorted((a, b) => a.from - b.from || a.to - b.to)) {
     const previous = joined.at(-1);
     const isNext = previous && !previous.text && !edit.text && /^\s*$/.test(source.slice(previous.to, edit.from));
-    if (previous && (previous.to === edit.from || (isNext && source[previous.to - 1] === "\n" && source[edit.to - 1] === "\n")))
+    if (
+      previous &&
+      (previous.to === edit.from || (isNext && source[previous.to - 1] === "\n" && source[edit.to - 1] === "\n"))
+    )
       joined[joined.length - 1] = { from: previous.from, to: edit.to, text: previous.text + edit.text };
     else joined.push(edit);
   }

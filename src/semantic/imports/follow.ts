@@ -1,7 +1,7 @@
 // After a call's operations: mends the imports that its moves broke, language by language, and says what is left.
 import { basename, dirname } from "node:path";
+import type { Control } from "../../files/control.js";
 import type { Roots } from "../../files/roots.js";
-import type { Control } from "../../files/scan.js";
 import type { Files } from "../../plan/files.js";
 import type { Aftermath, Moves } from "../../plan/moves.js";
 import type { Tree } from "../../plan/tree.js";
@@ -13,7 +13,10 @@ import { Project, stemOf, type View } from "./project.js";
 import { Surroundings } from "./surroundings.js";
 
 const LANGUAGES: readonly { owns(path: string, view: View): boolean; load(): Promise<{ follow: Follow }> }[] = [
-  { owns: (path, view) => isScript(path, view) || /[tj]sconfig[^\\/]*\.json$/.test(path), load: () => import("./script/follow.js") },
+  {
+    owns: (path, view) => isScript(path, view) || /[tj]sconfig[^\\/]*\.json$/.test(path),
+    load: () => import("./script/follow.js"),
+  },
   { owns: isPython, load: () => import("./python/follow.js") },
   { owns: isC, load: async () => ({ follow: followPlainPaths(isC) }) },
   { owns: isPage, load: async () => ({ follow: followPlainPaths(isPage) }) },
@@ -25,18 +28,27 @@ const FOLDER_FILES = /^(?:_?index|__init__|mod)$/;
 function wordsFor(project: Project, { from, to }: PathMove): string[] {
   if (project.before.kind(from) === "folder") return [basename(from)];
   // The new name may come to hide another file.
-  return [from, to].flatMap((path) => [stemOf(path).replace(/^_(?!_)/, ""), ...(FOLDER_FILES.test(stemOf(path)) ? [basename(dirname(path))] : [])]);
+  return [from, to].flatMap((path) => [
+    stemOf(path).replace(/^_(?!_)/, ""),
+    ...(FOLDER_FILES.test(stemOf(path)) ? [basename(dirname(path))] : []),
+  ]);
 }
 
 async function jobOf(project: Project, moves: Moves): Promise<Job> {
-  const origins = moves.renames.flatMap(({ from, keepsImports }, index) => (keepsImports ? [] : (project.origin(from, index) ?? [])));
+  const origins = moves.renames.flatMap(({ from, keepsImports }, index) =>
+    keepsImports ? [] : (project.origin(from, index) ?? []),
+  );
   const moveOf = (from: string) => ({ from, to: project.moved(from) });
   const isReal = ({ from, to }: PathMove) => from !== to && project.before.kind(from) && project.after.kind(to);
   const renames = [...new Set(origins)].map(moveOf).filter(isReal);
   const paths = new Set<string>();
-  for (const { from } of renames) for (const path of project.before.kind(from) === "file" ? [from] : await project.filesBelow(from)) paths.add(path);
+  for (const { from } of renames)
+    for (const path of project.before.kind(from) === "file" ? [from] : await project.filesBelow(from)) paths.add(path);
   const files = [...paths].map(moveOf).filter(isReal);
-  const suspects = new Set([...(await project.holding(renames.flatMap((one) => wordsFor(project, one)))), ...files.map(({ to }) => to)]);
+  const suspects = new Set([
+    ...(await project.holding(renames.flatMap((one) => wordsFor(project, one)))),
+    ...files.map(({ to }) => to),
+  ]);
   const lineMoves = moves.transfers.flatMap(({ from, to, lines, renamesBefore }): LineMove[] => {
     const [source, destination] = [project.moved(from, renamesBefore), project.moved(to, renamesBefore)];
     return [{ origin: project.origin(from, renamesBefore) ?? from, source, destination, lines }];
@@ -44,13 +56,21 @@ async function jobOf(project: Project, moves: Moves): Promise<Job> {
   return { project, renames, files, suspects: [...suspects], lineMoves };
 }
 
-export async function followMoves(moves: Moves, tree: Tree, files: Files, roots: Roots, control: Control): Promise<Aftermath> {
+export async function followMoves(
+  moves: Moves,
+  tree: Tree,
+  files: Files,
+  roots: Roots,
+  control: Control,
+): Promise<Aftermath> {
   const project = new Project(moves, tree, files, new Surroundings(files, roots, control));
   const job = await jobOf(project, moves);
   const unfollowed = new Set(job.lineMoves);
   for (const { owns, load } of LANGUAGES) {
     const isOwn = (path: string) => owns(path, project.after);
-    const lineMoves = [...unfollowed].filter(({ origin, destination }) => owns(origin, project.before) && isOwn(destination));
+    const lineMoves = [...unfollowed].filter(
+      ({ origin, destination }) => owns(origin, project.before) && isOwn(destination),
+    );
     if (lineMoves.length === 0 && !job.suspects.some(isOwn)) continue;
     const loose = await (await load()).follow({ ...job, lineMoves });
     for (const move of lineMoves) if (!loose.includes(move)) unfollowed.delete(move);
@@ -59,7 +79,9 @@ export async function followMoves(moves: Moves, tree: Tree, files: Files, roots:
   const isKnown = (path: string) => LANGUAGES.some(({ owns }) => owns(path, project.after));
   const untouched = [
     ...job.files.filter(({ to }) => isProgram(to) && !isKnown(to)).map(({ to }) => to),
-    ...[...unfollowed].filter(({ origin, destination }) => isProgram(origin) && isProgram(destination)).map(({ destination }) => destination),
+    ...[...unfollowed]
+      .filter(({ origin, destination }) => isProgram(origin) && isProgram(destination))
+      .map(({ destination }) => destination),
   ];
   return { untouched: [...new Set(untouched)].map((path) => project.name(path)), left: project.flagged };
 }

@@ -7,27 +7,44 @@ import type { Follow, Job } from "./job.js";
 import { stemOf, type View } from "./project.js";
 
 const INCLUDE = /^[ \t]*#[ \t]*(?:include|import|embed)[ \t]*["<]([^">\n]+)/dgm;
-const REFERENCE = /(?:@(?:import|use|forward)\s+["']|\burl\(\s*["']?|\bcomposes:.*from\s+["']|<(?:script|link|img|source|style|template)\b[^>]*?\s(?:src|href)=["'])([^"'()\n?#]+)/dg;
+const REFERENCE =
+  /(?:@(?:import|use|forward)\s+["']|\burl\(\s*["']?|\bcomposes:.*from\s+["']|<(?:script|link|img|source|style|template)\b[^>]*?\s(?:src|href)=["'])([^"'()\n?#]+)/dg;
 
 const pathFrom = (folder: string, path: string) => withSlashes(relative(folder, path));
 
 /** Sass leaves out a partial's underscore, the extension and `index`. */
 function sheetAt(view: View, path: string): string | undefined {
   const names = [path, join(dirname(path), `_${basename(path)}`), join(path, "_index"), join(path, "index")];
-  return names.flatMap((name) => ["", ".scss", ".sass", ".less", ".css"].map((ending) => name + ending)).find((one) => view.kind(one) === "file");
+  return names
+    .flatMap((name) => ["", ".scss", ".sass", ".less", ".css"].map((ending) => name + ending))
+    .find((one) => view.kind(one) === "file");
 }
 
 function respellReference({ project }: Job, origin: string, path: string, text: string): string {
   const old = /^(?:[/~]|\w+:)/.test(text) ? undefined : sheetAt(project.before, resolve(dirname(origin), text));
   const target = old && project.followed(old);
   if (!target || sheetAt(project.after, resolve(dirname(path), text)) === target) return text;
-  const short = [dirname(target), join(dirname(target), stemOf(target).replace(/^_/, "")), join(dirname(target), stemOf(target))];
-  const form = [...(basename(text) === basename(old) ? [] : short), target].find((one) => sheetAt(project.after, one) === target) ?? target;
+  const short = [
+    dirname(target),
+    join(dirname(target), stemOf(target).replace(/^_/, "")),
+    join(dirname(target), stemOf(target)),
+  ];
+  const form =
+    [...(basename(text) === basename(old) ? [] : short), target].find(
+      (one) => sheetAt(project.after, one) === target,
+    ) ?? target;
   return pathFrom(dirname(path), form).replace(/^(?!\.\.\/)/, text.startsWith(".") ? "./" : "");
 }
 
 /** The compiler's include folders are unknown, so one is inferred: from the project's only file that ends so, or its nearest. */
-function respellInclude({ project }: Job, all: readonly string[], origin: string, path: string, text: string, isAngled: boolean): string | undefined {
+function respellInclude(
+  { project }: Job,
+  all: readonly string[],
+  origin: string,
+  path: string,
+  text: string,
+  isAngled: boolean,
+): string | undefined {
   const beside = resolve(dirname(origin), text);
   if (!isAngled && project.before.kind(beside) === "file") {
     const target = project.followed(beside);
@@ -35,21 +52,28 @@ function respellInclude({ project }: Job, all: readonly string[], origin: string
   }
   const rootOf = (file: string) => file.slice(0, -text.length - 1);
   // `<string.h>` is the system's, whatever the project has, unless that is in an include folder.
-  const fits = all.filter((file) => withSlashes(file).endsWith(`/${text}`) && (!isAngled || text.includes("/") || basename(rootOf(file)) === "include"));
+  const fits = all.filter(
+    (file) =>
+      withSlashes(file).endsWith(`/${text}`) &&
+      (!isAngled || text.includes("/") || basename(rootOf(file)) === "include"),
+  );
   if (fits.every((file) => project.followed(file) === file)) return text;
-  const near = fits.length > 1 ? fits.filter((file) => isInside(rootOf(file).replace(/[\\/]include$/, ""), origin)) : fits;
+  const near =
+    fits.length > 1 ? fits.filter((file) => isInside(rootOf(file).replace(/[\\/]include$/, ""), origin)) : fits;
   const [old] = near;
   if (!old || near.length > 1) return undefined;
   const [root, target] = [project.followed(rootOf(old)), project.followed(old)];
   return isInside(root, target) ? pathFrom(root, target) : isAngled ? undefined : pathFrom(dirname(path), target);
 }
 
-export const followPlainPaths = (isConcerned: (path: string) => boolean): Follow =>
+export const followPlainPaths =
+  (isConcerned: (path: string) => boolean): Follow =>
   async (job) => {
     const { project, suspects, lineMoves } = job;
     const paths = suspects.filter(isConcerned);
     const all: string[] = [];
-    for (const top of paths.some(isC) ? project.tops : []) for (const path of await project.filesBelow(top)) if (isC(path)) all.push(path);
+    for (const top of paths.some(isC) ? project.tops : [])
+      for (const path of await project.filesBelow(top)) if (isC(path)) all.push(path);
     for (const path of paths) {
       await project.pause();
       const [origin, source = ""] = [project.followedFrom(path), project.after.text(path)];
@@ -57,7 +81,9 @@ export const followPlainPaths = (isConcerned: (path: string) => boolean): Follow
       const edits = [...source.matchAll(isC(path) ? INCLUDE : REFERENCE)].flatMap(({ 1: text = "", indices }) => {
         const [from = 0, to = 0] = indices?.[1] ?? [];
         if (project.isWritten(path, { from, to })) return [];
-        const spelled = isC(path) ? respellInclude(job, all, origin, path, text, source[from - 1] === "<") : respellReference(job, origin, path, text);
+        const spelled = isC(path)
+          ? respellInclude(job, all, origin, path, text, source[from - 1] === "<")
+          : respellReference(job, origin, path, text);
         if (spelled === undefined) project.flag(path, from);
         return replacement({ from, to }, spelled ?? text);
       });

@@ -53,7 +53,8 @@ function earlyReads(entry: string, members: ReadonlySet<string>, loader: Loader)
     const key = `${path}\0${name}`;
     if (!members.has(path) || ran.has(key)) return;
     const { steps, needsOf } = loader.loading(path);
-    if (!defined.has(key) && steps.some((step) => "define" in step && step.define === name)) early.push({ ...need, reader });
+    if (!defined.has(key) && steps.some((step) => "define" in step && step.define === name))
+      early.push({ ...need, reader });
     else if (isCalled) {
       ran.add(key);
       for (const inner of needsOf(name)) read(inner, reader);

@@ -21,7 +21,11 @@ function tokenAt(text: string, from: number, to: number): { head: string; tail: 
   let [start, end] = [from, to];
   while (start > 0 && from - start < LONGEST_PATH && PATH_CHARACTER.test(text[start - 1] as string)) start--;
   while (end < text.length && end - to < LONGEST_PATH && PATH_CHARACTER.test(text[end] as string)) end++;
-  return { head: text.slice(start, from), tail: text.slice(to, end).replace(/\.+$/, ""), isQuoted: /["'`]/.test(text[start - 1] ?? "") };
+  return {
+    head: text.slice(start, from),
+    tail: text.slice(to, end).replace(/\.+$/, ""),
+    isQuoted: /["'`]/.test(text[start - 1] ?? ""),
+  };
 }
 
 function flagInbound(project: Project, path: string, { from, to }: PathMove): void {
@@ -37,16 +41,35 @@ function flagInbound(project: Project, path: string, { from, to }: PathMove): vo
     if (isFolder ? !/^(?:\/|$)/.test(tail) : !/^(?:(?:\.\w+)+|)$/.test(tail)) continue;
     const isBare = head === "" && (isFolder ? tail === "" : tail !== basename(from).slice(word.length));
     if (isBare && (isProgram(path) || !isQuoted || (!isFolder && tail === ""))) continue;
-    const token = (basename(path) === "package.json" && !isFolder && /\.[cm]?tsx?$/.test(from) ? head.replace(/\b(?:dist|lib|build|out)\/(?:(?:esm|cjs|types)\/)?/, "src/") : head) + word;
+    const token =
+      (basename(path) === "package.json" && !isFolder && /\.[cm]?tsx?$/.test(from)
+        ? head.replace(/\b(?:dist|lib|build|out)\/(?:(?:esm|cjs|types)\/)?/, "src/")
+        : head) + word;
     const isRelative = /^\.\.?\//.test(token);
     const rest = isRelative ? token : token.replace(/^(?:[@~$]\w*)?\//, "");
     if (found(after, resolve(dirname(path), rest + tail))) continue;
-    const means = (start: string) => (isFolder ? resolve(start, rest) : found(before, resolve(start, rest + tail))) === from;
+    const means = (start: string) =>
+      (isFolder ? resolve(start, rest) : found(before, resolve(start, rest + tail))) === from;
     const stands = (start: string) => means(start) && !found(after, resolve(project.moved(start), rest + tail));
     // A path may start anywhere: from a folder that only its reader knows, or inside a URL.
     const spelled = (one: string) => withSlashes(isFolder ? one : join(dirname(one), stemOf(one)));
-    const endsSo = (one: string) => spelled(one).endsWith(`/${rest}`) || tops.some((top) => `/${rest}`.endsWith(spelled(one).slice(top.length)) && (tail === extname(one) || spelled(one).slice(top.length + 1).includes("/")));
-    const isLoose = !isRelative && !isBare && (isFolder || found(before, spelled(from) + tail) === from) && endsSo(from) && (!endsSo(to) || extname(from) !== extname(to)) && !starts.some((start) => found(after, resolve(start, rest + tail)));
+    const endsSo = (one: string) =>
+      spelled(one).endsWith(`/${rest}`) ||
+      tops.some(
+        (top) =>
+          `/${rest}`.endsWith(spelled(one).slice(top.length)) &&
+          (tail === extname(one) ||
+            spelled(one)
+              .slice(top.length + 1)
+              .includes("/")),
+      );
+    const isLoose =
+      !isRelative &&
+      !isBare &&
+      (isFolder || found(before, spelled(from) + tail) === from) &&
+      endsSo(from) &&
+      (!endsSo(to) || extname(from) !== extname(to)) &&
+      !starts.some((start) => found(after, resolve(start, rest + tail)));
     if (isLoose || (isBare ? [folder] : starts).some(stands)) project.flag(path, index);
   }
 }

@@ -55,19 +55,32 @@ export class Node implements StringSpan {
 const PARSE_MILLISECONDS = 30_000;
 
 /** Runs `work` with a parser for one grammar. */
-export async function withParser<Result>(grammar: string, work: (parse: (source: string) => Node) => Promise<Result>): Promise<Result> {
+export async function withParser<Result>(
+  grammar: string,
+  work: (parse: (source: string) => Node) => Promise<Result>,
+): Promise<Result> {
   const trees = new Trees({ parseMilliseconds: PARSE_MILLISECONDS, cachedBytes: 0 });
   const parse = await trees.parserFor(grammar);
+  let parses = 0;
   try {
     return await work((source) => {
-      const tree = parse(undefined, Text.of(source)) ?? refuse({ code: "internal", cause: "a parse ran out of time" });
+      const tree =
+        parse(`${parses++}`, Text.of(source)) ?? refuse({ code: "internal", cause: "a parse ran out of time" });
       const [cursor, { language }] = [tree.walk(), tree];
       const copy = (parent: Node | undefined, type: string) => {
-        const node = new Node(source, type, language.fields[cursor.currentFieldId] ?? null, cursor.startIndex, cursor.endIndex, parent);
+        const node = new Node(
+          source,
+          type,
+          language.fields[cursor.currentFieldId] ?? null,
+          cursor.startIndex,
+          cursor.endIndex,
+          parent,
+        );
         if (!cursor.gotoFirstChild()) return node;
         do {
           const inner = cursor.nodeIsNamed && cursor.nodeType;
-          if (inner && !inner.endsWith("comment") && inner !== "line_continuation") node.children.push(copy(node, inner));
+          if (inner && !inner.endsWith("comment") && inner !== "line_continuation")
+            node.children.push(copy(node, inner));
         } while (cursor.gotoNextSibling());
         cursor.gotoParent();
         return node;

@@ -30,7 +30,6 @@ function rebased(path: string, from: string, to: string): string {
   return below === undefined ? path : join(to, below);
 }
 
-
 export function cached<Value>(compute: (key: string) => Value): (key: string) => Value {
   const known = new Map<string, Value>();
   return (key) => {
@@ -45,7 +44,8 @@ export function reader<Parsed>(parse: (path: string, source: string) => Parsed) 
   return (view: View, path: string): Parsed | undefined => {
     const source = view.text(path);
     if (source === undefined) return undefined;
-    if (!versions(path).some((one) => one.source === source)) versions(path).push({ source, parsed: parse(path, source) });
+    if (!versions(path).some((one) => one.source === source))
+      versions(path).push({ source, parsed: parse(path, source) });
     return versions(path).find((one) => one.source === source)?.parsed;
   };
 }
@@ -76,7 +76,7 @@ export class Project {
     this.tops = surroundings.tops([...moves.renames, ...moves.transfers].map(({ from }) => from));
     const kind = cached((path) => reachable(() => files.kind(path)));
     const text = cached((path) =>
-      kind(path) === "file" ? reachable(() => files.open(files.locate(path))?.text.string) : undefined,
+      kind(path) === "file" ? reachable(() => files.peek(files.locate(path))?.text.string) : undefined,
     );
     this.before = { kind, text };
     const filled = new Set(tree.targeted.flatMap(({ path }) => ancestry(dirname(path))));
@@ -149,7 +149,10 @@ export class Project {
     const entry = this.#tree.peek(path)?.entry;
     if (!entry?.origin) return entry !== undefined;
     const { string } = entry.draft.text;
-    return entry.draft.wrote({ from: Buffer.byteLength(string.slice(0, from)), to: Buffer.byteLength(string.slice(0, to)) });
+    return entry.draft.wrote({
+      from: Buffer.byteLength(string.slice(0, from)),
+      to: Buffer.byteLength(string.slice(0, to)),
+    });
   }
 
   /** Applies edits of a file's text so far. Those at one offset keep their order. */
@@ -159,7 +162,7 @@ export class Project {
     if (changes.length === 0) return;
     const file = this.#files.locate(path);
     try {
-      const draft = this.#tree.reach(file);
+      const draft = this.#tree.edit(file);
       let [read, bytes] = [0, 0];
       const advance = (to: number) => {
         if (to < read) throw new Error(`overlapping edits of imports at line ${lineAt(source, to)}`);
@@ -172,7 +175,8 @@ export class Project {
         return { from, to, insert: Buffer.from(withEnding(change.text, draft.text.endingAt(from))) };
       });
       draft.apply(splices);
-      const growth = (index: number) => `${splices[index]?.insert}`.length - (changes[index] as Edit).to + (changes[index] as Edit).from;
+      const growth = (index: number) =>
+        `${splices[index]?.insert}`.length - (changes[index] as Edit).to + (changes[index] as Edit).from;
       const carry = (at: number) => changes.reduce((sum, { to }, index) => (to <= at ? sum + growth(index) : sum), at);
       this.#flagged.set(path, (this.#flagged.get(path) ?? []).map(carry));
     } catch (error) {

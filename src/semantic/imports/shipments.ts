@@ -144,7 +144,8 @@ export function checkWhole(project: Project, shipment: Shipment<Parsed>): void {
     const parts = boundTo(old.units, name);
     const other = parts.find((unit) => !left.includes(unit));
     // The call may have dealt with the rest itself.
-    if (!other || (left.some(({ declares }) => declares.includes(name)) && boundTo(source.units, name).length === 0)) continue;
+    if (!other || (left.some(({ declares }) => declares.includes(name)) && boundTo(source.units, name).length === 0))
+      continue;
     const writer = parts.find((unit) => assigns(unit, name) && left.includes(unit) !== shipment.names.has(name));
     const offset = writer?.uses.find((use) => use.name === name && use.isAssigned)?.from ?? other.from;
     refuseParting(project, shipment, { reason: writer ? "assigned" : "split", name, at: project.at(old.path, offset) });
@@ -176,7 +177,9 @@ export function checkFree(project: Project, shipment: Shipment<Parsed>, isImport
       refuseTaken(project, destination, name, (other as Unit).from);
     }
     if (isImported(name)) continue;
-    const user = destination.units.find((unit) => !arrived.includes(unit) && unit.uses.some((use) => use.name === name) && wasThere(unit));
+    const user = destination.units.find(
+      (unit) => !arrived.includes(unit) && unit.uses.some((use) => use.name === name) && wasThere(unit),
+    );
     if (user) refuseTaken(project, destination, name, user.uses.find((use) => use.name === name)?.from ?? user.from);
   }
 }

@@ -1,10 +1,10 @@
 // Where the users of a moved file are looked for, and how that long work shares the process.
 import { dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Control } from "../../files/control.js";
 import { entryStats } from "../../files/disk.js";
 import { ancestry, isInside } from "../../files/paths.js";
 import type { Roots } from "../../files/roots.js";
-import type { Control } from "../../files/scan.js";
 import { matcherFor } from "../../locate/matchers/pattern.js";
 import type { Files } from "../../plan/files.js";
 import { refuse } from "../../problem.js";
@@ -16,13 +16,13 @@ const MANIFESTS = ["package.json", "tsconfig.json", "pyproject.toml", "setup.py"
 const TURN_MILLISECONDS = 10;
 /** A quick move keeps its place, so that a read sent right after it sees its result. */
 const IN_ORDER_MILLISECONDS = 1000;
-/** Past this many words, one pass for all is quicker than a pass for each. */
-const MOST_PASSES = 4;
+/** How much is to do shows only as it is done, so progress nears its end without reaching it. */
+const HALFWAY_STEPS = 300;
 
 export class Surroundings {
   readonly #files: Files;
   readonly #roots: Roots;
-  readonly #control: Control;
+  readonly #control: Control & { aside?(slow: () => Promise<void>): Promise<void> };
   readonly #start = performance.now();
   #turnEnds = 0;
   #steps = 0;
@@ -39,7 +39,11 @@ export class Surroundings {
     const topOf = (path: string) => {
       const above = ancestry(dirname(path)).filter((folder) => !roots.isTooWide(folder));
       const has = (folder: string, names: readonly string[]) => names.some((name) => entryStats(join(folder, name)));
-      return above.find((folder) => has(folder, [".git"])) ?? above.findLast((folder) => folder === roots.base || has(folder, MANIFESTS)) ?? dirname(path);
+      return (
+        above.find((folder) => has(folder, [".git"])) ??
+        above.findLast((folder) => folder === roots.base || has(folder, MANIFESTS)) ??
+        dirname(path)
+      );
     };
     const tops = [...new Set(roots.confined ? roots.roots : paths.map(topOf))];
     return tops.filter((top) => !tops.some((other) => other !== top && isInside(other, top)));
@@ -47,12 +51,10 @@ export class Surroundings {
 
   /** The text files on disk below a folder that hold one of the words; without words, all of its files. */
   async holding(folder: string, words?: readonly string[]): Promise<string[]> {
-    const matchers = !words ? [undefined] : words.length > MOST_PASSES ? [matcherFor(words.map(escapeRegExp).join("|"), { use_regex: true })] : words.map((word) => matcherFor(word));
+    const matcher = words && matcherFor(words.map(escapeRegExp).join("|"), { use_regex: true });
     // Of a folder that is no project's, such as the home folder, only its own files.
     const glob = !this.#roots.confined && this.#roots.isTooWide(folder) ? join(folder, "*") : folder;
-    const paths = new Set<string>();
-    for (const matcher of matchers) for (const { path } of (await this.#files.select(glob, INSTALLED, matcher)).found) paths.add(path);
-    return [...paths];
+    return (await this.#files.select(glob, INSTALLED, matcher)).found.map(({ path }) => path);
   }
 
   /** Called between files: lets other calls be answered, reports progress, and ends a cancelled call. */
@@ -63,7 +65,7 @@ export class Surroundings {
     const control = this.#control;
     await (control.aside && now - this.#start > IN_ORDER_MILLISECONDS ? control.aside(() => nextTurn()) : nextTurn());
     if (control.signal?.aborted) refuse({ code: "cancelled" });
-    control.onProgress?.("imports", this.#steps, this.#steps + 1);
+    control.onProgress?.("imports", this.#steps, this.#steps + HALFWAY_STEPS);
     this.#turnEnds = performance.now() + TURN_MILLISECONDS;
   }
 }

@@ -1,5 +1,16 @@
 // Gathers the changes to one Python file's imports, and writes them.
-import { type Edit, editList, groupBy, indentAt, linesAfter, lineStart, nextLine, paragraphAt, removal, replacement } from "../edits.js";
+import {
+  type Edit,
+  editList,
+  groupBy,
+  indentAt,
+  lineStart,
+  linesAfter,
+  nextLine,
+  paragraphAt,
+  removal,
+  replacement,
+} from "../edits.js";
 import type { Node } from "../plain-tree.js";
 import type { Import, PythonModule } from "./module.js";
 
@@ -10,7 +21,11 @@ export interface Wanted extends Pick<Import, "module" | "name" | "alias"> {
   readonly isType?: boolean;
 }
 
-export const named = (module: string | undefined, name: string, local: string): Wanted => ({ module, name, alias: local === name ? undefined : local });
+export const named = (module: string | undefined, name: string, local: string): Wanted => ({
+  module,
+  name,
+  alias: local === name ? undefined : local,
+});
 
 const itemOf = ({ name, alias }: Wanted) => (alias ? `${name} as ${alias}` : name);
 
@@ -18,7 +33,9 @@ const isSame = (a: Wanted, b: Wanted) => a.module === b.module && a.name === b.n
 
 function statementsOf(wanted: readonly Wanted[]): string[] {
   const keyOf = ({ module, name }: Wanted, index: number) => (module === undefined || name === "*" ? index : module);
-  return groupBy(wanted, keyOf).map((group) => `${group[0].module ? `from ${group[0].module} ` : ""}import ${group.map(itemOf).join(", ")}`);
+  return groupBy(wanted, keyOf).map(
+    (group) => `${group[0].module ? `from ${group[0].module} ` : ""}import ${group.map(itemOf).join(", ")}`,
+  );
 }
 
 export class PythonEditor {
@@ -42,13 +59,16 @@ export class PythonEditor {
   }
 
   take(wanted: Wanted): void {
-    if (!this.#wanted.some((one) => isSame(one, wanted) && this.#blockOf(one) === this.#blockOf(wanted))) this.#wanted.push(wanted);
+    if (!this.#wanted.some((one) => isSame(one, wanted) && this.#blockOf(one) === this.#blockOf(wanted)))
+      this.#wanted.push(wanted);
   }
 
   /** Drops an import for good, even if something was to replace it. */
   forget(item: Import): void {
     this.drop(item);
-    for (const wanted of this.#wanted.filter(({ near, name, alias }) => near === item && (alias ?? name) === item.local))
+    for (const wanted of this.#wanted.filter(
+      ({ near, name, alias }) => near === item && (alias ?? name) === item.local,
+    ))
       this.#wanted.splice(this.#wanted.indexOf(wanted), 1);
   }
 
@@ -69,11 +89,22 @@ export class PythonEditor {
       this.take({ module: "typing", name: "TYPE_CHECKING", alias: undefined });
     const leading = this.#leadingImports();
     const isThere = (wanted: Wanted) =>
-      imports.some((item) => isSame(item, wanted) && !this.isDropped(item) && (item.statement.parent === this.#blockOf(wanted) || leading.includes(item.statement)));
+      imports.some(
+        (item) =>
+          isSame(item, wanted) &&
+          !this.isDropped(item) &&
+          (item.statement.parent === this.#blockOf(wanted) || leading.includes(item.statement)),
+      );
     const hosts = (item: Import, wanted: Wanted) =>
-      item.module !== undefined && item.module === wanted.module && ![item.name, wanted.name].includes("*") && item.statement.parent === this.#blockOf(wanted) &&
+      item.module !== undefined &&
+      item.module === wanted.module &&
+      ![item.name, wanted.name].includes("*") &&
+      item.statement.parent === this.#blockOf(wanted) &&
       (item.statement === wanted.near?.statement || leading.includes(item.statement) || item.context === "typing") &&
-      (!wanted.near || wanted.near.statement === item.statement || leading.includes(wanted.near.statement) || item.context === "typing");
+      (!wanted.near ||
+        wanted.near.statement === item.statement ||
+        leading.includes(wanted.near.statement) ||
+        item.context === "typing");
     const hostOf = (wanted: Wanted) => imports.find((item) => hosts(item, wanted))?.statement;
     const wanted = this.#wanted.filter((one) => !isThere(one));
     const loose = wanted.filter((one) => !hostOf(one) && !one.near);
@@ -87,24 +118,55 @@ export class PythonEditor {
       const lines = [...statementsOf(beside), ...(guard?.children.at(-1) === statement ? typing : [])];
       const isEmptied = joining.length === 0 && items.every((item) => this.isDropped(item));
       const moduleName = statement.field("module_name");
-      const isRenamed = ({ module }: Wanted, index: number) => module && module === beside[0]?.module && beside[index]?.near === items[index];
+      const isRenamed = ({ module }: Wanted, index: number) =>
+        module && module === beside[0]?.module && beside[index]?.near === items[index];
       if (isEmptied && moduleName && lines.length === 1 && beside.length === items.length && beside.every(isRenamed))
-        edits.push(replacement(moduleName, beside[0]?.module as string), ...beside.map((one) => replacement((one.near as Import).node, itemOf(one))));
-      else if (isEmptied && lines.length > 0) edits.push(replacement(statement, lines.join(source.slice(lineStart(source, statement.from), statement.from).trim() ? "; " : `\n${indentAt(source, statement.from)}`)));
+        edits.push(
+          replacement(moduleName, beside[0]?.module as string),
+          ...beside.map((one) => replacement((one.near as Import).node, itemOf(one))),
+        );
+      else if (isEmptied && lines.length > 0)
+        edits.push(
+          replacement(
+            statement,
+            lines.join(
+              source.slice(lineStart(source, statement.from), statement.from).trim()
+                ? "; "
+                : `\n${indentAt(source, statement.from)}`,
+            ),
+          ),
+        );
       else if (isEmptied) emptied.push(statement);
       else {
-        const inPlace = joining.filter(({ near }, index) => near?.statement === statement && this.isDropped(near) && joining.findIndex((one) => one.near === near) === index);
-        const isRemoved = (index: number) => this.isDropped(items[index] as Import) && !inPlace.some(({ near }) => near === items[index]);
+        const inPlace = joining.filter(
+          ({ near }, index) =>
+            near?.statement === statement &&
+            this.isDropped(near) &&
+            joining.findIndex((one) => one.near === near) === index,
+        );
+        const isRemoved = (index: number) =>
+          this.isDropped(items[index] as Import) && !inPlace.some(({ near }) => near === items[index]);
         edits.push(...inPlace.map((one) => replacement((one.near as Import).node, itemOf(one))));
-        edits.push(...editList(source, items.map(({ node }) => node), isRemoved, joining.filter((one) => !inPlace.includes(one)).map(itemOf)));
+        edits.push(
+          ...editList(
+            source,
+            items.map(({ node }) => node),
+            isRemoved,
+            joining.filter((one) => !inPlace.includes(one)).map(itemOf),
+          ),
+        );
         if (lines.length > 0) edits.push(linesAfter(source, statement, lines));
       }
     }
     for (const statements of groupBy(emptied, ({ parent }) => parent)) {
       const block = statements[0].parent as Node;
       const isBare = block !== root && statements.length === block.children.length;
-      if (isBare && block === guard) edits.push(removal(source, { from: (block.parent as Node).from, to: (statements.at(-1) as Node).to }));
-      else edits.push(...statements.map((one, index) => (isBare && index === 0 ? replacement(one, "pass") : removal(source, one))));
+      if (isBare && block === guard)
+        edits.push(removal(source, { from: (block.parent as Node).from, to: (statements.at(-1) as Node).to }));
+      else
+        edits.push(
+          ...statements.map((one, index) => (isBare && index === 0 ? replacement(one, "pass") : removal(source, one))),
+        );
     }
     const isFuture = ({ module }: Wanted) => module === "__future__";
     const future = statementsOf(loose.filter(isFuture));
@@ -114,7 +176,8 @@ export class PythonEditor {
     const opening = last ? future : [...future, ...(future.length > 0 && plain.length > 0 ? [""] : []), ...plain];
     const blanks = /^(?:def|class|async|@)/.test(root.children.find(({ from }) => from >= top)?.text ?? "") ? 2 : 1;
     if (opening.length > 0) edits.unshift(paragraphAt(source, top, opening, blanks));
-    if (last && plain.length > 0) edits.push(linesAfter(source, last, last.type === "future_import_statement" ? ["", ...plain] : plain));
+    if (last && plain.length > 0)
+      edits.push(linesAfter(source, last, last.type === "future_import_statement" ? ["", ...plain] : plain));
     return [...edits, ...this.#writeAll(), ...this.edits];
   }
 
@@ -124,7 +187,9 @@ export class PythonEditor {
   }
 
   #guard(): Node | undefined {
-    return this.module.imports.find(({ context, statement }) => context === "typing" && statement.parent?.children.at(-1) === statement)?.statement.parent;
+    return this.module.imports.find(
+      ({ context, statement }) => context === "typing" && statement.parent?.children.at(-1) === statement,
+    )?.statement.parent;
   }
 
   #docstring(): Node | undefined {
@@ -143,7 +208,9 @@ export class PythonEditor {
   #top(): number {
     const { source } = this.module;
     const docstring = this.#docstring();
-    const at = docstring ? nextLine(source, docstring.to) : (/^(?:(?:#.*\n)+(?=\r?\n|$)|(?:#(?:!|.*coding[:=]).*\n)*)/.exec(source.replaceAll("\r", " "))?.[0].length ?? 0);
+    const at = docstring
+      ? nextLine(source, docstring.to)
+      : (/^(?:(?:#.*\n)+(?=\r?\n|$)|(?:#(?:!|.*coding[:=]).*\n)*)/.exec(source.replaceAll("\r", " "))?.[0].length ?? 0);
     return at + (/^(?:[ \t]*\r?\n)*/.exec(source.slice(at))?.[0].length ?? 0);
   }
 
@@ -153,13 +220,20 @@ export class PythonEditor {
     const statements = root.children.filter(({ from }) => source.startsWith("__all__", from));
     const main = statements.flatMap((node) => node.all("list", "tuple", "expression_list"))[0];
     const added = [...this.#listed].map((name) => quote + name + quote);
-    const lists = new Set([...[...this.#unlisted].map(({ parent }) => parent as Node), ...(main && added.length > 0 ? [main] : [])]);
+    const lists = new Set([
+      ...[...this.#unlisted].map(({ parent }) => parent as Node),
+      ...(main && added.length > 0 ? [main] : []),
+    ]);
     return [...lists].flatMap((list) => {
       if (list.type === "argument_list") return removal(source, list.closest(({ parent }) => parent === root) as Node);
       const more = list === main ? added : [];
       const left = [...list.children.filter((item) => !this.#unlisted.has(item)).map(({ text }) => text), ...more];
-      if (left.length > 1 && list.children.length > 0) return editList(source, list.children, (index) => this.#unlisted.has(list.children[index] as Node), more);
-      return replacement(list, list.type === "list" ? `[${left.join(", ")}]` : `(${left.map((item) => `${item},`).join(" ")})`);
+      if (left.length > 1 && list.children.length > 0)
+        return editList(source, list.children, (index) => this.#unlisted.has(list.children[index] as Node), more);
+      return replacement(
+        list,
+        list.type === "list" ? `[${left.join(", ")}]` : `(${left.map((item) => `${item},`).join(" ")})`,
+      );
     });
   }
 }

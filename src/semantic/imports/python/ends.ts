@@ -18,17 +18,25 @@ export function settle(relocation: Relocation, shipment: PythonShipment): void {
   const { project, before } = relocation;
   const { old, destination, names } = shipment;
   const had = before.read(project.origin(destination.path) ?? "");
-  const isStarred = (name: string) => had && before.starGiving(had, name) && before.lookUp(baseOf(had.path), name)?.base === baseOf(old.path);
+  const isStarred = (name: string) =>
+    had && before.starGiving(had, name) && before.lookUp(baseOf(had.path), name)?.base === baseOf(old.path);
   checkFree(project, shipment, (name) => destination.importsOf(name).length > 0 || Boolean(isStarred(name)));
   for (const name of names)
     for (const item of destination.importsOf(name)) {
-      if (!isSame(relocation.meaningOf(destination, item), { base: baseOf(destination.path), name })) refuseTaken(project, destination, name, item.node.from);
+      if (!isSame(relocation.meaningOf(destination, item), { base: baseOf(destination.path), name }))
+        refuseTaken(project, destination, name, item.node.from);
       relocation.editor(destination).drop(item);
     }
 }
 
 /** Whether the destination already has this meaning under this name. Refuses if the name has another there. */
-function isAtHand(relocation: Relocation, { destination }: PythonShipment, meaning: Meaning, uses: [PythonUse, ...PythonUse[]], isType: boolean): boolean {
+function isAtHand(
+  relocation: Relocation,
+  { destination }: PythonShipment,
+  meaning: Meaning,
+  uses: [PythonUse, ...PythonUse[]],
+  isType: boolean,
+): boolean {
   const { project, before, after } = relocation;
   const [{ name }] = uses;
   if (meaning.base === baseOf(destination.path) && meaning.name && destination.declaring(meaning.name).length > 0) {
@@ -43,7 +51,8 @@ function isAtHand(relocation: Relocation, { destination }: PythonShipment, meani
   if (unit && (!nested || isOther(nested))) refuseTaken(project, destination, name, unit.from);
   if (!item) {
     const rival = unit ? undefined : had?.uses.find((use) => use.name === name);
-    if (rival && (!star || isOther({ ...star, name }))) refuseTaken(project, destination, name, destination.uses.find((use) => use.name === name)?.from ?? 0);
+    if (rival && (!star || isOther({ ...star, name })))
+      refuseTaken(project, destination, name, destination.uses.find((use) => use.name === name)?.from ?? 0);
     return unit !== undefined;
   }
   if (!had?.importsOf(name).length) return true;
@@ -53,7 +62,12 @@ function isAtHand(relocation: Relocation, { destination }: PythonShipment, meani
   return (item.context === "top" || isType) && (item.module !== undefined || item.alias !== undefined);
 }
 
-function copyImport(relocation: Relocation, { source, destination }: PythonShipment, item: Import, isType: boolean): void {
+function copyImport(
+  relocation: Relocation,
+  { source, destination }: PythonShipment,
+  item: Import,
+  isType: boolean,
+): void {
   const { after } = relocation;
   const editor = relocation.editor(destination);
   const found = item.module === undefined ? undefined : after.resolve(source.path, item.module);
@@ -62,28 +76,48 @@ function copyImport(relocation: Relocation, { source, destination }: PythonShipm
   else if (!found) editor.take({ module: item.module, name: item.name, alias: item.alias, isType });
   else {
     const home = relocation.shipmentOf({ base: found.base, name: item.name })?.destination.path;
-    editor.take({ module: after.spell(destination.path, home ? baseOf(home) : found.base, found), name: item.name, alias: item.alias, isType });
+    editor.take({
+      module: after.spell(destination.path, home ? baseOf(home) : found.base, found),
+      name: item.name,
+      alias: item.alias,
+      isType,
+    });
   }
 }
 
 /** Of the `import a.b` that give a name, those that these uses go through; all, if it can't be told. */
 function importsFor(module: PythonModule, uses: readonly [PythonUse, ...PythonUse[]]): Import[] {
   const items = module.importsOf(uses[0].name);
-  const serves = ({ name }: Import, use: PythonUse) => `${[use.name, ...use.members.map((member) => member.name)].join(".")}.`.startsWith(`${name}.`);
+  const serves = ({ name }: Import, use: PythonUse) =>
+    `${[use.name, ...use.members.map((member) => member.name)].join(".")}.`.startsWith(`${name}.`);
   if (items.some(({ module: from, alias }) => from !== undefined || alias)) return items.slice(-1);
-  return uses.every((use) => items.some((item) => serves(item, use))) ? items.filter((item) => uses.some((use) => serves(item, use))) : items;
+  return uses.every((use) => items.some((item) => serves(item, use)))
+    ? items.filter((item) => uses.some((use) => serves(item, use)))
+    : items;
 }
 
-export function supplyDestination(relocation: Relocation, shipment: PythonShipment, claims: Map<string, Meaning>): void {
+export function supplyDestination(
+  relocation: Relocation,
+  shipment: PythonShipment,
+  claims: Map<string, Meaning>,
+): void {
   const { project, after } = relocation;
   const { old, source, destination, names } = shipment;
   const editor = relocation.editor(destination);
   const arrived = destination.units.filter((unit) => shipment.arrived.includes(unit));
-  for (const item of old.imports) if (item.module === "__future__") editor.take(named(item.module, item.name, item.name));
+  for (const item of old.imports)
+    if (item.module === "__future__") editor.take(named(item.module, item.name, item.name));
   // What the source's annotations were is what they will be, once its `__future__` import is here too.
-  const wasType = (name: string) => old.units.every((unit) => !shipment.left.includes(unit) || unit.uses.every((use) => use.name !== name || use.isType));
-  const order = ([{ name }]: [PythonUse, ...PythonUse[]]) => source.importsOf(name)[0]?.node.from ?? source.source.length;
-  for (const uses of groupBy(arrived.flatMap((unit) => unit.uses), ({ name }) => name).sort((a, b) => order(a) - order(b))) {
+  const wasType = (name: string) =>
+    old.units.every(
+      (unit) => !shipment.left.includes(unit) || unit.uses.every((use) => use.name !== name || use.isType),
+    );
+  const order = ([{ name }]: [PythonUse, ...PythonUse[]]) =>
+    source.importsOf(name)[0]?.node.from ?? source.source.length;
+  for (const uses of groupBy(
+    arrived.flatMap((unit) => unit.uses),
+    ({ name }) => name,
+  ).sort((a, b) => order(a) - order(b))) {
     const [{ name, from }] = uses;
     if (names.has(name) || destination.importsOf(name).some((item) => destination.isInside(arrived, item))) continue;
     const home = relocation.shipmentOf({ base: baseOf(source.path), name })?.destination ?? source;
@@ -94,15 +128,27 @@ export function supplyDestination(relocation: Relocation, shipment: PythonShipme
     if (!isDeclared && !item) {
       const had = relocation.before.read(project.origin(destination.path) ?? "");
       const rival = destination.declaring(name)[0] ?? destination.importsOf(name)[0]?.node;
-      if (OF_THE_FILE.test(name)) for (const use of uses) use.node.parent?.parent?.text.includes("getLogger") || project.flag(destination.path, use.from);
+      if (OF_THE_FILE.test(name))
+        for (const use of uses)
+          use.node.parent?.parent?.text.includes("getLogger") || project.flag(destination.path, use.from);
       else if (old.names.top.bound.has(name) && !rival) project.flag(destination.path, from);
-      else if (rival && had?.names.top.bound.has(name) && !old.names.top.bound.has(name)) refuseTaken(project, destination, name, rival.from);
+      else if (rival && had?.names.top.bound.has(name) && !old.names.top.bound.has(name))
+        refuseTaken(project, destination, name, rival.from);
       // A name that nothing binds may come from the `import *` of a library, or be a package's submodule.
-      else if (source.isPackage && after.exists(`${baseOf(source.path)}/${name}`)) editor.take(named(relocation.spell(destination, shipment, source), name, name));
-      else for (const one of source.imports) if (one.name === "*" && !after.at(after.resolve(source.path, one.module as string)?.base)) copyImport(relocation, shipment, one, false);
+      else if (source.isPackage && after.exists(`${baseOf(source.path)}/${name}`))
+        editor.take(named(relocation.spell(destination, shipment, source), name, name));
+      else
+        for (const one of source.imports)
+          if (one.name === "*" && !after.at(after.resolve(source.path, one.module as string)?.base))
+            copyImport(relocation, shipment, one, false);
       continue;
     }
-    const isType = item ? item.context === "typing" : wasType(name) || home.declaring(name).every(({ node }) => /^if (?:\w+\.)?TYPE_CHECKING:/.test(node.text) && !node.field("alternative"));
+    const isType = item
+      ? item.context === "typing"
+      : wasType(name) ||
+        home
+          .declaring(name)
+          .every(({ node }) => /^if (?:\w+\.)?TYPE_CHECKING:/.test(node.text) && !node.field("alternative"));
     const meaning = item ? relocation.meaningOf(source, item) : { base: baseOf(home.path), name };
     if (isAtHand(relocation, shipment, meaning, uses, isType)) continue;
     const claim = `${destination.path}\0${name}`;
@@ -119,11 +165,17 @@ export function supplyDestination(relocation: Relocation, shipment: PythonShipme
   }
   for (const item of destination.imports.filter((one) => destination.isInside(arrived, one))) {
     const wanted = respell(relocation, old.path, destination.path, item);
-    const isOwn = wanted.module !== undefined && after.resolve(destination.path, wanted.module)?.base === baseOf(source.path);
+    const isOwn =
+      wanted.module !== undefined && after.resolve(destination.path, wanted.module)?.base === baseOf(source.path);
     const home = isOwn ? relocation.shipmentOf({ base: baseOf(source.path), name: item.name })?.destination : undefined;
     if (wanted === item && !home) continue;
     editor.drop(item);
-    editor.take({ name: wanted.name, alias: wanted.alias, module: home ? relocation.spell(destination, shipment, home) : wanted.module, near: item });
+    editor.take({
+      name: wanted.name,
+      alias: wanted.alias,
+      module: home ? relocation.spell(destination, shipment, home) : wanted.module,
+      near: item,
+    });
   }
 }
 
@@ -136,20 +188,27 @@ export function mendSource(relocation: Relocation, shipment: PythonShipment): st
   const lost: string[] = [];
   for (const name of names) {
     // A package goes on offering what it did, and so does a module whose `__all__` others read.
-    const isKept = source.isPackage ? !name.startsWith("_") || taken.has(name) : taken.has("__all__") && source.listed(name) !== undefined;
+    const isKept = source.isPackage
+      ? !name.startsWith("_") || taken.has(name)
+      : taken.has("__all__") && source.listed(name) !== undefined;
     if (source.listed(name) && destination.all) relocation.editor(destination).list(name, true);
     if (source.names.top.bound.has(name)) continue;
     if (!isKept) editor.list(name, false);
     const isType = !isKept && uses.get(name)?.every((use) => use.isType);
-    if (isKept || uses.has(name)) editor.take({ ...named(relocation.spell(source, shipment, destination), name, name), isType });
+    if (isKept || uses.has(name))
+      editor.take({ ...named(relocation.spell(source, shipment, destination), name, name), isType });
     else lost.push(name);
   }
   for (const item of old.imports.filter((one) => one.context !== "nested" && old.isInside(left, one)))
-    if (uses.has(item.local) && !source.names.top.bound.has(item.local)) editor.take({ ...respell(relocation, old.path, source.path, item), isType: item.context === "typing" });
+    if (uses.has(item.local) && !source.names.top.bound.has(item.local))
+      editor.take({ ...respell(relocation, old.path, source.path, item), isType: item.context === "typing" });
   for (const use of uses.get("globals") ?? []) project.flag(source.path, use.from);
   for (const name of new Set(left.flatMap((unit) => unit.uses.map((use) => use.name)))) {
-    const isOffered = source.isPackage || source.listed(name) || taken.has(name) || taken.has("*") || source.declaring(name).length > 0;
-    for (const item of isOffered || uses.has(name) ? [] : source.importsOf(name).filter((one) => one.alias !== one.name)) {
+    const isOffered =
+      source.isPackage || source.listed(name) || taken.has(name) || taken.has("*") || source.declaring(name).length > 0;
+    for (const item of isOffered || uses.has(name)
+      ? []
+      : source.importsOf(name).filter((one) => one.alias !== one.name)) {
       editor.forget(item);
       lost.push(name);
     }

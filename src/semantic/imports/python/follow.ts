@@ -1,9 +1,9 @@
 // Follows moves in Python: of modules first, then of declarations.
 import { basename, dirname } from "node:path";
+import { escapeRegExp } from "../../../syntax/scanner/rules.js";
 import type { Follow, LineMove } from "../job.js";
 import { checkLoading } from "../load-order.js";
 import { withParser } from "../plain-tree.js";
-import { escapeRegExp } from "../../../syntax/scanner/rules.js";
 import { reader, type View } from "../project.js";
 import { checkWhole, shipmentsOf } from "../shipments.js";
 import { mendSource, settle, supplyDestination } from "./ends.js";
@@ -39,14 +39,22 @@ async function followDeclarations(sides: Sides, moves: readonly LineMove[]): Pro
   for (const [path, editor] of relocation.editors) if (project.after.kind(path)) project.edit(path, editor.finish());
   for (const [index, { source, names }] of shipments.entries()) {
     const gone = [...names, ...(lost[index] ?? [])].join("|");
-    const pattern = new RegExp(`(?<![\\w.])${escapeRegExp(after.dotted(baseOf(source.path)))}[.:](?:${gone})(?!\\w)`, "g");
+    const pattern = new RegExp(
+      `(?<![\\w.])${escapeRegExp(after.dotted(baseOf(source.path)))}[.:](?:${gone})(?!\\w)`,
+      "g",
+    );
     for (const path of gone && !source.isPackage ? suspects : []) project.flagMatches(path, pattern);
   }
 
-  await checkLoading(project, shipments, (view) => pythonLoader(view === project.before ? before : after), (path, name) => {
-    const uses = before.read(path)?.uses.filter((use) => use.name === name) ?? [];
-    return (uses.find(({ isDeferred }) => !isDeferred) ?? uses[0])?.from;
-  });
+  await checkLoading(
+    project,
+    shipments,
+    (view) => pythonLoader(view === project.before ? before : after),
+    (path, name) => {
+      const uses = before.read(path)?.uses.filter((use) => use.name === name) ?? [];
+      return (uses.find(({ isDeferred }) => !isDeferred) ?? uses[0])?.from;
+    },
+  );
   return untouched;
 }
 
@@ -58,7 +66,10 @@ export const follow: Follow = (job) =>
     const sides = {
       project,
       before: modulesIn(project.before, [...files.map(({ from }) => from), ...lineMoves.map(({ origin }) => origin)]),
-      after: modulesIn(project.after, [...files.map(({ to }) => to), ...lineMoves.flatMap(({ source, destination }) => [source, destination])]),
+      after: modulesIn(project.after, [
+        ...files.map(({ to }) => to),
+        ...lineMoves.flatMap(({ source, destination }) => [source, destination]),
+      ]),
     };
     if (files.length > 0) await followPaths(sides, job);
     return followDeclarations(sides, lineMoves);

@@ -11,11 +11,18 @@ import type { PythonUse } from "./scopes.js";
 function filesFor(modules: Modules, base: string | undefined): string[] {
   if (base === undefined) return [];
   const root = modules.rootOf(base);
-  return ancestry(base).filter((one) => one !== root && isInside(root, one)).flatMap((one) => modules.fileOf(one) ?? []).reverse();
+  return ancestry(base)
+    .filter((one) => one !== root && isInside(root, one))
+    .flatMap((one) => modules.fileOf(one) ?? [])
+    .reverse();
 }
 
 const isEager = ({ statement }: Import) =>
-  !statement.closest((node) => node.type === "function_definition" || (node.role === "consequence" && (isTypingGuard(node.parent) || /^if __name__/.test(node.parent?.text ?? ""))));
+  !statement.closest(
+    (node) =>
+      node.type === "function_definition" ||
+      (node.role === "consequence" && (isTypingGuard(node.parent) || /^if __name__/.test(node.parent?.text ?? ""))),
+  );
 
 const targetOf = (modules: Modules, { path }: PythonModule, item: Import) =>
   (modules.submodule(path, item) ?? modules.resolve(path, item.module ?? item.name))?.base;
@@ -39,17 +46,31 @@ function loadingOf(modules: Modules, module: PythonModule): Loading {
   const importSteps = (item: Import): LoadStep[] => {
     const base = targetOf(modules, module, item);
     const target = item.module === undefined || modules.submodule(path, item) ? undefined : modules.at(base);
-    const starred = () => target?.all?.map(({ text }) => text.slice(1, -1)) ?? [...new Set(module.uses.map(({ name }) => name))].filter((name) => !module.names.top.bound.has(name));
-    const needs = target ? (item.name === "*" ? starred() : [item.name]).map((name) => ({ need: { path: target.path, name, isCalled: false } })) : [];
+    const starred = () =>
+      target?.all?.map(({ text }) => text.slice(1, -1)) ??
+      [...new Set(module.uses.map(({ name }) => name))].filter((name) => !module.names.top.bound.has(name));
+    const needs = target
+      ? (item.name === "*" ? starred() : [item.name]).map((name) => ({
+          need: { path: target.path, name, isCalled: false },
+        }))
+      : [];
     return [...filesFor(modules, base).map((load) => ({ load })), ...needs, { define: item.local }];
   };
   const eager = module.imports.filter(isEager);
   const steps = module.units.flatMap((unit): LoadStep[] => [
     ...eager.filter(({ node }) => holds(unit, node)).flatMap(importSteps),
-    ...unit.uses.filter(({ name, isDeferred }) => !isDeferred && !unit.declares.includes(name)).flatMap(needsOf).map((need) => ({ need })),
+    ...unit.uses
+      .filter(({ name, isDeferred }) => !isDeferred && !unit.declares.includes(name))
+      .flatMap(needsOf)
+      .map((need) => ({ need })),
     ...unit.declares.map((define) => ({ define })),
   ]);
-  return { steps, needsOf: cached((name) => module.declaring(name).flatMap(({ uses }) => uses.filter(({ isDeferred }) => isDeferred).flatMap(needsOf))) };
+  return {
+    steps,
+    needsOf: cached((name) =>
+      module.declaring(name).flatMap(({ uses }) => uses.filter(({ isDeferred }) => isDeferred).flatMap(needsOf)),
+    ),
+  };
 }
 
 export function pythonLoader(modules: Modules): Loader {

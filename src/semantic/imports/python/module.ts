@@ -67,8 +67,12 @@ export class PythonModule implements Parsed {
     const { top, declared } = this.names;
     this.imports = this.names.imports.flatMap(importsOf);
     const variables = new Set(declared.filter(({ role }) => role === "left").map(({ text }) => text));
-    const nested = this.imports.filter(({ scope, context, name }) => scope === top && context === "nested" && name !== "*");
-    const bindings = [...declared.map((node) => ({ node, local: node.text })), ...nested].sort((a, b) => a.node.from - b.node.from);
+    const nested = this.imports.filter(
+      ({ scope, context, name }) => scope === top && context === "nested" && name !== "*",
+    );
+    const bindings = [...declared.map((node) => ({ node, local: node.text })), ...nested].sort(
+      (a, b) => a.node.from - b.node.from,
+    );
     const uses = this.names.uses.filter(({ scope }) => scope === top);
     let [bound, used] = [0, 0];
     this.units = root.children.map((node) => {
@@ -83,7 +87,14 @@ export class PythonModule implements Parsed {
         if (!next) break;
         last = next;
       }
-      return { from: node.from, to: last.to, node, declares, uses: uses.slice(firstUsed, used), completes: completedBy(node, variables) };
+      return {
+        from: node.from,
+        to: last.to,
+        node,
+        declares,
+        uses: uses.slice(firstUsed, used),
+        completes: completedBy(node, variables),
+      };
     });
     const lists = root.children.filter(({ from }) => source.startsWith("__all__", from));
     this.all = lists.length > 0 ? lists.flatMap((node) => node.all("string")) : undefined;

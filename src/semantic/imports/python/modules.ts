@@ -32,7 +32,12 @@ export class Modules {
   readonly #shared: readonly string[];
 
   /** The roots of `involved` files are open to all, as the installed packages of a monorepo are. */
-  constructor(view: View, tops: readonly string[], involved: readonly string[], read: (view: View, path: string) => PythonModule | undefined) {
+  constructor(
+    view: View,
+    tops: readonly string[],
+    involved: readonly string[],
+    read: (view: View, path: string) => PythonModule | undefined,
+  ) {
     this.view = view;
     this.#tops = tops;
     this.#read = read;
@@ -44,7 +49,9 @@ export class Modules {
   }
 
   readonly fileOf = cached((base) =>
-    [`${sep}__init__.py`, ".py", `${sep}__init__.pyi`, ".pyi", ".pyx"].map((ending) => base + ending).find((path) => this.view.kind(path) === "file"),
+    [`${sep}__init__.py`, ".py", `${sep}__init__.pyi`, ".pyi", ".pyx"]
+      .map((ending) => base + ending)
+      .find((path) => this.view.kind(path) === "file"),
   );
 
   at(base: string | undefined): PythonModule | undefined {
@@ -104,7 +111,8 @@ export class Modules {
     const shared = ancestry(dirname(importer)).findIndex((folder) => isInside(folder, base));
     const folder = ancestry(dirname(importer))[shared] as string;
     const root = this.#rootOf(dirname(importer));
-    if (!model || model.root !== undefined || folder === root || !isInside(root, folder)) return this.dotted(base, model?.root);
+    if (!model || model.root !== undefined || folder === root || !isInside(root, folder))
+      return this.dotted(base, model?.root);
     return ".".repeat(shared + 1) + relative(folder, base).replaceAll(sep, ".");
   }
 
@@ -142,8 +150,12 @@ export class Modules {
     if (!this.exists(base)) return false;
     const [parent, name] = [this.at(dirname(base)), basename(base)];
     if (!parent || parent.path === importer) return true;
-    const isOwn = ({ module, name: imported }: Import) => imported === name && this.resolve(parent.path, module ?? "")?.base === dirname(base);
-    return parent.declaring(name).length === 0 && parent.importsOf(name).every((item) => item.module === undefined || isOwn(item));
+    const isOwn = ({ module, name: imported }: Import) =>
+      imported === name && this.resolve(parent.path, module ?? "")?.base === dirname(base);
+    return (
+      parent.declaring(name).length === 0 &&
+      parent.importsOf(name).every((item) => item.module === undefined || isOwn(item))
+    );
   }
 
   #isPackage(folder: string): boolean {
@@ -182,4 +194,5 @@ export class Modules {
 }
 
 /** Whether `import *` takes this name. */
-export const isPublic = (module: PythonModule, name: string): boolean => (module.all ? module.listed(name) !== undefined : !name.startsWith("_"));
+export const isPublic = (module: PythonModule, name: string): boolean =>
+  module.all ? module.listed(name) !== undefined : !name.startsWith("_");

@@ -1,9 +1,9 @@
 // Mends the imports that lead to or from Python modules that moved, and the dotted names that use them.
 import { basename, dirname, join } from "node:path";
+import { escapeRegExp } from "../../../syntax/scanner/rules.js";
 import { replacement } from "../edits.js";
 import type { Job } from "../job.js";
-import { escapeRegExp } from "../../../syntax/scanner/rules.js";
-import { type Project } from "../project.js";
+import type { Project } from "../project.js";
 import { named, PythonEditor, type Wanted } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
 import { baseOf, type Found, isDotted, type Modules } from "./modules.js";
@@ -44,7 +44,8 @@ const LOADS_BY_NAME = /(?:^|\.)(?:import_module|__import__|patch|setattr|delattr
 function followStrings(sides: Sides, origin: string, { path, root }: PythonModule, editor: PythonEditor): void {
   for (const call of root.all("call")) {
     const content = call.field("arguments")?.children[0]?.children.find(({ type }) => type === "string_content");
-    if (!content || !/^\w[\w.]*$/.test(content.text) || !LOADS_BY_NAME.test(call.field("function")?.text ?? "")) continue;
+    if (!content || !/^\w[\w.]*$/.test(content.text) || !LOADS_BY_NAME.test(call.field("function")?.text ?? ""))
+      continue;
     const parts = content.text.split(".");
     const prefixes = parts.map((_, index) => parts.slice(0, index + 1).join("."));
     const dotted = prefixes.findLast((prefix) => sides.before.fileOf(sides.before.resolve(origin, prefix)?.base ?? ""));
@@ -61,7 +62,11 @@ function followFile(sides: Sides, origin: string, module: PythonModule, isTaken:
   const rewritten = new Set<number>();
   for (const item of module.imports) {
     if (project.isWritten(path, item.statement)) {
-      const wasThere = before.read(origin)?.imports.some((old) => old.module === item.module && (item.module ? !after.submodule(path, item) : old.name === item.name));
+      const wasThere = before
+        .read(origin)
+        ?.imports.some(
+          (old) => old.module === item.module && (item.module ? !after.submodule(path, item) : old.name === item.name),
+        );
       const found = after.resolve(path, item.module ?? item.name);
       if (!wasThere || (found && after.exists(found.base) && !before.submodule(origin, item))) continue;
     }
@@ -70,10 +75,17 @@ function followFile(sides: Sides, origin: string, module: PythonModule, isTaken:
     const isWhole = item.module === undefined && !item.alias;
     // The module goes by its new name here too, unless that is taken or others rely on the old one.
     const isPublic = module.listed(item.local) || isTaken(item.local) || module.declaring(item.local).length > 0;
-    const isSole = module.imports.every((other) => other.local !== item.local || (other.module === item.module && other.name === item.name));
-    if (wanted !== item && !item.alias && wanted.alias && module.isFree(wanted.name) && isSole && !isPublic) wanted = { ...wanted, alias: undefined };
+    const isSole = module.imports.every(
+      (other) => other.local !== item.local || (other.module === item.module && other.name === item.name),
+    );
+    if (wanted !== item && !item.alias && wanted.alias && module.isFree(wanted.name) && isSole && !isPublic)
+      wanted = { ...wanted, alias: undefined };
     const head = wanted.name.split(".")[0] as string;
-    const isBlocked = isWhole && head !== item.local && !module.isFree(head) && !module.imports.some((one) => one.module === undefined && !one.alias && one.local === head);
+    const isBlocked =
+      isWhole &&
+      head !== item.local &&
+      !module.isFree(head) &&
+      !module.imports.some((one) => one.module === undefined && !one.alias && one.local === head);
     if (isBlocked) wanted = { ...wanted, alias: item.name.replaceAll(".", "_") };
     if (wanted !== item) {
       if (!isDotted(wanted.module ?? "") || !isDotted(wanted.name.replace("*", ""))) {
@@ -92,11 +104,19 @@ function followFile(sides: Sides, origin: string, module: PythonModule, isTaken:
       const isBelow = join(followed(sides, (own as Found).base), ...members) === base;
       const isOwn = reached.base === own?.base;
       // Of several `import a.b`, the one that names the module speaks for the use.
-      const hasOwn = isWhole && module.imports.some((other) => other.local === item.local && other.scope === item.scope && before.submodule(origin, other)?.base === reached.base);
+      const hasOwn =
+        isWhole &&
+        module.imports.some(
+          (other) =>
+            other.local === item.local &&
+            other.scope === item.scope &&
+            before.submodule(origin, other)?.base === reached.base,
+        );
       if (rewritten.has(use.from) || (hasOwn && !isOwn)) continue;
       rewritten.add(use.from);
       const dotted = after.dotted(base, reached.root);
-      if (isWhole ? isBlocked && isOwn : isBelow) editor.edits.push(replacement(span, [wanted.alias ?? wanted.name, ...(isWhole ? [] : members)].join(".")));
+      if (isWhole ? isBlocked && isOwn : isBelow)
+        editor.edits.push(replacement(span, [wanted.alias ?? wanted.name, ...(isWhole ? [] : members)].join(".")));
       else if (!isWhole || dotted !== [use.name, ...members].join(".")) {
         editor.edits.push(replacement(span, dotted));
         if (!isOwn) editor.take({ module: undefined, name: dotted, alias: undefined, near: item });
@@ -123,14 +143,23 @@ function flagOldNames({ project, before, after }: Sides, { renames, suspects }: 
   for (const { from, to } of renames) {
     const [base, now] = [baseOf(from), baseOf(to)];
     if (base === now || !before.fileOf(base)) continue;
-    const [old, fresh, stem] = [before.dotted(base), after.dotted(now), basename(base)].map(escapeRegExp) as [string, string, string];
+    const [old, fresh, stem] = [before.dotted(base), after.dotted(now), basename(base)].map(escapeRegExp) as [
+      string,
+      string,
+      string,
+    ];
     if (old === fresh) continue;
-    const full = old.includes(".") ? `${old}(?!\\w)` : `(?:(?<=["'\`]|-m |from |import )${old}(?![\\w/-])|${old}(?=:\\w))`;
+    const full = old.includes(".")
+      ? `${old}(?!\\w)`
+      : `(?:(?<=["'\`]|-m |from |import )${old}(?![\\w/-])|${old}(?=:\\w))`;
     const pattern = `(?<![\\w./-])(?!${fresh}(?!\\w))${full}`;
     for (const path of suspects) {
       const isParent = path === project.moved(join(dirname(base), "__init__.py"));
       const near = dirname(project.origin(path) ?? path) === dirname(base) && stem !== escapeRegExp(basename(now));
-      project.flagMatches(path, new RegExp(near ? `${pattern}|["']\\.${isParent ? "?" : ""}${stem}["']` : pattern, "g"));
+      project.flagMatches(
+        path,
+        new RegExp(near ? `${pattern}|["']\\.${isParent ? "?" : ""}${stem}["']` : pattern, "g"),
+      );
     }
   }
 }
@@ -146,7 +175,9 @@ export async function followPaths(sides: Sides, job: Job): Promise<void> {
   const taken = new Set(
     modules.flatMap(([origin, module]) =>
       module.imports.flatMap((item) => [
-        ...(item.module === undefined || before.submodule(origin, item) ? [] : [`${before.resolve(origin, item.module)?.base}\0${item.name}`]),
+        ...(item.module === undefined || before.submodule(origin, item)
+          ? []
+          : [`${before.resolve(origin, item.module)?.base}\0${item.name}`]),
         ...(before.submodule(origin, item) ? module.usesOf(item) : []).map((use) => {
           const reached = before.reached(origin, item, use);
           return `${reached?.base}\0${use.members[reached?.depth ?? 0]?.name}`;

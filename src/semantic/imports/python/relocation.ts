@@ -1,7 +1,8 @@
 // The state of one call's moves of declarations between Python modules.
+
+import { replacement } from "../edits.js";
 import { cached, type Project } from "../project.js";
 import { refuseTaken, type Shipment } from "../shipments.js";
-import { replacement } from "../edits.js";
 import { PythonEditor } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
 import { baseOf, type Found, type Meaning, type Modules } from "./modules.js";
@@ -52,7 +53,10 @@ export class Relocation implements Sides {
     const isRun = /^if __name__/m.test(importer.source);
     const usual = this.after.fileOf(baseOf(path).replace(/[\\/][^\\/]*$/, "")) || path.endsWith("__init__.py");
     const absolute = this.after.resolve(importer.path, baseOf(old.path).replace(/.*[\\/]/, ""));
-    const model = models.find(({ base }) => base === baseOf(path)) ?? models[0] ?? (usual && !isRun ? { base: path, root: undefined } : absolute);
+    const model =
+      models.find(({ base }) => base === baseOf(path)) ??
+      models[0] ??
+      (usual && !isRun ? { base: path, root: undefined } : absolute);
     return this.after.spell(importer.path, baseOf(path), model);
   }
 

@@ -34,9 +34,11 @@ interface Context {
   readonly annotation?: "read" | "unread";
 }
 
-const PATTERNS = /^(?:pattern_list|tuple_pattern|list_pattern|tuple|list|parenthesized_expression|expression_list|as_pattern_target|(?:list|dictionary)_splat(?:_pattern)?|splat_pattern)$/;
+const PATTERNS =
+  /^(?:pattern_list|tuple_pattern|list_pattern|tuple|list|parenthesized_expression|expression_list|as_pattern_target|(?:list|dictionary)_splat(?:_pattern)?|splat_pattern)$/;
 const COMPREHENSIONS = /_comprehension$|^generator_expression$/;
-const GENERICS = /^(?:\w+\.)?(?:Optional|Union|List|Dict|Set|Tuple|Type|Callable|Iterable|Iterator|Sequence|Mapping|Generic)$/;
+const GENERICS =
+  /^(?:\w+\.)?(?:Optional|Union|List|Dict|Set|Tuple|Type|Callable|Iterable|Iterator|Sequence|Mapping|Generic)$/;
 
 /** The name that an item of an import binds. */
 export const localOf = (item: Node): string => item.field("alias")?.text ?? (item.text.split(".")[0] as string).trim();
@@ -46,7 +48,10 @@ function isForwardReference(node: Node, inAnnotation: boolean): boolean {
   const { parent } = node;
   if (inAnnotation) return !/(?:Literal|Annotated)$/.test(generic) && !node.closest(({ type }) => type === "call");
   if (parent?.type === "keyword_argument") return parent.text.startsWith("bound");
-  return GENERICS.test(generic) || (parent?.children[0] === node && /^(?:\w+\.)?cast$/.test(parent.parent?.field("function")?.text ?? ""));
+  return (
+    GENERICS.test(generic) ||
+    (parent?.children[0] === node && /^(?:\w+\.)?cast$/.test(parent.parent?.field("function")?.text ?? ""))
+  );
 }
 
 export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
@@ -57,15 +62,32 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
   const use = (node: Node, { scope, isDeferred, annotation }: Context, isAssigned = false) => {
     const members = [];
     let end = node;
-    for (; end.parent && /^(?:attribute|member_type)$/.test(end.parent.type) && end.parent.children[0] === end; end = end.parent)
+    for (
+      ;
+      end.parent && /^(?:attribute|member_type)$/.test(end.parent.type) && end.parent.children[0] === end;
+      end = end.parent
+    )
       members.push({ name: end.parent.children.at(-1)?.text as string, to: end.parent.to });
     const isLazy = annotation !== undefined && hasLazyAnnotations;
     const isCalled = end.role === "function" || end.parent?.type === "decorator";
     const { text: name, from, to } = node;
-    pending.push({ name, from, to, node, scope, members, isCalled, isAssigned, isType: isLazy && annotation === "unread", isDeferred: isDeferred || isLazy });
+    pending.push({
+      name,
+      from,
+      to,
+      node,
+      scope,
+      members,
+      isCalled,
+      isAssigned,
+      isType: isLazy && annotation === "unread",
+      isDeferred: isDeferred || isLazy,
+    });
   };
   const useQuoted = (node: Node, { scope, annotation }: Context) => {
-    for (const { 0: chain, index } of node.text.matchAll(/(?<![\w.'"]\w*)(?:[a-z_]\w*)(?:\.\w+)*|(?<=^["']+)[a-z_]\w*(?:\.\w+)*/gi)) {
+    for (const { 0: chain, index } of node.text.matchAll(
+      /(?<![\w.'"]\w*)(?:[a-z_]\w*)(?:\.\w+)*|(?<=^["']+)[a-z_]\w*(?:\.\w+)*/gi,
+    )) {
       const [name = "", ...rest] = chain.split(".");
       const from = node.from + index;
       let to = from + name.length;
@@ -73,7 +95,18 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
         to += member.length + 1;
         return { name: member, to };
       });
-      pending.push({ name, from, to: from + name.length, node, scope, members, isCalled: false, isAssigned: false, isType: annotation !== "read", isDeferred: true });
+      pending.push({
+        name,
+        from,
+        to: from + name.length,
+        node,
+        scope,
+        members,
+        isCalled: false,
+        isAssigned: false,
+        isType: annotation !== "read",
+        isDeferred: true,
+      });
     }
   };
   const mark = (scope: Scope, name: string, at: number) => {
@@ -105,7 +138,9 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
     const outer = withTypeParameters(node, context);
     const body = { scope: open("function", outer.scope), isDeferred: true };
     const decorators = node.parent?.children.filter(({ type }) => type === "decorator") ?? [];
-    const isPlain = decorators.every(({ text }) => /(?:property|method|overload|setter|contextmanager)$/.test(text.trim()));
+    const isPlain = decorators.every(({ text }) =>
+      /(?:property|method|overload|setter|contextmanager)$/.test(text.trim()),
+    );
     const annotated: Context = { ...outer, annotation: isPlain ? "unread" : "read" };
     for (const parameter of node.field("parameters")?.children ?? []) {
       bind(parameter.field("name") ?? (parameter.type === "typed_parameter" ? parameter.children[0] : parameter), body);
@@ -122,7 +157,8 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
     if (type === "identifier") use(node, context);
     else if (type === "attribute" || type === "member_type") visitAll([children[0]], context);
     else if (type === "keyword_argument" || type === "keyword_pattern") visitAll(children.slice(1), context);
-    else if (type === "dotted_name") (children.length === 1 && node.parent?.type !== "class_pattern" ? bind : visit)(children[0] as Node, context);
+    else if (type === "dotted_name")
+      (children.length === 1 && node.parent?.type !== "class_pattern" ? bind : visit)(children[0] as Node, context);
     else if (type === "function_definition" || type === "lambda") visitFunction(node, context);
     else if (type === "class_definition") {
       const outer = withTypeParameters(node, context);
@@ -134,13 +170,19 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
       const inner = { ...context, scope: open("comprehension", scope) };
       bind(first?.field("left"), inner);
       visitAll(first?.fields("right") ?? [], context);
-      visitAll(children.filter((child) => child !== first), inner);
+      visitAll(
+        children.filter((child) => child !== first),
+        inner,
+      );
     } else if (/^(?:assignment|augmented_assignment|for_statement|for_in_clause)$/.test(type)) {
       const left = node.field("left");
       if (type === "augmented_assignment" && left?.type === "identifier") use(left, context);
       bind(left, context, type === "assignment" ? node.to : undefined);
       visitAll([node.field("type")], { ...context, annotation: scope.kind === "class" ? "read" : "unread" });
-      visitAll(children.filter(({ role }) => role !== "left" && role !== "type"), context);
+      visitAll(
+        children.filter(({ role }) => role !== "left" && role !== "type"),
+        context,
+      );
     } else if (type === "named_expression") {
       bind(node.field("name"), scope.kind === "comprehension" ? { ...context, scope: scope.parent as Scope } : context);
       visitAll([node.field("value")], context);
@@ -157,7 +199,8 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
       for (const item of node.fields("name")) mark(scope, localOf(item), node.to);
     } else if (type === "string" && !children.some((child) => child.type === "interpolation")) {
       if (isForwardReference(node, context.annotation !== undefined)) useQuoted(node, context);
-    } else if (type === "if_statement" && /^__name__ *==/.test(children[0]?.text ?? "")) visitAll(children, { ...context, isDeferred: true });
+    } else if (type === "if_statement" && /^__name__ *==/.test(children[0]?.text ?? ""))
+      visitAll(children, { ...context, isDeferred: true });
     else visitAll(children, context);
   };
   visit(root, { scope: names.top, isDeferred: false });
@@ -165,7 +208,8 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
   for (const one of pending) {
     let scope = one.scope;
     // A class's names are seen only by its own body, and only once they are bound.
-    const binds = ({ kind, bound }: Scope) => (kind === "class" ? scope === one.scope && (bound.get(one.name) ?? Infinity) <= one.from : bound.has(one.name));
+    const binds = ({ kind, bound }: Scope) =>
+      kind === "class" ? scope === one.scope && (bound.get(one.name) ?? Infinity) <= one.from : bound.has(one.name);
     while (scope.parent && !binds(scope)) scope = scope.globals.has(one.name) ? names.top : scope.parent;
     names.uses.push({ ...one, scope });
   }

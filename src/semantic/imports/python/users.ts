@@ -7,7 +7,13 @@ import { importOfModule } from "./paths.js";
 import type { PythonShipment, Relocation } from "./relocation.js";
 
 /** Imports a destination as `item` imports the source, and returns the name that it goes by. */
-function nameFor(relocation: Relocation, module: PythonModule, item: Import, found: Found, { destination }: PythonShipment): string {
+function nameFor(
+  relocation: Relocation,
+  module: PythonModule,
+  item: Import,
+  found: Found,
+  { destination }: PythonShipment,
+): string {
   const { after } = relocation;
   const [editor, base] = [relocation.editor(module), baseOf(destination.path)];
   const dotted = after.dotted(base, found.root);
@@ -16,7 +22,8 @@ function nameFor(relocation: Relocation, module: PythonModule, item: Import, fou
     editor.take({ module: undefined, name: dotted, alias: undefined, near: item });
     return dotted;
   }
-  const isIt = (one: Import) => one.context === "top" && (one.module ?? one.alias) && after.submodule(module.path, one)?.base === base;
+  const isIt = (one: Import) =>
+    one.context === "top" && (one.module ?? one.alias) && after.submodule(module.path, one)?.base === base;
   const known = module.imports.find((one) => isIt(one) && !module.names.inner.has(one.local));
   if (known) return known.local;
   let local = module.isFree(basename(base)) ? basename(base) : `${basename(base)}_module`;
@@ -35,8 +42,15 @@ function repointDotted(relocation: Relocation, module: PythonModule, item: Impor
     const reached = after.reached(module.path, item, use);
     const source = shipments.find((one) => baseOf(one.source.path) === reached?.base)?.source;
     const member = use.members[reached?.depth ?? 0];
-    const shipment = reached && member && !source?.isPackage ? relocation.shipmentOf({ base: reached.base, name: member.name }) : undefined;
-    const isOthers = reached?.base !== own && module.imports.some((one) => one.local === item.local && after.submodule(module.path, one)?.base === reached?.base);
+    const shipment =
+      reached && member && !source?.isPackage
+        ? relocation.shipmentOf({ base: reached.base, name: member.name })
+        : undefined;
+    const isOthers =
+      reached?.base !== own &&
+      module.imports.some(
+        (one) => one.local === item.local && after.submodule(module.path, one)?.base === reached?.base,
+      );
     if (source) relocation.taken(source.path).add(member?.name ?? "*");
     // A module that is handed around may be asked for any name.
     if (source && !member && !source.isPackage) project.flag(module.path, use.from);
@@ -64,7 +78,9 @@ export function repointUser(relocation: Relocation, module: PythonModule): void 
       continue;
     }
     const found = item.module === undefined ? undefined : after.resolve(module.path, item.module);
-    for (const { old, source, destination, names } of shipments.filter((one) => baseOf(one.source.path) === found?.base)) {
+    for (const { old, source, destination, names } of shipments.filter(
+      (one) => baseOf(one.source.path) === found?.base,
+    )) {
       if (item.name !== "*" || !old.all) relocation.taken(source.path).add(item.name);
       const editor = relocation.editor(module);
       const spelled = after.spell(module.path, baseOf(destination.path), found);
@@ -74,8 +90,12 @@ export function repointUser(relocation: Relocation, module: PythonModule): void 
         if (isHome) relocation.rename(module, module.usesOf(item), item.name);
         else editor.take({ module: spelled, name: item.name, alias: item.alias, near: item });
       } else if (item.name === "*" && !isHome && !source.isPackage) {
-        const hasStar = module.imports.some((one) => one.name === "*" && after.resolve(module.path, one.module as string)?.base === baseOf(destination.path));
-        for (const name of names) if (isPublic(old, name) && !hasStar) editor.take({ module: spelled, name, alias: undefined, near: item });
+        const hasStar = module.imports.some(
+          (one) =>
+            one.name === "*" && after.resolve(module.path, one.module as string)?.base === baseOf(destination.path),
+        );
+        for (const name of names)
+          if (isPublic(old, name) && !hasStar) editor.take({ module: spelled, name, alias: undefined, near: item });
       }
     }
   }

@@ -1,5 +1,15 @@
 // Gathers what one script must import and export, and writes it in the script's own manner.
-import { type Edit, editList, groupBy, insertion, linesAfter, nextLine, paragraphAt, removal, replacement } from "../edits.js";
+import {
+  type Edit,
+  editList,
+  groupBy,
+  insertion,
+  linesAfter,
+  nextLine,
+  paragraphAt,
+  removal,
+  replacement,
+} from "../edits.js";
 import { type Export, exportedObject, type Link, type Script } from "./module.js";
 import { hasModifier, spanOf, type TS, ts } from "./typescript.js";
 
@@ -12,7 +22,8 @@ export interface Wanted extends Pick<Link, "form" | "imported" | "local" | "isTy
   readonly near?: TS.Statement;
 }
 
-const isListed = ({ form, imported }: Pick<Link, "form" | "imported">) => imported !== "*" && (imported !== "default" || form !== "import");
+const isListed = ({ form, imported }: Pick<Link, "form" | "imported">) =>
+  imported !== "*" && (imported !== "default" || form !== "import");
 
 function itemOf({ form, imported, local }: Wanted): string {
   return imported === local ? local : `${imported}${form === "require" ? ":" : " as"} ${local}`;
@@ -21,7 +32,11 @@ function itemOf({ form, imported, local }: Wanted): string {
 const isItem = (node: TS.Node) => ts.isImportSpecifier(node) || ts.isExportSpecifier(node) || ts.isBindingElement(node);
 
 const siblingsOf = (node: TS.Node): readonly TS.Node[] =>
-  ts.isObjectLiteralExpression(node.parent) ? node.parent.properties : ts.isVariableDeclarationList(node.parent) ? node.parent.declarations : (node.parent as TS.NamedImports).elements;
+  ts.isObjectLiteralExpression(node.parent)
+    ? node.parent.properties
+    : ts.isVariableDeclarationList(node.parent)
+      ? node.parent.declarations
+      : (node.parent as TS.NamedImports).elements;
 
 export class ScriptEditor {
   readonly script: Script;
@@ -47,8 +62,11 @@ export class ScriptEditor {
     this.isCommonJs = isCommonJs;
     const { source, links, file } = script.links.length > 0 ? script : model;
     const [link] = links;
-    this.#quote = (link ? source[link.specifier.from - 1] : /["']/.exec(source.replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, ""))?.[0]) ?? '"';
-    const sample = link?.statement ?? file.statements.find((one) => ts.isVariableStatement(one) || ts.isExpressionStatement(one));
+    this.#quote =
+      (link ? source[link.specifier.from - 1] : /["']/.exec(source.replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, ""))?.[0]) ??
+      '"';
+    const sample =
+      link?.statement ?? file.statements.find((one) => ts.isVariableStatement(one) || ts.isExpressionStatement(one));
     this.#semicolon = !sample || source[sample.end - 1] === ";" ? ";" : "";
     const item = links.find(({ node }) => isItem(node));
     this.#pad = item && /^\{\S/.test(item.node.parent.getText()) ? "" : " ";
@@ -64,7 +82,9 @@ export class ScriptEditor {
 
   take(wanted: Wanted): void {
     const isExport = wanted.form === "export";
-    const index = this.#wanted.findIndex(({ form, local }) => (form === "export") === isExport && local === wanted.local);
+    const index = this.#wanted.findIndex(
+      ({ form, local }) => (form === "export") === isExport && local === wanted.local,
+    );
     if (index < 0) this.#wanted.push(wanted);
     else if (!wanted.isType) this.#wanted[index] = { ...(this.#wanted[index] as Wanted), isType: false };
   }
@@ -81,12 +101,18 @@ export class ScriptEditor {
   /** The name under which a declaration is exported by now. */
   exportOf(local: string): string | undefined {
     const own = this.script.exports.filter((one) => (one.local ?? one.name) === local && !this.isDropped(one));
-    return (own.find(({ name }) => name === local) ?? own[0])?.name ?? [...this.#exported].find(([, one]) => one === local)?.[0];
+    return (
+      (own.find(({ name }) => name === local) ?? own[0])?.name ??
+      [...this.#exported].find(([, one]) => one === local)?.[0]
+    );
   }
 
   isExported(name: string): boolean {
     const { exports, links } = this.script;
-    const entries = [...exports.filter((one) => one.name === name), ...links.filter(({ form, local }) => form === "export" && local === name)];
+    const entries = [
+      ...exports.filter((one) => one.name === name),
+      ...links.filter(({ form, local }) => form === "export" && local === name),
+    ];
     return this.#exported.has(name) || entries.some((one) => !this.isDropped(one));
   }
 
@@ -111,11 +137,18 @@ export class ScriptEditor {
     const fresh = [...(lines.get(undefined) ?? []), ...this.head];
     lines.delete(undefined);
     const edits = [...lines].map(([near, texts]) => linesAfter(source, spanOf(near as TS.Node), texts));
-    if (fresh.length > 0) edits.push(last ? linesAfter(source, spanOf(last), fresh) : paragraphAt(source, this.#top(), fresh));
+    if (fresh.length > 0)
+      edits.push(last ? linesAfter(source, spanOf(last), fresh) : paragraphAt(source, this.#top(), fresh));
     const gone = new Set(removals.flatMap(({ statement }) => statement ?? []));
-    const isModule = (node: TS.Statement) => !gone.has(node) && (/^(?:import|export)\b/.test(node.getText()) || hasModifier(node, ts.SyntaxKind.ExportKeyword));
+    const isModule = (node: TS.Statement) =>
+      !gone.has(node) &&
+      (/^(?:import|export)\b/.test(node.getText()) || hasModifier(node, ts.SyntaxKind.ExportKeyword));
     // Without an import or an export, TypeScript takes a file for a script whose names are global.
-    if (/\.tsx?$/.test(this.script.path) && this.#wanted.length + this.#exported.size === 0 && !file.statements.some(isModule))
+    if (
+      /\.tsx?$/.test(this.script.path) &&
+      this.#wanted.length + this.#exported.size === 0 &&
+      !file.statements.some(isModule)
+    )
       this.tail.add(this.statement("export {}"));
     const end = this.tail.size > 0 ? [paragraphAt(source, source.length, [...this.tail])] : [];
     return [...removals.flatMap((one) => one.edits), ...swaps, ...edits, ...exports, ...this.edits, ...end];
@@ -137,10 +170,21 @@ export class ScriptEditor {
       const units = script.declaring(local);
       if (this.isCommonJs) {
         const [item, [sample] = []] = [name === local ? name : `${name}: ${local}`, object?.properties];
-        if (sample && units.every(({ node, to }) => to <= sample.pos || ts.isFunctionDeclaration(node))) this.#add(sample, item);
+        if (sample && units.every(({ node, to }) => to <= sample.pos || ts.isFunctionDeclaration(node)))
+          this.#add(sample, item);
         else if (isFresh) fresh.push(item);
-        else this.tail.add(this.statement(`${script.source.includes("module.exports") ? "module." : ""}exports.${name} = ${local}`));
-      } else if (name === local && units.length > 0 && units.every(({ node, declares }) => declares.length === 1 && ts.canHaveModifiers(node) && !hasModifier(node, ts.SyntaxKind.ExportKeyword))) {
+        else
+          this.tail.add(
+            this.statement(`${script.source.includes("module.exports") ? "module." : ""}exports.${name} = ${local}`),
+          );
+      } else if (
+        name === local &&
+        units.length > 0 &&
+        units.every(
+          ({ node, declares }) =>
+            declares.length === 1 && ts.canHaveModifiers(node) && !hasModifier(node, ts.SyntaxKind.ExportKeyword),
+        )
+      ) {
         for (const { node } of units) {
           const decorators = ts.canHaveDecorators(node) ? ts.getDecorators(node) : undefined;
           const after = decorators?.at(-1)?.end ?? node.getStart();
@@ -162,7 +206,10 @@ export class ScriptEditor {
     const { links } = this.script;
     const unlisted = this.#wanted.filter((wanted) => {
       const fits = (link: Link) =>
-        isItem(link.node) && link.form === wanted.form && link.specifier.text === wanted.specifier && /^\w+ type\b/.test(link.statement.getText()) === wanted.isType;
+        isItem(link.node) &&
+        link.form === wanted.form &&
+        link.specifier.text === wanted.specifier &&
+        /^\w+ type\b/.test(link.statement.getText()) === wanted.isType;
       const host = isListed(wanted) ? links.find(fits) : undefined;
       if (host) this.#add(host.node, itemOf(wanted));
       return !host;
@@ -172,21 +219,34 @@ export class ScriptEditor {
       const [{ near, specifier }] = group;
       const old = links.filter(({ statement }) => statement === near);
       const isTakenOver = (link: Link) =>
-        this.isDropped(link) && link.specifier === old[0]?.specifier && !this.#added.has(link.node.parent) &&
+        this.isDropped(link) &&
+        link.specifier === old[0]?.specifier &&
+        !this.#added.has(link.node.parent) &&
         group.some((one) => one.specifier === specifier && one.imported === link.imported && one.local === link.local);
       if (old[0] && old.length === group.length && old.every(isTakenOver)) {
         for (const { node } of old) this.#dropped.delete(node);
         swaps.push(replacement(old[0].specifier, specifier));
-      } else lines.set(near, groupBy(group, (one) => [one.form, one.specifier, one.isType, isListed(one) || one.local].join()).map((some) => this.#linkStatement(some)));
+      } else
+        lines.set(
+          near,
+          groupBy(group, (one) => [one.form, one.specifier, one.isType, isListed(one) || one.local].join()).map(
+            (some) => this.#linkStatement(some),
+          ),
+        );
     }
     return [swaps, lines];
   }
 
   #linkStatement(group: readonly [Wanted, ...Wanted[]]): string {
     const [{ form, imported, local, isType, specifier, attributes = "" }] = group;
-    const names = isListed(group[0]) ? this.#braced(group.map(itemOf)) : imported === "*" && form === "import" ? `* as ${local}` : local;
+    const names = isListed(group[0])
+      ? this.#braced(group.map(itemOf))
+      : imported === "*" && form === "import"
+        ? `* as ${local}`
+        : local;
     const keyword = `${form === "export" ? "export" : "import"}${isType ? " type" : ""}`;
-    const variable = /\b(?:const|let)\s/.test(this.script.source) || !/\bvar\s/.test(this.script.source) ? "const" : "var";
+    const variable =
+      /\b(?:const|let)\s/.test(this.script.source) || !/\bvar\s/.test(this.script.source) ? "const" : "var";
     if (form === "require" || form === "equals")
       return this.statement(`${form === "require" ? variable : keyword} ${names} = require(${this.quoted(specifier)})`);
     return this.statement(`${keyword} ${names} from ${this.quoted(specifier)}${attributes}`);
@@ -200,35 +260,52 @@ export class ScriptEditor {
   #writeLists(): { edits: Edit[]; statement?: TS.Node }[] {
     const { source } = this.script;
     const dropped = new Set(this.#dropped);
-    const isEmptied = (node: TS.Node) => !this.#added.has(node.parent) && siblingsOf(node).every((one) => dropped.has(one));
-    const isInList = (node: TS.Node) => isItem(node) || ts.isVariableDeclaration(node) || ts.isObjectLiteralExpression(node.parent);
-    const partsOf = (clause: TS.ImportClause) => [clause.name, clause.namedBindings].filter((part) => part !== undefined);
+    const isEmptied = (node: TS.Node) =>
+      !this.#added.has(node.parent) && siblingsOf(node).every((one) => dropped.has(one));
+    const isInList = (node: TS.Node) =>
+      isItem(node) || ts.isVariableDeclaration(node) || ts.isObjectLiteralExpression(node.parent);
+    const partsOf = (clause: TS.ImportClause) =>
+      [clause.name, clause.namedBindings].filter((part) => part !== undefined);
     const holderOf = (node: TS.Node) => {
-      if (ts.isImportClause(node.parent)) return partsOf(node.parent).every((part) => dropped.has(part)) ? node.parent.parent : undefined;
+      if (ts.isImportClause(node.parent))
+        return partsOf(node.parent).every((part) => dropped.has(part)) ? node.parent.parent : undefined;
       if (!isInList(node) || !isEmptied(node) || ts.isObjectLiteralExpression(node.parent)) return undefined;
       return ts.isImportSpecifier(node) ? node.parent : node.parent.parent;
     };
     for (const node of dropped) dropped.add(holderOf(node) ?? node);
     const outermost = [...dropped].filter((node) => !ts.findAncestor(node.parent, (above) => dropped.has(above)));
-    const lists = groupBy([...outermost.filter(isInList), ...[...this.#added.values()].map(({ sample }) => sample)], ({ parent }) => parent);
+    const lists = groupBy(
+      [...outermost.filter(isInList), ...[...this.#added.values()].map(({ sample }) => sample)],
+      ({ parent }) => parent,
+    );
     return [
       ...lists.map(([node]) => {
         const items = siblingsOf(node);
         if (isEmptied(node)) return { edits: [replacement(spanOf(node.parent), "{}")] };
-        return { edits: editList(source, items.map(spanOf), (index) => dropped.has(items[index] as TS.Node), this.#added.get(node.parent)?.items ?? []) };
+        return {
+          edits: editList(
+            source,
+            items.map(spanOf),
+            (index) => dropped.has(items[index] as TS.Node),
+            this.#added.get(node.parent)?.items ?? [],
+          ),
+        };
       }),
-      ...outermost.filter((node) => !isInList(node)).map((node) => {
-        if (!ts.isImportClause(node.parent)) return { edits: [removal(source, spanOf(node))], statement: node };
-        const parts = partsOf(node.parent);
-        return { edits: editList(source, parts.map(spanOf), (index) => parts[index] === node, []) };
-      }),
+      ...outermost
+        .filter((node) => !isInList(node))
+        .map((node) => {
+          if (!ts.isImportClause(node.parent)) return { edits: [removal(source, spanOf(node))], statement: node };
+          const parts = partsOf(node.parent);
+          return { edits: editList(source, parts.map(spanOf), (index) => parts[index] === node, []) };
+        }),
     ];
   }
 
   /** The last of the imports that open the file. */
   #lastImport(): TS.Statement | undefined {
     const { file, links } = this.script;
-    const isImport = (node: TS.Statement) => ts.isImportDeclaration(node) || links.some(({ statement, form }) => statement === node && form !== "export");
+    const isImport = (node: TS.Statement) =>
+      ts.isImportDeclaration(node) || links.some(({ statement, form }) => statement === node && form !== "export");
     const body = file.statements.findIndex((node) => !isImport(node) && !isDirective(node));
     return file.statements.slice(0, body < 0 ? undefined : body).findLast(isImport);
   }
@@ -241,7 +318,11 @@ export class ScriptEditor {
     const from = first.pos === 0 && !source.startsWith("#!") ? 0 : nextLine(source, first.pos);
     const lead = source.slice(from, first.getStart());
     const comments = ts.getLeadingCommentRanges(lead, 0) ?? [];
-    const ofFile = comments.findLast(({ pos, end }) => /^\/\/\/|@(?:ts-(?:no)?check|jsx|flow|license|file)/.test(lead.slice(pos, end)) || /^[ \t]*\r?\n\s*\n/.test(lead.slice(end)));
+    const ofFile = comments.findLast(
+      ({ pos, end }) =>
+        /^\/\/\/|@(?:ts-(?:no)?check|jsx|flow|license|file)/.test(lead.slice(pos, end)) ||
+        /^[ \t]*\r?\n\s*\n/.test(lead.slice(end)),
+    );
     const at = ofFile ? nextLine(source, from + ofFile.end) : Math.min(from, first.getStart());
     return at + (/^(?:[ \t]*\r?\n)*/.exec(source.slice(at))?.[0].length ?? 0);
   }

@@ -40,24 +40,46 @@ export function settle(relocation: Relocation, shipment: ScriptShipment): void {
       editor.drop(link);
     }
   }
-  const entries = publicRoutes(after.view, packageOf(after.view, source.path) ?? dirname(source.path)).filter(({ pattern }) => /^[^\0*]+$/.test(pattern));
-  const isEntry = entries.some(({ target }) => after.resolver.resolve(source.path, relativeTo(source.path, target))?.path === source.path);
+  const entries = publicRoutes(after.view, packageOf(after.view, source.path) ?? dirname(source.path)).filter(
+    ({ pattern }) => /^[^\0*]+$/.test(pattern),
+  );
+  const isEntry = entries.some(
+    ({ target }) => after.resolver.resolve(source.path, relativeTo(source.path, target))?.path === source.path,
+  );
   for (const one of old.exports) {
     const isCarried = left.some((unit) => holds(unit, spanOf(one.node)));
     if (!isCarried && !names.has(one.local ?? "")) continue;
-    const rivals = [...destination.exports.filter(({ name }) => name === one.name), ...destination.links.filter(({ form, local }) => form === "export" && local === one.name)];
-    const rival = rivals.find((entry) => !editor.isDropped(entry) && !shipment.arrived.some((unit) => holds(unit, spanOf(entry.node))));
+    const rivals = [
+      ...destination.exports.filter(({ name }) => name === one.name),
+      ...destination.links.filter(({ form, local }) => form === "export" && local === one.name),
+    ];
+    const rival = rivals.find(
+      (entry) => !editor.isDropped(entry) && !shipment.arrived.some((unit) => holds(unit, spanOf(entry.node))),
+    );
     if (isCarried && rival) refuseTaken(project, destination, one.name, rival.node.getStart());
     const local = one.local as string;
-    const name = isCarried ? one.name : relocation.exported(destination, local, one.name === "default" ? "default" : local);
+    const name = isCarried
+      ? one.name
+      : relocation.exported(destination, local, one.name === "default" ? "default" : local);
     const isType = one.local !== undefined && old.declaring(local).every((unit) => unit.isType);
-    const isOwnUse = (use: ScriptUse) => /^(?:module|exports)$/.test(use.name) && !use.isAssigned && use.members.some((member) => member.name === one.name);
-    relocation.forwards(source.path).set(one.name, { shipment, old: one, name, isType, isKept: isEntry || source.uses.some(isOwnUse) });
+    const isOwnUse = (use: ScriptUse) =>
+      /^(?:module|exports)$/.test(use.name) &&
+      !use.isAssigned &&
+      use.members.some((member) => member.name === one.name);
+    relocation
+      .forwards(source.path)
+      .set(one.name, { shipment, old: one, name, isType, isKept: isEntry || source.uses.some(isOwnUse) });
   }
 }
 
 /** Whether the destination already has this meaning under this name. Refuses if the name has another there. */
-function isAtHand(relocation: Relocation, { destination }: ScriptShipment, name: string, meaning: Meaning, uses: readonly ScriptUse[]): boolean {
+function isAtHand(
+  relocation: Relocation,
+  { destination }: ScriptShipment,
+  name: string,
+  meaning: Meaning,
+  uses: readonly ScriptUse[],
+): boolean {
   const { project } = relocation;
   if (meaning.path === destination.path && destination.declaring(meaning.name).length > 0) {
     relocation.rename(destination, uses, meaning.name);
@@ -67,26 +89,44 @@ function isAtHand(relocation: Relocation, { destination }: ScriptShipment, name:
   if (!link) return unit ? refuseTaken(project, destination, name, unit.from) : false;
   const wasThere = relocation.before.read(project.origin(destination.path) ?? "")?.importOf(name) !== undefined;
   if (!wasThere) return true;
-  if (!isSame(relocation.meaningOf(destination, link), meaning)) refuseTaken(project, destination, name, link.node.getStart());
+  if (!isSame(relocation.meaningOf(destination, link), meaning))
+    refuseTaken(project, destination, name, link.node.getStart());
   if (!link.isType || uses.every(({ isType }) => isType)) return true;
   relocation.editor(destination).drop(link);
   return false;
 }
 
 function copyImport(relocation: Relocation, { source, destination }: ScriptShipment, link: Link): void {
-  const { form, local, isType, statement, specifier: { text } } = link;
+  const {
+    form,
+    local,
+    isType,
+    statement,
+    specifier: { text },
+  } = link;
   const { resolver } = relocation.after;
   const model = relocation.after.target(source, link);
   const forward = model && relocation.forwards(model.path).get(link.imported);
   const path = forward?.shipment.destination.path ?? model?.path;
   const unknown = isRelative(text) ? relativeTo(destination.path, join(dirname(source.path), text)) : text;
   const isRight = !path || resolver.resolve(destination.path, unknown)?.path === path;
-  const specifier = isRight && (!model || model.route) ? unknown : resolver.spell(destination.path, path as string, model as NonNullable<typeof model>) + (/\?.*/.exec(text)?.[0] ?? "");
-  const attributes = ts.isImportDeclaration(statement) && statement.attributes ? ` ${statement.attributes.getText()}` : "";
-  relocation.editor(destination).take({ form, local, isType, specifier, attributes, imported: forward?.name ?? link.imported });
+  const specifier =
+    isRight && (!model || model.route)
+      ? unknown
+      : resolver.spell(destination.path, path as string, model as NonNullable<typeof model>) +
+        (/\?.*/.exec(text)?.[0] ?? "");
+  const attributes =
+    ts.isImportDeclaration(statement) && statement.attributes ? ` ${statement.attributes.getText()}` : "";
+  relocation
+    .editor(destination)
+    .take({ form, local, isType, specifier, attributes, imported: forward?.name ?? link.imported });
 }
 
-export function supplyDestination(relocation: Relocation, shipment: ScriptShipment, claims: Map<string, Meaning>): void {
+export function supplyDestination(
+  relocation: Relocation,
+  shipment: ScriptShipment,
+  claims: Map<string, Meaning>,
+): void {
   const { project } = relocation;
   const { old, source, destination, names } = shipment;
   const arrived = destination.units.filter((unit) => shipment.arrived.includes(unit));
@@ -101,25 +141,44 @@ export function supplyDestination(relocation: Relocation, shipment: ScriptShipme
       // A global, unless the call took its import or declaration away itself.
       const rival = destination.declaring(name)[0]?.from ?? destination.importOf(name)?.node.getStart();
       const had = relocation.before.read(project.origin(destination.path) ?? "");
-      const wasBound = (script: Script | undefined) => script && (script.importOf(name) || script.declaring(name).length > 0);
+      const wasBound = (script: Script | undefined) =>
+        script && (script.importOf(name) || script.declaring(name).length > 0);
       if (wasBound(old) && rival === undefined) project.flag(destination.path, (some[0] as ScriptUse).from);
-      if (!wasBound(old) && wasBound(had) && rival !== undefined && some.some(({ node }) => node)) refuseTaken(project, destination, name, rival);
+      if (!wasBound(old) && wasBound(had) && rival !== undefined && some.some(({ node }) => node))
+        refuseTaken(project, destination, name, rival);
       continue;
     }
-    if (!link && declarations.every(({ node }) => hasModifier(node, ts.SyntaxKind.DeclareKeyword) && !hasModifier(node, ts.SyntaxKind.ExportKeyword))) {
+    if (
+      !link &&
+      declarations.every(
+        ({ node }) =>
+          hasModifier(node, ts.SyntaxKind.DeclareKeyword) && !hasModifier(node, ts.SyntaxKind.ExportKeyword),
+      )
+    ) {
       if (destination.declaring(name).length === 0) for (const unit of declarations) editor.head.add(home.textOf(unit));
       continue;
     }
     const meaning = link ? relocation.meaningOf(source, link) : { path: home.path, name };
     if (isAtHand(relocation, shipment, name, meaning, some)) continue;
     const claim = `${destination.path}\0${name}`;
-    const global = destination.importOf(name) ? undefined : relocation.before.read(project.origin(destination.path) ?? "")?.uses.find((use) => use.name === name && use.node);
-    if (global || !isSame(claims.get(claim) ?? meaning, meaning)) refuseTaken(project, destination, name, (destination.uses.find((use) => use.name === name) as ScriptUse).from);
+    const global = destination.importOf(name)
+      ? undefined
+      : relocation.before
+          .read(project.origin(destination.path) ?? "")
+          ?.uses.find((use) => use.name === name && use.node);
+    if (global || !isSame(claims.get(claim) ?? meaning, meaning))
+      refuseTaken(project, destination, name, (destination.uses.find((use) => use.name === name) as ScriptUse).from);
     claims.set(claim, meaning);
     if (link) copyImport(relocation, shipment, link);
     else {
       const imported = relocation.exported(home, name);
-      editor.take(relocation.link(destination, shipment, home.path, { imported, local: name, isType: isOnlyType(declarations, some, destination) }));
+      editor.take(
+        relocation.link(destination, shipment, home.path, {
+          imported,
+          local: name,
+          isType: isOnlyType(declarations, some, destination),
+        }),
+      );
     }
   }
   for (const specifier of destination.specifiers.filter((one) => arrived.some((unit) => holds(unit, one)))) {
@@ -128,8 +187,11 @@ export function supplyDestination(relocation: Relocation, shipment: ScriptShipme
   }
   for (const unit of arrived) {
     const patterns = dirname(old.path) === dirname(destination.path) ? [OF_THE_FILE] : [OF_THE_FILE, OF_THE_FOLDER];
-    for (const { index } of patterns.flatMap((pattern) => [...destination.textOf(unit).matchAll(pattern)])) project.flag(destination.path, unit.from + index);
-    for (const use of unit.uses) if (/^(?:module|exports)$/.test(use.name) && !use.isAssigned && editor.isCommonJs) project.flag(destination.path, use.from);
+    for (const { index } of patterns.flatMap((pattern) => [...destination.textOf(unit).matchAll(pattern)]))
+      project.flag(destination.path, unit.from + index);
+    for (const use of unit.uses)
+      if (/^(?:module|exports)$/.test(use.name) && !use.isAssigned && editor.isCommonJs)
+        project.flag(destination.path, use.from);
   }
 }
 
@@ -141,8 +203,15 @@ export function mendSource(relocation: Relocation, shipment: ScriptShipment): vo
     const entry = source.exports.find((one) => one.name === name);
     if (entry && !forward.isKept && entry.local === forward.old.local) editor.drop(entry);
     if (!forward.isKept || editor.isExported(name)) continue;
-    const link = relocation.link(source, shipment, destination.path, { imported: forward.name, local: name, isType: forward.isType });
-    if (editor.isCommonJs) editor.tail.add(editor.statement(`module.exports.${name} = require(${editor.quoted(link.specifier)}).${forward.name}`));
+    const link = relocation.link(source, shipment, destination.path, {
+      imported: forward.name,
+      local: name,
+      isType: forward.isType,
+    });
+    if (editor.isCommonJs)
+      editor.tail.add(
+        editor.statement(`module.exports.${name} = require(${editor.quoted(link.specifier)}).${forward.name}`),
+      );
     else editor.take({ ...link, form: "export" });
   }
   const dropped = source.exports.filter((one) => editor.isDropped(one)).map(({ node }) => spanOf(node));
@@ -152,7 +221,13 @@ export function mendSource(relocation: Relocation, shipment: ScriptShipment): vo
     const link = old.importOf(name);
     if (names.has(name)) {
       const isType = isOnlyType(destination.declaring(name), some, source);
-      editor.take(relocation.link(source, shipment, destination.path, { imported: relocation.exported(destination, name), local: name, isType }));
+      editor.take(
+        relocation.link(source, shipment, destination.path, {
+          imported: relocation.exported(destination, name),
+          local: name,
+          isType,
+        }),
+      );
     } else if (link && left.some((unit) => holds(unit, link.specifier)))
       editor.take({ ...link, specifier: respell(relocation, old.path, source.path, link.specifier) });
   }

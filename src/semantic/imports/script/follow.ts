@@ -12,14 +12,20 @@ import { Scripts } from "./scripts.js";
 import { hasMarkup, ts } from "./typescript.js";
 import { repointUser } from "./users.js";
 
-async function followDeclarations({ project, lineMoves }: Job, scriptsOf: (view: View) => Scripts): Promise<LineMove[]> {
+async function followDeclarations(
+  { project, lineMoves }: Job,
+  scriptsOf: (view: View) => Scripts,
+): Promise<LineMove[]> {
   const [before, after] = [scriptsOf(project.before), scriptsOf(project.after)];
   // Markup may use any name unseen, a classic script shares its names without imports, and the two module systems don't mix.
   const isFit = ({ origin, destination }: LineMove) => {
     const [old, arrival] = [before.read(origin), after.read(destination)];
     if (!old || !arrival || hasMarkup(origin) || hasMarkup(destination)) return false;
     if (old.isCommonJs) return arrival.isCommonJs !== false && !isEsPackage(after.view, destination);
-    return !arrival.isCommonJs && (ts.isExternalModule(old.file) || ts.isExternalModule(arrival.file) || isEsPackage(before.view, origin));
+    return (
+      !arrival.isCommonJs &&
+      (ts.isExternalModule(old.file) || ts.isExternalModule(arrival.file) || isEsPackage(before.view, origin))
+    );
   };
   const { shipments, loose } = shipmentsOf(project, lineMoves.filter(isFit), (view, path) => after.read(path, view));
   const untouched = [...loose, ...lineMoves.filter((move) => !isFit(move))];
@@ -29,7 +35,10 @@ async function followDeclarations({ project, lineMoves }: Job, scriptsOf: (view:
   for (const shipment of shipments) checkWhole(project, shipment);
   for (const shipment of shipments) settle(relocation, shipment);
   const exporting = shipments.map(({ source }) => source.path).filter((path) => relocation.forwards(path).size > 0);
-  const words = exporting.flatMap((path) => [stemOf(path) === "index" ? basename(dirname(path)) : stemOf(path), ...relocation.forwards(path).keys()]);
+  const words = exporting.flatMap((path) => [
+    stemOf(path) === "index" ? basename(dirname(path)) : stemOf(path),
+    ...relocation.forwards(path).keys(),
+  ]);
   const indexes = exporting.some((path) => stemOf(path) === "index") ? ["index", '."', ".'", '/"', "/'"] : [];
   for (const path of await project.holding([...words.filter((word) => word !== "default"), ...indexes])) {
     await project.pause();
@@ -41,11 +50,16 @@ async function followDeclarations({ project, lineMoves }: Job, scriptsOf: (view:
   for (const shipment of shipments) mendSource(relocation, shipment);
   for (const [path, editor] of relocation.editors) if (project.after.kind(path)) project.edit(path, editor.finish());
 
-  await checkLoading(project, shipments, (view) => scriptLoader(view === project.before ? before : after), (path, name) => {
-    const script = before.read(path);
-    const uses = script?.uses.filter((use) => use.name === name.replace(/^exports\./, "")) ?? [];
-    return (uses.find(({ isDeferred, isType }) => !isDeferred && !isType) ?? uses[0])?.from;
-  });
+  await checkLoading(
+    project,
+    shipments,
+    (view) => scriptLoader(view === project.before ? before : after),
+    (path, name) => {
+      const script = before.read(path);
+      const uses = script?.uses.filter((use) => use.name === name.replace(/^exports\./, "")) ?? [];
+      return (uses.find(({ isDeferred, isType }) => !isDeferred && !isType) ?? uses[0])?.from;
+    },
+  );
   return untouched;
 }
 

@@ -36,30 +36,46 @@ function loadingOf(scripts: Scripts, script: Script): Loading {
     const [meaning, member] = [meaningOf(use.name), use.members[0]?.name];
     if (meaning.name !== "*") return [{ ...meaning, isCalled: use.isCalled }];
     const inner = member === undefined ? undefined : scripts.exported(meaning.path, member);
-    return inner ? [{ path: meaning.path, name: `exports.${member}`, isCalled: false }, { ...inner, isCalled: use.isCalled }] : [];
+    return inner
+      ? [
+          { path: meaning.path, name: `exports.${member}`, isCalled: false },
+          { ...inner, isCalled: use.isCalled },
+        ]
+      : [];
   };
   const eager = eagerSpecifiers(script, isNeeded);
   const loads = (specifier: Specifier): LoadStep[] => {
     const target = scripts.target(script, { specifier })?.path;
     const taken = links.filter((link) => link.specifier === specifier && link.form === "require");
-    const needs = taken.map(({ imported }) => ({ path: target as string, name: imported === "*" ? WHOLE : `exports.${imported}`, isCalled: false }));
+    const needs = taken.map(({ imported }) => ({
+      path: target as string,
+      name: imported === "*" ? WHOLE : `exports.${imported}`,
+      isCalled: false,
+    }));
     return target ? [{ load: target }, ...needs.map((need) => ({ need }))] : [];
   };
   const isRequired = ({ holder }: Specifier) => holder && ts.isCallExpression(holder);
   const steps: LoadStep[] = [
-    ...units.flatMap(({ node, declares }) => (ts.isFunctionDeclaration(node) ? declares.map((define) => ({ define })) : [])),
+    ...units.flatMap(({ node, declares }) =>
+      ts.isFunctionDeclaration(node) ? declares.map((define) => ({ define })) : [],
+    ),
     ...eager.filter((one) => !isRequired(one)).flatMap(loads),
   ];
   for (const unit of units.filter(({ isType }) => !isType)) {
     steps.push(...eager.filter((one) => isRequired(one) && holds(unit, one)).flatMap(loads));
-    for (const use of unit.uses) if (!use.isDeferred && !unit.declares.includes(use.name)) steps.push(...needsOf(use).map((need) => ({ need })));
-    const exported = script.isCommonJs ? script.exports.filter(({ statement }) => statement === unit.node).map(({ name }) => `exports.${name}`) : [];
+    for (const use of unit.uses)
+      if (!use.isDeferred && !unit.declares.includes(use.name)) steps.push(...needsOf(use).map((need) => ({ need })));
+    const exported = script.isCommonJs
+      ? script.exports.filter(({ statement }) => statement === unit.node).map(({ name }) => `exports.${name}`)
+      : [];
     const whole = /^module\.exports\s*=/.test(script.source.slice(unit.from, unit.from + 20)) ? [WHOLE] : [];
     steps.push(...[...unit.declares, ...exported, ...whole].map((define) => ({ define })));
   }
   return {
     steps,
-    needsOf: cached((name) => script.declaring(name).flatMap(({ uses }) => uses.filter(({ isDeferred }) => isDeferred).flatMap(needsOf))),
+    needsOf: cached((name) =>
+      script.declaring(name).flatMap(({ uses }) => uses.filter(({ isDeferred }) => isDeferred).flatMap(needsOf)),
+    ),
   };
 }
 
@@ -67,7 +83,9 @@ export function scriptLoader(scripts: Scripts): Loader {
   return {
     imports(path) {
       const script = scripts.read(path);
-      return script ? eagerSpecifiers(script, () => true).flatMap((specifier) => scripts.target(script, { specifier })?.path ?? []) : [];
+      return script
+        ? eagerSpecifiers(script, () => true).flatMap((specifier) => scripts.target(script, { specifier })?.path ?? [])
+        : [];
     },
     loading(path) {
       const script = scripts.read(path);

@@ -54,7 +54,9 @@ const nameOf = (node: TS.Node | undefined) => (node && ts.isIdentifier(node) ? n
 function completedBy(statement: TS.Statement, isVariable: (name: string) => boolean): string | undefined {
   if (!ts.isExpressionStatement(statement)) return undefined;
   const call = ts.isCallExpression(statement.expression) ? statement.expression : undefined;
-  const fills = call && /^(?:Object\.(?:assign|define\w+|setPrototypeOf|freeze)|(?:util\.)?inherits)$/.test(call.expression.getText());
+  const fills =
+    call &&
+    /^(?:Object\.(?:assign|define\w+|setPrototypeOf|freeze)|(?:util\.)?inherits)$/.test(call.expression.getText());
   const target = fills ? call.arguments[0] : (assignmentIn(statement)?.left ?? call?.expression);
   const [, name, member] = /^([\p{ID_Continue}$]+)(\s*[.[])?/u.exec(target?.getText() ?? "") ?? [];
   return name && (fills || (member && (!call || isVariable(name)))) ? name : undefined;
@@ -85,10 +87,19 @@ export class Script implements Parsed {
   get units(): readonly ScriptUnit[] {
     if (this.#units) return this.#units;
     const imported = new Set(this.links.filter(({ form }) => form !== "export").map(({ local }) => local));
-    const variables = new Set(this.file.statements.filter(ts.isVariableStatement).flatMap(declaredBy).map(([name]) => name));
+    const variables = new Set(
+      this.file.statements
+        .filter(ts.isVariableStatement)
+        .flatMap(declaredBy)
+        .map(([name]) => name),
+    );
     this.#units = this.file.statements.map((node) => {
-      const declared = [node, ...(ts.isFunctionLike(node) ? [] : hoistedIn(node))].flatMap(declaredBy).filter(([name]) => !imported.has(name));
-      const isNamelessDefault = declared.length === 0 && this.exports.some((one) => one.statement === node && one.name === "default" && !one.local);
+      const declared = [node, ...(ts.isFunctionLike(node) ? [] : hoistedIn(node))]
+        .flatMap(declaredBy)
+        .filter(([name]) => !imported.has(name));
+      const isNamelessDefault =
+        declared.length === 0 &&
+        this.exports.some((one) => one.statement === node && one.name === "default" && !one.local);
       return {
         ...spanOf(node),
         node,
@@ -134,8 +145,13 @@ export class Script implements Parsed {
     let specifier = byHolder.get(statement);
     const add = (form: Link["form"], imported: string, local: string, node: TS.Node, isType = false) =>
       specifier && this.links.push({ form, imported, local, isType, specifier, statement, node });
-    const addList = (form: Link["form"], items: readonly (TS.ImportSpecifier | TS.ExportSpecifier)[], isType: boolean) => {
-      for (const item of items) add(form, (item.propertyName ?? item.name).text, item.name.text, item, isType || item.isTypeOnly);
+    const addList = (
+      form: Link["form"],
+      items: readonly (TS.ImportSpecifier | TS.ExportSpecifier)[],
+      isType: boolean,
+    ) => {
+      for (const item of items)
+        add(form, (item.propertyName ?? item.name).text, item.name.text, item, isType || item.isTypeOnly);
     };
     if (ts.isImportDeclaration(statement) && statement.importClause) {
       const { name, namedBindings: named, isTypeOnly } = statement.importClause;
@@ -146,18 +162,22 @@ export class Script implements Parsed {
       const { exportClause: clause, isTypeOnly } = statement;
       if (clause && ts.isNamedExports(clause)) addList("export", clause.elements, isTypeOnly);
       else add("export", "*", clause?.name.text ?? "*", statement, isTypeOnly);
-    } else if (ts.isImportEqualsDeclaration(statement)) add("equals", "*", statement.name.text, statement, statement.isTypeOnly);
+    } else if (ts.isImportEqualsDeclaration(statement))
+      add("equals", "*", statement.name.text, statement, statement.isTypeOnly);
     else if (ts.isVariableStatement(statement) && !hasModifier(statement, SyntaxKind.ExportKeyword)) {
       for (const declaration of statement.declarationList.declarations) {
         const { name, initializer: value } = declaration;
         const member = value && ts.isPropertyAccessExpression(value) ? value : undefined;
         const call = member?.expression ?? value;
-        specifier = call && ts.isCallExpression(call) && nameOf(call.expression) === "require" ? byHolder.get(call) : undefined;
+        specifier =
+          call && ts.isCallExpression(call) && nameOf(call.expression) === "require" ? byHolder.get(call) : undefined;
         if (ts.isIdentifier(name)) add("require", member?.name.text ?? "*", name.text, declaration);
         else if (!member && ts.isObjectBindingPattern(name)) {
-          const isPlain = (item: TS.BindingElement) => nameOf(item.name) && nameOf(item.propertyName ?? item.name) && !item.initializer && !item.dotDotDotToken;
+          const isPlain = (item: TS.BindingElement) =>
+            nameOf(item.name) && nameOf(item.propertyName ?? item.name) && !item.initializer && !item.dotDotDotToken;
           if (name.elements.every(isPlain))
-            for (const item of name.elements) add("require", (item.propertyName ?? item.name).getText(), item.name.getText(), item);
+            for (const item of name.elements)
+              add("require", (item.propertyName ?? item.name).getText(), item.name.getText(), item);
         }
       }
     }
@@ -178,7 +198,11 @@ export class Script implements Parsed {
         add(item.name.text, (item.propertyName ?? item.name).text, "item", item);
     }
     for (const item of exportedObject(statement)?.properties ?? []) {
-      const value = ts.isPropertyAssignment(item) ? item.initializer : ts.isShorthandPropertyAssignment(item) ? item.name : undefined;
+      const value = ts.isPropertyAssignment(item)
+        ? item.initializer
+        : ts.isShorthandPropertyAssignment(item)
+          ? item.name
+          : undefined;
       const name = nameOf(item.name);
       if (name) add(name, nameOf(value), "item", item);
     }

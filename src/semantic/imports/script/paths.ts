@@ -24,7 +24,12 @@ function repath(project: Project, origin: string, path: string, text: string): s
 }
 
 /** What a specifier that stood in the file `origin` before the call must be in the file `path` after it. */
-export function respell({ project, before, after }: Sides, origin: string, path: string, { text, kind }: Pick<Specifier, "text" | "kind">): string {
+export function respell(
+  { project, before, after }: Sides,
+  origin: string,
+  path: string,
+  { text, kind }: Pick<Specifier, "text" | "kind">,
+): string {
   if (kind === "path") return /^(?:\/|\w+:)/.test(text) ? text : repath(project, origin, path, text);
   const old = before.resolver.resolve(origin, text);
   if (!old) return isRelative(text) ? repath(project, origin, path, text) : text;
@@ -42,9 +47,12 @@ export function respell({ project, before, after }: Sides, origin: string, path:
 function stringsAt(node: TS.Node | undefined, [key, ...rest]: readonly string[]): TS.StringLiteral[] {
   if (!node) return [];
   if (ts.isStringLiteral(node)) return key ? [] : [node];
-  if (ts.isArrayLiteralExpression(node)) return node.elements.flatMap((item) => stringsAt(item, key ? [key, ...rest] : []));
+  if (ts.isArrayLiteralExpression(node))
+    return node.elements.flatMap((item) => stringsAt(item, key ? [key, ...rest] : []));
   const members = ts.isObjectLiteralExpression(node) ? node.properties.filter(ts.isPropertyAssignment) : [];
-  return members.flatMap(({ name, initializer }) => (!key || name.getText() === `"${key}"` ? stringsAt(initializer, rest) : []));
+  return members.flatMap(({ name, initializer }) =>
+    !key || name.getText() === `"${key}"` ? stringsAt(initializer, rest) : [],
+  );
 }
 
 /** An alias follows its target, so that the imports which use it can stay as they are. So does a config's parent. */
@@ -52,7 +60,8 @@ function followAliases(project: Project, path: string, origin: string): void {
   const source = project.after.text(path) ?? "";
   const file = ts.createSourceFile(path, source, ts.ScriptTarget.JSON, true, ts.ScriptKind.JSON);
   const root = (file.statements[0] as TS.ExpressionStatement | undefined)?.expression;
-  const baseIn = (view: View, config: string) => (readJson(view, config).compilerOptions as { baseUrl?: string } | undefined)?.baseUrl ?? ".";
+  const baseIn = (view: View, config: string) =>
+    (readJson(view, config).compilerOptions as { baseUrl?: string } | undefined)?.baseUrl ?? ".";
   const base = resolve(dirname(origin), baseIn(project.before, origin), "config");
   const movedBase = resolve(project.followed(dirname(base)), "config");
   const edits: Edit[] = [];
@@ -67,12 +76,19 @@ function followAliases(project: Project, path: string, origin: string): void {
   else {
     follow(["extends"], origin, path, /^\./);
     follow(["compilerOptions", "baseUrl"], origin, path);
-    follow(["compilerOptions", "paths"], base, stringsAt(root, ["compilerOptions", "baseUrl"]).length > 0 ? movedBase : path);
+    follow(
+      ["compilerOptions", "paths"],
+      base,
+      stringsAt(root, ["compilerOptions", "baseUrl"]).length > 0 ? movedBase : path,
+    );
   }
   project.edit(path, edits);
 }
 
-export async function followPaths({ project, files, suspects }: Job, scriptsOf: (view: View) => Scripts): Promise<void> {
+export async function followPaths(
+  { project, files, suspects }: Job,
+  scriptsOf: (view: View) => Scripts,
+): Promise<void> {
   for (const path of suspects.filter((one) => /^(?:[tj]sconfig.*|package)\.json$/.test(basename(one)))) {
     const origin = project.followedFrom(path);
     if (origin) followAliases(project, path, origin);
@@ -80,7 +96,9 @@ export async function followPaths({ project, files, suspects }: Job, scriptsOf: 
   const sides = { project, before: scriptsOf(project.before), after: scriptsOf(project.after) };
   const paths = new Set(suspects);
   // `.` and `..` reach an index without naming it.
-  for (const { from } of files.filter(({ from }) => stemOf(from) === "index" && project.followed(dirname(from)) === dirname(from)))
+  for (const { from } of files.filter(
+    ({ from }) => stemOf(from) === "index" && project.followed(dirname(from)) === dirname(from),
+  ))
     for (const path of await project.filesBelow(dirname(from)))
       if (/["'`][./]+["'`]/.test(project.before.text(path) ?? "")) paths.add(project.moved(path));
   for (const path of paths) {

@@ -26,7 +26,8 @@ export interface Forward {
 }
 
 export const isEsPackage = (view: Scripts["view"], path: string): boolean =>
-  /\.m[jt]s$/.test(path) || readJson(view, join(packageOf(view, path) ?? dirname(path), "package.json")).type === "module";
+  /\.m[jt]s$/.test(path) ||
+  readJson(view, join(packageOf(view, path) ?? dirname(path), "package.json")).type === "module";
 
 export class Relocation implements Sides {
   readonly project: Project;
@@ -47,7 +48,9 @@ export class Relocation implements Sides {
   }
 
   editor(script: Script): ScriptEditor {
-    const involved = this.shipments.find(({ source, destination }) => [source.path, destination.path].includes(script.path));
+    const involved = this.shipments.find(({ source, destination }) =>
+      [source.path, destination.path].includes(script.path),
+    );
     const model = involved?.old ?? script;
     const editor = this.editors.get(script.path) ?? new ScriptEditor(script, model, model.isCommonJs ?? false);
     this.editors.set(script.path, editor);
@@ -62,7 +65,8 @@ export class Relocation implements Sides {
   /** What an import will mean once all is in its place. */
   meaningOf(script: Script, link: Link): Meaning {
     const target = this.after.target(script, link)?.path;
-    const old = target && link.imported !== "*" && this.before.exported(this.project.origin(target) ?? "", link.imported);
+    const old =
+      target && link.imported !== "*" && this.before.exported(this.project.origin(target) ?? "", link.imported);
     if (!old) return this.after.meaningOf(script, link);
     const meaning = { path: this.project.moved(old.path), name: old.name };
     return { path: this.shipmentOf(meaning)?.destination.path ?? meaning.path, name: meaning.name };
@@ -83,14 +87,24 @@ export class Relocation implements Sides {
   }
 
   /** A new import between two files of a move, styled as the project's others. */
-  link(importer: Script, { old }: ScriptShipment, path: string, names: Pick<Wanted, "imported" | "local" | "isType">): Wanted {
-    const isOfScript = (one: Resolved | undefined) => one && one.route?.kind !== "package" && /\.[cm]?[jt]sx?$/.test(one.path);
+  link(
+    importer: Script,
+    { old }: ScriptShipment,
+    path: string,
+    names: Pick<Wanted, "imported" | "local" | "isType">,
+  ): Wanted {
+    const isOfScript = (one: Resolved | undefined) =>
+      one && one.route?.kind !== "package" && /\.[cm]?[jt]sx?$/.test(one.path);
     const models = [
       ...importer.links.map((link) => this.after.target(importer, link)),
       ...old.links.map((link) => this.before.target(old, link)),
     ].filter(isOfScript);
     const isAliased = models.length > 0 && models.every((one) => one?.route);
-    const model = models.find((one) => one?.path === path) ?? models.find((one) => isAliased || !one?.route) ?? this.sample ?? this.#usual(importer, path);
+    const model =
+      models.find((one) => one?.path === path) ??
+      models.find((one) => isAliased || !one?.route) ??
+      this.sample ??
+      this.#usual(importer, path);
     const form = this.editor(importer).isCommonJs ? "require" : "import";
     const isType = names.isType && /\.[cm]?tsx?$/.test(importer.path);
     return { ...names, isType, form, specifier: this.after.resolver.spell(importer.path, path, model) };
@@ -103,16 +117,20 @@ export class Relocation implements Sides {
       const holder = use.node?.parent;
       const isShort = holder && ts.isShorthandPropertyAssignment(holder);
       const isExport = holder && ts.isExportSpecifier(holder) && !holder.propertyName;
-      this.editor(script).edits.push(replacement(use, isShort ? `${use.name}: ${name}` : isExport ? `${name} as ${use.name}` : name));
+      this.editor(script).edits.push(
+        replacement(use, isShort ? `${use.name}: ${name}` : isExport ? `${name} as ${use.name}` : name),
+      );
     }
   }
 
   /** With no import to learn from: Node's ES modules need the extension, and all else does without. */
   #usual(importer: Script, path: string): Resolved {
     const { view } = this.after;
-    const config = view.text(join(folderWith(view, dirname(path), "tsconfig.json") ?? dirname(path), "tsconfig.json")) ?? "";
+    const config =
+      view.text(join(folderWith(view, dirname(path), "tsconfig.json") ?? dirname(path), "tsconfig.json")) ?? "";
     const isBundled = /"moduleResolution"\s*:\s*"(?:bundler|node|node10)"/i.test(config);
-    const needsExtension = !this.editor(importer).isCommonJs && !isBundled && (isEsPackage(view, path) || /\.js$/.test(path));
+    const needsExtension =
+      !this.editor(importer).isCommonJs && !isBundled && (isEsPackage(view, path) || /\.js$/.test(path));
     const spelled = needsExtension || /\.[cm][jt]s$/.test(path) ? `${path}.js` : join(dirname(path), stemOf(path));
     return { path, spelled, route: undefined };
   }

@@ -48,7 +48,9 @@ function spellings(path: string, { path: old, spelled }: Resolved): string[] {
     const needsExtension = /\.[cm][jt]s$/.test(path) && extname(path) !== extname(old);
     return [...(needsExtension ? [] : [...folder, bare(path)]), built(path), path];
   }
-  return /\.[cm]?tsx?$/.test(spelled) ? [path] : [spelled.endsWith(".jsx") ? path.replace(/\.tsx$/, ".jsx") : built(path), path];
+  return /\.[cm]?tsx?$/.test(spelled)
+    ? [path]
+    : [spelled.endsWith(".jsx") ? path.replace(/\.tsx$/, ".jsx") : built(path), path];
 }
 
 export class Resolver {
@@ -84,18 +86,28 @@ export class Resolver {
       return model.route && route.kind === "alias" ? 1 : model.route && route.kind === "base" ? 2 : -1;
     };
     // A relative import that already left its package may do so again.
-    const staysRelative = !model.route && home !== packageOf(this.#view, model.path) && away === packageOf(this.#view, model.path);
+    const staysRelative =
+      !model.route && home !== packageOf(this.#view, model.path) && away === packageOf(this.#view, model.path);
     const routes = staysRelative ? [] : this.#routes(dirname(importer)).filter((route) => rank(route) >= 0);
     const routed = routes
       .sort((a, b) => rank(a) - rank(b))
-      .flatMap(({ target, pattern }) => [...forms, ...(target.endsWith("*") ? [] : [built(path), path, dirname(path)])].flatMap((form) => translated(form, target, pattern) ?? []));
+      .flatMap(({ target, pattern }) =>
+        [...forms, ...(target.endsWith("*") ? [] : [built(path), path, dirname(path)])].flatMap(
+          (form) => translated(form, target, pattern) ?? [],
+        ),
+      );
     const relatives = forms.map((form) => relativeTo(importer, form));
-    return [...routed, ...relatives].find((text) => this.resolve(importer, text)?.path === path) ?? relativeTo(importer, path);
+    return (
+      [...routed, ...relatives].find((text) => this.resolve(importer, text)?.path === path) ??
+      relativeTo(importer, path)
+    );
   }
 
   #probe(spelled: string, importer: string, isFolder: boolean): string | undefined {
     const isFile = (path: string) => this.#view.kind(path) === "file";
-    const endings = /\.[cm]?jsx?$/.test(importer) ? [...UNTYPED, ...TYPED, ...OTHERS] : [...TYPED, ...UNTYPED, ...OTHERS];
+    const endings = /\.[cm]?jsx?$/.test(importer)
+      ? [...UNTYPED, ...TYPED, ...OTHERS]
+      : [...TYPED, ...UNTYPED, ...OTHERS];
     const asFile = (path: string) => {
       const sources = (SOURCES[extname(path)] ?? []).map((ending) => path.slice(0, -extname(path).length) + ending);
       return [path, ...sources, ...endings.map((ending) => path + ending)].find(isFile);

@@ -20,22 +20,37 @@ export function readJson(view: View, path: string): Manifest {
   return config ?? {};
 }
 
-export const packageOf = (view: View, path: string): string | undefined => folderWith(view, dirname(path), "package.json");
+export const packageOf = (view: View, path: string): string | undefined =>
+  folderWith(view, dirname(path), "package.json");
 
 const stringsIn = (value: unknown): string[] =>
-  typeof value === "string" ? [value] : value && typeof value === "object" ? Object.values(value).flatMap(stringsIn) : [];
+  typeof value === "string"
+    ? [value]
+    : value && typeof value === "object"
+      ? Object.values(value).flatMap(stringsIn)
+      : [];
 
 /** A package's entries name built files, whose sources are usually at the same place under `src`. */
 const withSources = (target: string) => [
-  ...new Set([target.replace(/^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:esm|cjs|types|src)\/)?/, "src/").replace(/\.d\.([cm]?)ts$/, ".$1js"), target]),
+  ...new Set([
+    target
+      .replace(/^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:esm|cjs|types|src)\/)?/, "src/")
+      .replace(/\.d\.([cm]?)ts$/, ".$1js"),
+    target,
+  ]),
 ];
 
 /** The more exact pattern is tried first. */
-const byExactness = (a: Route, b: Route) => `${b.pattern}${" ".repeat(999)}*`.indexOf("*") - `${a.pattern}${" ".repeat(999)}*`.indexOf("*");
+const byExactness = (a: Route, b: Route) =>
+  `${b.pattern}${" ".repeat(999)}*`.indexOf("*") - `${a.pattern}${" ".repeat(999)}*`.indexOf("*");
 
 function mapRoutes(map: unknown, folder: string, kind: Route["kind"], name = (key: string) => key): Route[] {
   return Object.entries(map ?? {})
-    .flatMap(([key, value]) => stringsIn(value).flatMap(withSources).map((target) => ({ pattern: name(key), target: resolve(folder, target), kind })))
+    .flatMap(([key, value]) =>
+      stringsIn(value)
+        .flatMap(withSources)
+        .map((target) => ({ pattern: name(key), target: resolve(folder, target), kind })),
+    )
     .sort(byExactness);
 }
 
@@ -45,7 +60,12 @@ export function publicRoutes(view: View, folder: string): Route[] {
   const hasSubpaths = Object.keys(exports ?? {}).some((key) => key.startsWith("."));
   const entries = stringsIn([main, module, types, source]);
   const plain = { ".": entries.length > 0 ? entries : "index", "./*": "*" };
-  return mapRoutes(hasSubpaths ? exports : exports ? { ".": exports } : plain, folder, "package", (key) => name + key.slice(1));
+  return mapRoutes(
+    hasSubpaths ? exports : exports ? { ".": exports } : plain,
+    folder,
+    "package",
+    (key) => name + key.slice(1),
+  );
 }
 
 /** A config's routes, then those of the configs that it refers to. */
@@ -77,11 +97,15 @@ const USUAL_ALIASES = { "@/*": "src/*", "~/*": "src/*", "$lib/*": "src/lib/*", $
 /** The routes open to the scripts of a folder, in the order in which they are tried. */
 export function routesIn(view: View, packages: readonly string[]): (folder: string) => readonly Route[] {
   const ofConfig = cached((path) => configRoutes(view, path));
-  const ofPackage = cached((folder) => mapRoutes(readJson(view, join(folder, "package.json")).imports, folder, "alias"));
+  const ofPackage = cached((folder) =>
+    mapRoutes(readJson(view, join(folder, "package.json")).imports, folder, "alias"),
+  );
   const shared = [...new Set(packages)].flatMap((folder) => publicRoutes(view, folder));
   return cached((folder) => {
     const own = folderWith(view, folder, "package.json");
-    const [config] = ancestry(folder).flatMap((one) => CONFIGS.map((name) => join(one, name)).filter((path) => view.kind(path)));
+    const [config] = ancestry(folder).flatMap((one) =>
+      CONFIGS.map((name) => join(one, name)).filter((path) => view.kind(path)),
+    );
     const guesses = own ? mapRoutes(USUAL_ALIASES, own, "guess") : [];
     return [...(config ? ofConfig(config) : []), ...(own ? ofPackage(own) : []), ...shared, ...guesses];
   });

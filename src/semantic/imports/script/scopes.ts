@@ -22,15 +22,25 @@ export function declaredBy(node: TS.Node): [string, number][] {
   if (ts.isVariableDeclaration(node) || ts.isParameter(node)) return namesIn(node.name).map((name) => [name, VALUE]);
   const name = (node as TS.NamedDeclaration).name;
   if (!name || !ts.isIdentifier(name) || node.flags & ts.NodeFlags.GlobalAugmentation) return [];
-  if (ts.isFunctionDeclaration(node) || ts.isFunctionExpression(node) || ts.isEnumMember(node)) return [[name.text, VALUE]];
-  if (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isTypeParameterDeclaration(node)) return [[name.text, TYPE]];
-  const isBoth = ts.isClassLike(node) || ts.isEnumDeclaration(node) || ts.isModuleDeclaration(node) || ts.isImportEqualsDeclaration(node);
+  if (ts.isFunctionDeclaration(node) || ts.isFunctionExpression(node) || ts.isEnumMember(node))
+    return [[name.text, VALUE]];
+  if (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isTypeParameterDeclaration(node))
+    return [[name.text, TYPE]];
+  const isBoth =
+    ts.isClassLike(node) ||
+    ts.isEnumDeclaration(node) ||
+    ts.isModuleDeclaration(node) ||
+    ts.isImportEqualsDeclaration(node);
   return isBoth ? [[name.text, VALUE | TYPE]] : [];
 }
 
 export const isOnlyType = (meaning: number): boolean => meaning === TYPE;
 
-function below(node: TS.Node, take: (node: TS.Node) => TS.Node | undefined, stop: (node: TS.Node) => boolean): TS.Node[] {
+function below(
+  node: TS.Node,
+  take: (node: TS.Node) => TS.Node | undefined,
+  stop: (node: TS.Node) => boolean,
+): TS.Node[] {
   const found: TS.Node[] = [];
   const visit = (child: TS.Node) => {
     const taken = take(child);
@@ -53,7 +63,12 @@ export const hoistedIn = (node: TS.Node): TS.Node[] =>
 function localsOf(node: TS.Node): readonly TS.Node[] {
   const typeParameters = (node as TS.InterfaceDeclaration).typeParameters ?? [];
   if (ts.isFunctionLike(node))
-    return [...typeParameters, ...node.parameters, ...hoistedIn(node), ...(ts.isFunctionExpression(node) ? [node] : [])];
+    return [
+      ...typeParameters,
+      ...node.parameters,
+      ...hoistedIn(node),
+      ...(ts.isFunctionExpression(node) ? [node] : []),
+    ];
   if (ts.isBlock(node) || ts.isModuleBlock(node)) return node.statements;
   if (ts.isCaseBlock(node)) return node.clauses.flatMap((clause) => [...clause.statements]);
   if (ts.isForStatement(node) || ts.isForInStatement(node) || ts.isForOfStatement(node))
@@ -63,19 +78,26 @@ function localsOf(node: TS.Node): readonly TS.Node[] {
   if (ts.isEnumDeclaration(node)) return node.members;
   if (ts.isMappedTypeNode(node)) return [node.typeParameter];
   if (ts.isConditionalTypeNode(node))
-    return below(node, (child) => (ts.isInferTypeNode(child) ? child.typeParameter : undefined), () => false);
+    return below(
+      node,
+      (child) => (ts.isInferTypeNode(child) ? child.typeParameter : undefined),
+      () => false,
+    );
   return typeParameters;
 }
 
 function isReference(node: TS.Identifier): boolean {
   const { parent } = node;
   if (ts.isShorthandPropertyAssignment(parent)) return true;
-  if (ts.isExportSpecifier(parent)) return !parent.parent.parent.moduleSpecifier && (parent.propertyName ?? parent.name) === node;
+  if (ts.isExportSpecifier(parent))
+    return !parent.parent.parent.moduleSpecifier && (parent.propertyName ?? parent.name) === node;
   if (ts.isJsxOpeningLikeElement(parent) || ts.isJsxClosingElement(parent)) return !/^[a-z]/.test(node.text);
   if (ts.findAncestor(node, (above) => !ts.isEntityName(above) && (ts.isImportTypeNode(above) || "quit"))) return false;
   if (ts.isQualifiedName(parent)) return parent.left === node;
   const roles = parent as unknown as Record<string, unknown>;
-  return !["name", "propertyName", "label", "tagName", "parameterName", "namespace", "fullName"].some((role) => roles[role] === node);
+  return !["name", "propertyName", "label", "tagName", "parameterName", "namespace", "fullName"].some(
+    (role) => roles[role] === node,
+  );
 }
 
 function isTarget(node: TS.Node): boolean {
@@ -87,8 +109,13 @@ function isTarget(node: TS.Node): boolean {
   if (ts.isPrefixUnaryExpression(parent) || ts.isPostfixUnaryExpression(parent))
     return parent.operator === SyntaxKind.PlusPlusToken || parent.operator === SyntaxKind.MinusMinusToken;
   if (ts.isForInStatement(parent) || ts.isForOfStatement(parent)) return parent.initializer === node;
-  if (ts.isShorthandPropertyAssignment(parent) || ts.isPropertyAssignment(parent) || ts.isSpreadAssignment(parent)) return isTarget(parent.parent);
-  const passesOn = ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent) || ts.isParenthesizedExpression(parent) || ts.isNonNullExpression(parent);
+  if (ts.isShorthandPropertyAssignment(parent) || ts.isPropertyAssignment(parent) || ts.isSpreadAssignment(parent))
+    return isTarget(parent.parent);
+  const passesOn =
+    ts.isArrayLiteralExpression(parent) ||
+    ts.isSpreadElement(parent) ||
+    ts.isParenthesizedExpression(parent) ||
+    ts.isNonNullExpression(parent);
   return passesOn && isTarget(parent);
 }
 
@@ -112,7 +139,8 @@ function defers(node: TS.Node, child: TS.Node): boolean {
 }
 
 function isErased(node: TS.Node): boolean {
-  if (!ts.isExpressionWithTypeArguments(node)) return ts.isTypeNode(node) || ts.isInterfaceDeclaration(node) || ts.isJSDoc(node);
+  if (!ts.isExpressionWithTypeArguments(node))
+    return ts.isTypeNode(node) || ts.isInterfaceDeclaration(node) || ts.isJSDoc(node);
   const { parent } = node;
   return ts.isHeritageClause(parent) && parent.token === SyntaxKind.ImplementsKeyword;
 }
@@ -121,13 +149,25 @@ function useOf(node: TS.Identifier, isType: boolean, isDeferred: boolean): Scrip
   const members = [];
   let end: TS.Node = node;
   for (let { parent } = end; ; { parent } = end) {
-    if (ts.isPropertyAccessExpression(parent) && parent.expression === end) members.push({ name: parent.name.text, to: parent.end });
-    else if (ts.isQualifiedName(parent) && parent.left === end) members.push({ name: parent.right.text, to: parent.end });
+    if (ts.isPropertyAccessExpression(parent) && parent.expression === end)
+      members.push({ name: parent.name.text, to: parent.end });
+    else if (ts.isQualifiedName(parent) && parent.left === end)
+      members.push({ name: parent.right.text, to: parent.end });
     else break;
     end = parent;
   }
   const { text: name, end: to } = node;
-  return { name, from: node.getStart(), to, node, members, isType, isDeferred, isCalled: isCallee(end), isAssigned: isTarget(end) };
+  return {
+    name,
+    from: node.getStart(),
+    to,
+    node,
+    members,
+    isType,
+    isDeferred,
+    isCalled: isCallee(end),
+    isAssigned: isTarget(end),
+  };
 }
 
 /** Adds the names that inner scopes bind to `inner`. */
@@ -137,16 +177,33 @@ export function usesIn(statement: TS.Node, inner: Set<string>): ScriptUse[] {
   const visit = (node: TS.Node, isType: boolean, isDeferred: boolean): void => {
     if (ts.isIdentifier(node)) {
       if (!isReference(node)) return;
-      const holder = ts.findAncestor(node, (above) => !ts.isEntityName(above) && !ts.isPropertyAccessExpression(above)) as TS.Node;
+      const holder = ts.findAncestor(
+        node,
+        (above) => !ts.isEntityName(above) && !ts.isPropertyAccessExpression(above),
+      ) as TS.Node;
       const meaning = isType && !ts.isTypeQueryNode(holder) && !ts.isComputedPropertyName(holder) ? TYPE : VALUE;
       if (!scopes.some((scope) => scope.some(([name, has]) => name === node.text && has & meaning)))
         uses.push(useOf(node, isType, isDeferred));
       return;
     }
-    if (ts.isImportDeclaration(node) || ts.isJSDocImportTag(node) || ts.isJSDocLink(node) || ts.isJSDocSeeTag(node)) return;
+    if (ts.isImportDeclaration(node) || ts.isJSDocImportTag(node) || ts.isJSDocLink(node) || ts.isJSDocSeeTag(node))
+      return;
     if (ts.isJsxOpeningLikeElement(node) || ts.isJsxOpeningFragment(node)) {
-      const [from, name] = [node.getStart(), /@jsx\s+(\w+)/.exec(node.getSourceFile().text.slice(0, 2000))?.[1] ?? "React"];
-      uses.push({ name, from, to: from, node: undefined, members: [], isType, isDeferred, isCalled: false, isAssigned: false });
+      const [from, name] = [
+        node.getStart(),
+        /@jsx\s+(\w+)/.exec(node.getSourceFile().text.slice(0, 2000))?.[1] ?? "React",
+      ];
+      uses.push({
+        name,
+        from,
+        to: from,
+        node: undefined,
+        members: [],
+        isType,
+        isDeferred,
+        isCalled: false,
+        isAssigned: false,
+      });
     }
     const locals = localsOf(node).flatMap(declaredBy);
     for (const [name] of locals) inner.add(name);

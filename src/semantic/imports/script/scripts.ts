@@ -1,10 +1,11 @@
 // The scripts of a project on one side of the call, and what their names lead to.
+
+import { isScript } from "../families.js";
 import type { Job } from "../job.js";
 import { reader, type View } from "../project.js";
 import { type Link, Script } from "./module.js";
 import { type Resolved, Resolver } from "./resolver.js";
 import { packageOf } from "./routes.js";
-import { isScript } from "../families.js";
 
 /** A declaration, by its own name; `*` is a whole module. `path` is the specifier, for a module outside the project. */
 export interface Meaning {
@@ -12,7 +13,8 @@ export interface Meaning {
   readonly name: string;
 }
 
-export const isSame = (a: Meaning | undefined, b: Meaning | undefined): boolean => a?.path === b?.path && a?.name === b?.name;
+export const isSame = (a: Meaning | undefined, b: Meaning | undefined): boolean =>
+  a?.path === b?.path && a?.name === b?.name;
 
 export class Scripts {
   readonly view: View;
@@ -21,7 +23,10 @@ export class Scripts {
 
   private constructor(view: View, paths: readonly string[], read: (view: View, path: string) => Script | undefined) {
     this.view = view;
-    this.resolver = new Resolver(view, paths.flatMap((path) => packageOf(view, path) ?? []));
+    this.resolver = new Resolver(
+      view,
+      paths.flatMap((path) => packageOf(view, path) ?? []),
+    );
     this.#read = read;
   }
 

@@ -28,7 +28,8 @@ export function specifiersIn(file: TS.SourceFile): Specifier[] {
     if (!node) return;
     if (ts.isArrayLiteralExpression(node) && isPattern) for (const one of node.elements) add(one, holder, kind, true);
     else if (ts.isTemplateExpression(node)) add(node.head, holder, "path", true);
-    else if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken) add(node.left, holder, "path", true);
+    else if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken)
+      add(node.left, holder, "path", true);
     else if (ts.isStringLiteralLike(node) || ts.isTemplateHead(node)) {
       const from = node.getStart() + 1;
       const text = isPattern ? /^\.[^*{[]*\//.exec(node.text)?.[0] : node.text;
@@ -36,16 +37,19 @@ export function specifiersIn(file: TS.SourceFile): Specifier[] {
     }
   };
   const visit = (node: TS.Node): void => {
-    if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node) || ts.isJSDocImportTag(node)) add(node.moduleSpecifier, node, "module");
+    if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node) || ts.isJSDocImportTag(node))
+      add(node.moduleSpecifier, node, "module");
     else if (ts.isExternalModuleReference(node)) add(node.expression, node.parent, "module");
-    else if (ts.isImportTypeNode(node) && ts.isLiteralTypeNode(node.argument)) add(node.argument.literal, node, "module");
+    else if (ts.isImportTypeNode(node) && ts.isLiteralTypeNode(node.argument))
+      add(node.argument.literal, node, "module");
     else if (ts.isModuleDeclaration(node)) add(node.name, node, "mock");
     else if (ts.isCallExpression(node) && node.arguments.length > 0 && node.expression.getWidth() < 50) {
       const callee = node.expression.getText();
       if (LOADS.test(callee)) add(node.arguments[0], node, "module");
       else if (MOCKS.test(callee)) add(node.arguments[0], node, "mock");
       else if (GLOBS.test(callee)) add(node.arguments[0], node, "path", callee !== "require.context");
-    } else if (ts.isNewExpression(node) && node.arguments?.[1]?.getText() === "import.meta.url") add(node.arguments[0], node, "path");
+    } else if (ts.isNewExpression(node) && node.arguments?.[1]?.getText() === "import.meta.url")
+      add(node.arguments[0], node, "path");
     eachChild(node, visit);
   };
   visit(file);

@@ -14,7 +14,8 @@ export const hasModifier = (node: TS.Node, kind: TS.SyntaxKind): boolean =>
 
 /** Visits a node's children, and in JavaScript the comments that give it types. */
 export function eachChild(node: TS.Node, visit: (child: TS.Node) => void): void {
-  if (node.flags & ts.NodeFlags.JavaScriptFile) for (const doc of (node as { jsDoc?: TS.Node[] }).jsDoc ?? []) visit(doc);
+  if (node.flags & ts.NodeFlags.JavaScriptFile)
+    for (const doc of (node as { jsDoc?: TS.Node[] }).jsDoc ?? []) visit(doc);
   ts.forEachChild(node, (child) => void visit(child));
 }
 
@@ -29,7 +30,11 @@ export const hasMarkup = (path: string): boolean => COMPONENT.test(path) || path
 /** The text with all but its code blanked, so that offsets hold. */
 function codeOf(path: string, source: string): string {
   if (!hasMarkup(path)) return source;
-  const patterns = path.endsWith(".mdx") ? [MDX_STATEMENT] : path.endsWith(".astro") ? [FRONT_MATTER, SCRIPT_BLOCK] : [SCRIPT_BLOCK];
+  const patterns = path.endsWith(".mdx")
+    ? [MDX_STATEMENT]
+    : path.endsWith(".astro")
+      ? [FRONT_MATTER, SCRIPT_BLOCK]
+      : [SCRIPT_BLOCK];
   let code = "";
   for (const match of patterns.flatMap((pattern) => [...source.matchAll(pattern)])) {
     const [, opening = "", body] = match;
@@ -43,5 +48,11 @@ export function parse(path: string, source: string): TS.SourceFile {
   const name = !hasMarkup(path) ? path : /lang=["'][jt]sx/.test(source) || path.endsWith(".mdx") ? "a.tsx" : "a.ts";
   const jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeInfo;
   const kind = /\.[cm]?[jt]sx?$/.test(name) ? undefined : ts.ScriptKind.JS;
-  return ts.createSourceFile(name, codeOf(path, source), { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode }, true, kind);
+  return ts.createSourceFile(
+    name,
+    codeOf(path, source),
+    { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode },
+    true,
+    kind,
+  );
 }

@@ -27,7 +27,8 @@ function keep({ forwards }: User, names: readonly string[] | undefined): void {
 }
 
 function namesOfPattern(pattern: TS.Node | undefined): string[] | undefined {
-  if (!pattern || !ts.isObjectBindingPattern(pattern) || pattern.elements.some((item) => item.dotDotDotToken)) return undefined;
+  if (!pattern || !ts.isObjectBindingPattern(pattern) || pattern.elements.some((item) => item.dotDotDotToken))
+    return undefined;
   return pattern.elements.map((item) => (item.propertyName ?? item.name).getText().replace(/["']/g, ""));
 }
 
@@ -54,20 +55,34 @@ function repointName(user: User, link: Link, forward: Forward): void {
     const { form, local, isType, statement: near } = link;
     editor.take({ form, local, isType, near, imported: forward.name, specifier: specifierFor(user, forward) });
   } else if (link.form === "export") editor.export(link.local, localOf(forward));
-  else relocation.rename(script, script.uses.filter(({ name }) => name === link.local), localOf(forward));
+  else
+    relocation.rename(
+      script,
+      script.uses.filter(({ name }) => name === link.local),
+      localOf(forward),
+    );
 }
 
 /** `export * from` the source must go on giving the names that left it. */
 function repointStar(user: User, link: Link): void {
   const { relocation, script, forwards } = user;
-  const starred = script.links.filter(({ local }) => local === "*").map((star) => relocation.after.target(script, star)?.path);
+  const starred = script.links
+    .filter(({ local }) => local === "*")
+    .map((star) => relocation.after.target(script, star)?.path);
   for (const [name, forward] of forwards) {
     if (name === "default" || (name === forward.name && starred.includes(forward.shipment.destination.path))) continue;
     const editor = relocation.editor(script);
     if (isHome(user, forward)) editor.export(name, localOf(forward));
     else if (!editor.isExported(name)) {
       const isType = link.isType || forward.isType;
-      editor.take({ form: "export", local: name, imported: forward.name, isType, near: link.statement, specifier: specifierFor(user, forward) });
+      editor.take({
+        form: "export",
+        local: name,
+        imported: forward.name,
+        isType,
+        near: link.statement,
+        specifier: specifierFor(user, forward),
+      });
     }
   }
 }
@@ -83,7 +98,10 @@ function namespaceFor(user: User, link: Link, forward: Forward): string {
   const words = stemOf(path).replace(/[^\w$]+(.?)/g, (_, letter: string) => letter.toUpperCase());
   const isFree = (name: string) =>
     ts.createScanner(ts.ScriptTarget.Latest, true, undefined, name).scan() === ts.SyntaxKind.Identifier &&
-    !script.importOf(name) && !script.shadows(name) && script.declaring(name).length === 0 && !script.uses.some((use) => use.name === name) &&
+    !script.importOf(name) &&
+    !script.shadows(name) &&
+    script.declaring(name).length === 0 &&
+    !script.uses.some((use) => use.name === name) &&
     (editor.wanted(name)?.specifier ?? specifier) === specifier;
   let local = isFree(words) ? words : `${words.replace(/^\d/, "_$&")}Module`;
   while (!isFree(local)) local = `_${local}`;
@@ -93,7 +111,10 @@ function namespaceFor(user: User, link: Link, forward: Forward): string {
 
 function repointNamespace(user: User, link: Link): void {
   const { relocation, script, forwards } = user;
-  if (link.form === "export" || hasMarkup(script.path)) return keep(user, undefined);
+  if (link.form === "export" || hasMarkup(script.path)) {
+    keep(user, undefined);
+    return;
+  }
   const uses = script.uses.filter(({ name }) => name === link.local);
   let left = uses.length;
   for (const use of uses) {
@@ -101,7 +122,8 @@ function repointNamespace(user: User, link: Link): void {
     const forward = member && forwards.get(member.name);
     if (!member) keep(user, use.node && takenFrom(use.node));
     // A default import of CommonJS is its whole `module.exports`.
-    else if (forward && (link.imported === "default" || (isHome(user, forward) && script.shadows(localOf(forward))))) keep(user, [member.name]);
+    else if (forward && (link.imported === "default" || (isHome(user, forward) && script.shadows(localOf(forward)))))
+      keep(user, [member.name]);
     else if (forward) {
       const text = isHome(user, forward) ? localOf(forward) : `${namespaceFor(user, link, forward)}.${forward.name}`;
       relocation.editor(script).edits.push(replacement({ from: use.from, to: member.to }, text));
@@ -124,8 +146,10 @@ function repointInline(user: User, specifier: Specifier): void {
   }
   const names = takenFrom(specifier.holder);
   const first = forwards.get(names?.[0] ?? "");
-  const goesAlong = (name: string) => forwards.get(name)?.name === name && forwards.get(name)?.shipment === first?.shipment;
-  if (first && names?.every(goesAlong)) relocation.editor(script).edits.push(replacement(specifier, specifierFor(user, first)));
+  const goesAlong = (name: string) =>
+    forwards.get(name)?.name === name && forwards.get(name)?.shipment === first?.shipment;
+  if (first && names?.every(goesAlong))
+    relocation.editor(script).edits.push(replacement(specifier, specifierFor(user, first)));
   else keep(user, names);
 }
 
@@ -143,7 +167,8 @@ export function repointUser(relocation: Relocation, script: Script): void {
       const forward = user.forwards.get(link.imported);
       if (forward) repointName(user, link, forward);
       else if (link.local === "*") repointStar(user, link);
-      else if (link.imported === "*" || (link.imported === "default" && shipment.old.isCommonJs)) repointNamespace(user, link);
+      else if (link.imported === "*" || (link.imported === "default" && shipment.old.isCommonJs))
+        repointNamespace(user, link);
     }
   }
 }
