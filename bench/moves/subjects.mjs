@@ -8,7 +8,12 @@ import { ROOT, release, sources } from "../support/packages.mjs";
 const here = (name) => path.join(ROOT, "bench/moves", name);
 
 function run(root, command, args, env) {
-  const { stdout, stderr, error } = spawnSync(command, args, { cwd: root, encoding: "utf8", maxBuffer: 1e8, env: { ...process.env, ...env } });
+  const { stdout, stderr, error } = spawnSync(command, args, {
+    cwd: root,
+    encoding: "utf8",
+    maxBuffer: 1e8,
+    env: { ...process.env, ...env },
+  });
   if (error) throw error;
   return (stdout + stderr).split("\n").filter(Boolean);
 }
@@ -19,7 +24,9 @@ function debian(name, inside) {
   if (!fs.existsSync(path.join(folder, "usr"))) {
     fs.mkdirSync(folder, { recursive: true });
     execFileSync("apt-get", ["download", "-qq", name], { cwd: folder, stdio: "ignore" });
-    execFileSync("dpkg-deb", ["-x", fs.readdirSync(folder).find((file) => file.endsWith(".deb")), "."], { cwd: folder });
+    execFileSync("dpkg-deb", ["-x", fs.readdirSync(folder).find((file) => file.endsWith(".deb")), "."], {
+      cwd: folder,
+    });
   }
   return path.join(folder, inside);
 }
@@ -33,7 +40,10 @@ const compile = (root, ...flags) =>
 const load = (root, entry, files) => run(root, process.execPath, [here("load.mjs"), entry, ...files]);
 
 const tsconfig = (options) =>
-  JSON.stringify({ compilerOptions: { target: "es2022", moduleResolution: "bundler", skipLibCheck: true, types: [], ...options }, exclude: [".out"] });
+  JSON.stringify({
+    compilerOptions: { target: "es2022", moduleResolution: "bundler", skipLibCheck: true, types: [], ...options },
+    exclude: [".out"],
+  });
 
 const typescript = (spec, wanted = /./) => ({
   language: "TypeScript",
@@ -41,8 +51,13 @@ const typescript = (spec, wanted = /./) => ({
   code: /(?<!\.d)\.ts$/,
   entry: "src/index.ts",
   files: () => [
-    ...[...sources(release(spec), /^src\/.*\.ts$/)].filter(([name]) => wanted.test(name) && !/tests?_*\/|bench/.test(name)),
-    ["tsconfig.json", tsconfig({ module: "commonjs", strict: true, isolatedModules: true, rootDir: ".", outDir: ".out" })],
+    ...[...sources(release(spec), /^src\/.*\.ts$/)].filter(
+      ([name]) => wanted.test(name) && !/tests?_*\/|bench/.test(name),
+    ),
+    [
+      "tsconfig.json",
+      tsconfig({ module: "commonjs", strict: true, isolatedModules: true, rootDir: ".", outDir: ".out" }),
+    ],
     [".gitignore", ".out\n"],
   ],
   judge(root, entry, files) {
@@ -62,10 +77,20 @@ const javascript = (spec, entry, wanted) => ({
   entry,
   files: () => [
     ...sources(release(spec), wanted),
-    ["package.json", JSON.stringify({ ...JSON.parse(sources(release(spec), /^package.json$/).get("package.json")), exports: undefined, main: entry })],
+    [
+      "package.json",
+      JSON.stringify({
+        ...JSON.parse(sources(release(spec), /^package.json$/).get("package.json")),
+        exports: undefined,
+        main: entry,
+      }),
+    ],
     ["jsconfig.json", tsconfig({ module: "preserve", checkJs: true, strict: false })],
   ],
-  judge: (root, entry, files) => [...compile(root, "-p", "jsconfig.json").filter((line) => UNRESOLVED.test(line)), ...load(root, entry, files)],
+  judge: (root, entry, files) => [
+    ...compile(root, "-p", "jsconfig.json").filter((line) => UNRESOLVED.test(line)),
+    ...load(root, entry, files),
+  ],
 });
 
 const python = (name) => ({
@@ -81,11 +106,18 @@ const go = (name, module) => ({
   name,
   code: /(?<!_test)\.go$/,
   files: () => [
-    ...[...sources(debian(`golang-github-${name}-dev`, `usr/share/gocode/src/${module}`), /\.go$/)].filter(([file]) => !/(?:^|\/)_|testdata/.test(file)),
+    ...[...sources(debian(`golang-github-${name}-dev`, `usr/share/gocode/src/${module}`), /\.go$/)].filter(
+      ([file]) => !/(?:^|\/)_|testdata/.test(file),
+    ),
     ["go.mod", `module ${module}\n\ngo 1.21\n`],
   ],
   judge: (root) =>
-    run(root, "go", ["vet", "-atomic", "./..."], { GOPROXY: "off", GOTOOLCHAIN: "local", GOFLAGS: "-mod=mod", CGO_ENABLED: "0" }).map((line) => `go vet\t${line}`),
+    run(root, "go", ["vet", "-atomic", "./..."], {
+      GOPROXY: "off",
+      GOTOOLCHAIN: "local",
+      GOFLAGS: "-mod=mod",
+      CGO_ENABLED: "0",
+    }).map((line) => `go vet\t${line}`),
 });
 
 export const SUBJECTS = [

@@ -5,7 +5,7 @@ import type { Roots } from "../../files/roots.js";
 import type { Files } from "../../plan/files.js";
 import type { Aftermath, Moves } from "../../plan/moves.js";
 import type { Tree } from "../../plan/tree.js";
-import { isC, isPage, isProgram, isPython, isScript } from "./families.js";
+import { isC, isGo, isPage, isProgram, isPython, isScript } from "./families.js";
 import { followPlainPaths } from "./includes.js";
 import type { Follow, Job, LineMove, PathMove } from "./job.js";
 import { flagMentions } from "./mentions.js";
@@ -18,6 +18,7 @@ const LANGUAGES: readonly { owns(path: string, view: View): boolean; load(): Pro
     load: () => import("./script/follow.js"),
   },
   { owns: isPython, load: () => import("./python/follow.js") },
+  { owns: isGo, load: () => import("./go/follow.js") },
   { owns: isC, load: async () => ({ follow: followPlainPaths(isC) }) },
   { owns: isPage, load: async () => ({ follow: followPlainPaths(isPage) }) },
 ];

@@ -1,0 +1,95 @@
+// Follows moves in Go: of package folders, and of files and declarations within or between packages.
+import { basename, dirname } from "node:path";
+import { isGo } from "../families.js";
+import type { Follow } from "../job.js";
+import { withParser } from "../plain-tree.js";
+import { reader } from "../project.js";
+import { checkFree, shipmentsOf } from "../shipments.js";
+import { GoFile } from "./file.js";
+import { Packages } from "./packages.js";
+import { qualify } from "./qualify.js";
+import { Relocation } from "./relocation.js";
+
+/** Go allows no cycle of imports. Any new one passes through a package that lost or gained a declaration. */
+async function checkCycles(relocation: Relocation): Promise<void> {
+  const { project, before, after, split, joined } = relocation;
+  for (const start of [...split, ...joined].map((folder) => project.moved(folder))) {
+    const reached = new Set([start]);
+    for (const folder of reached) {
+      await project.pause();
+      for (const file of after.filesIn(folder).filter(({ path }) => folder === start || !path.endsWith("_test.go"))) {
+        for (const { path } of file.imports) {
+          const imported = after.folderOf(path);
+          const old = before.read(project.origin(file.path) ?? "") ?? relocation.shipments[0]?.old;
+          if (imported === start)
+            relocation.refuse(
+              "cycle",
+              after.importPath(start) ?? "",
+              old?.path ?? file.path,
+              old?.imports[0]?.node.from ?? 0,
+              [...split][0],
+            );
+          if (imported) reached.add(imported);
+        }
+      }
+    }
+  }
+}
+
+export const follow: Follow = ({ project, files, lineMoves }) =>
+  withParser("go", async (parse) => {
+    const moved = files.filter(({ from, to }) => isGo(from) && isGo(to));
+    if (moved.length + lineMoves.length === 0) return [];
+    const read = reader((path, source) => new GoFile(path, source, parse(source)));
+    const all: string[] = [];
+    for (const top of project.tops) for (const path of await project.filesBelow(top)) if (isGo(path)) all.push(path);
+    const now = new Set([
+      ...all.map((path) => project.moved(path)),
+      ...lineMoves.map(({ destination }) => destination),
+    ]);
+    const before = new Packages(project.before, all, read);
+    const after = new Packages(
+      project.after,
+      [...now].filter((path) => project.after.kind(path)),
+      read,
+    );
+    const { shipments, loose } = shipmentsOf(project, lineMoves, read);
+    const relocation = new Relocation(
+      project,
+      before,
+      after,
+      shipments,
+      moved.map(({ from }) => from),
+    );
+    for (const shipment of shipments) checkFree(project, shipment, () => true);
+    relocation.check();
+
+    const split = [...relocation.split];
+    const names = [...split, ...moved.map(({ from }) => dirname(from))].map(
+      (folder) => before.importPath(folder) ?? basename(folder),
+    );
+    const concerned = new Set([
+      ...moved.map(({ to }) => to),
+      ...shipments.flatMap(({ source, destination }) => [source.path, destination.path]),
+      ...split.flatMap((folder) => before.pathsIn(folder).map((path) => project.moved(path))),
+      ...(split.length > 0 || moved.some(({ from, to }) => dirname(from) !== dirname(to))
+        ? await project.holding(names)
+        : []
+      ).filter(isGo),
+    ]);
+    // All are read before any is edited, so that what is known of a package holds for each of its files.
+    const parsed: GoFile[] = [];
+    for (const path of concerned) {
+      await project.pause();
+      after.declaredIn(dirname(path));
+      parsed.push(...[after.read(path) ?? []].flat());
+    }
+    for (const file of parsed) {
+      await project.pause();
+      qualify(relocation, file);
+    }
+    for (const { from, to } of moved)
+      if (before.read(from)?.constraint !== after.read(to)?.constraint) project.flag(to, 0);
+    await checkCycles(relocation);
+    return loose;
+  });

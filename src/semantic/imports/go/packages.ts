@@ -1,0 +1,81 @@
+// The Go packages of a project on one side of the call: a folder each, named by its module's path.
+import { basename, dirname, join, relative } from "node:path";
+import { withSlashes } from "../../../files/paths.js";
+import { groupBy } from "../edits.js";
+import { cached, folderWith, type View } from "../project.js";
+import type { GoFile, GoImport, GoUnit } from "./file.js";
+
+export interface Declared {
+  readonly file: GoFile;
+  readonly unit: GoUnit;
+}
+
+export class Packages {
+  readonly #view: View;
+  readonly #read: (view: View, path: string) => GoFile | undefined;
+  readonly #paths: Map<string, string[]>;
+  readonly #folders = new Map<string | undefined, string>();
+
+  constructor(view: View, paths: readonly string[], read: (view: View, path: string) => GoFile | undefined) {
+    this.#view = view;
+    this.#read = read;
+    this.#paths = new Map(groupBy(paths, (path) => dirname(path)).map((group) => [dirname(group[0]), group]));
+    for (const folder of this.#paths.keys()) this.#folders.set(this.importPath(folder), folder);
+  }
+
+  read(path: string): GoFile | undefined {
+    return this.#read(this.#view, path);
+  }
+
+  pathsIn(folder: string): readonly string[] {
+    return this.#paths.get(folder) ?? [];
+  }
+
+  /** Without the external tests, and without what is never built. */
+  filesIn(folder: string): GoFile[] {
+    return this.pathsIn(folder)
+      .flatMap((path) => this.read(path) ?? [])
+      .filter((file) => !file.isExternalTest && !file.constraint.startsWith("//go:build ignore"));
+  }
+
+  /** Undefined outside a module. */
+  importPath(folder: string): string | undefined {
+    const top = folderWith(this.#view, folder, "go.mod");
+    const module = top && /^module\s+"?([^\s"]+)/m.exec(this.#view.text(join(top, "go.mod")) ?? "")?.[1];
+    return module && [module, withSlashes(relative(top, folder))].filter(Boolean).join("/");
+  }
+
+  folderOf(importPath: string): string | undefined {
+    return this.#folders.get(importPath);
+  }
+
+  readonly nameOf = cached((folder) => {
+    const clause = (path: string) => {
+      const text = this.#view.text(path) ?? "";
+      return text.includes("//go:build ignore") ? undefined : /^package\s+(\w+)/m.exec(text)?.[1];
+    };
+    return this.pathsIn(folder)
+      .filter((path) => !path.endsWith("_test.go"))
+      .map(clause)
+      .find(Boolean);
+  });
+
+  /** A library's package is taken to be named as its path ends. */
+  localOf({ path, alias }: Pick<GoImport, "path" | "alias">): string {
+    const folder = this.folderOf(path);
+    return (
+      alias ?? (folder && this.nameOf(folder)) ?? basename(path.replace(/[./]v\d+$/, "")).replace(/^go-|[-.]go$/, "")
+    );
+  }
+
+  readonly declaredIn = cached((folder) => {
+    const all = this.filesIn(folder).flatMap((file) =>
+      file.units.flatMap((unit) => unit.declares.map((name) => ({ name, file, unit }))),
+    );
+    return new Map<string, Declared[]>(groupBy(all, ({ name }) => name).map((group) => [group[0].name, group]));
+  });
+
+  readonly membersIn = cached(
+    (folder) => new Set(this.filesIn(folder).flatMap(({ units }) => units.flatMap(({ members }) => members))),
+  );
+}
