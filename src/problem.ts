@@ -19,7 +19,7 @@ export interface LeftOut {
 }
 
 /** Why a declaration can't go to another file. */
-export type MoveObstacle = "cycle" | "order" | "assigned" | "split" | "private";
+export type MoveObstacle = "cycle" | "order" | "assigned" | "split" | "group" | "private";
 
 /** What each kind of failure carries. Its wording is in `render/messages/problems.ts`. */
 export interface ProblemDetails {

@@ -31,8 +31,8 @@ function debian(name, inside) {
   return path.join(folder, inside);
 }
 
-const compile = (root, ...flags) =>
-  run(root, process.execPath, [path.join(ROOT, "node_modules/typescript/bin/tsc"), ...flags]).flatMap((line) => {
+const compile = (root, compiler, ...flags) =>
+  run(root, process.execPath, [path.join(ROOT, "node_modules", compiler, "bin/tsc"), ...flags]).flatMap((line) => {
     const [, place, code, message] = /^(\S+): error (TS\d+): (.*)/.exec(line) ?? [];
     return code ? `${code}\t${place} ${message}` : [];
   });
@@ -63,14 +63,15 @@ const typescript = (spec, wanted = /./) => ({
   judge(root, entry, files) {
     fs.rmSync(path.join(root, ".out"), { recursive: true, force: true });
     const built = (name) => path.join(".out", name.replace(/\.ts$/, ".js"));
-    return [...compile(root), ...load(root, built(entry), files.map(built))];
+    return [...compile(root, "typescript"), ...load(root, built(entry), files.map(built))];
   },
 });
 
 /** The compiler's complaints about names and modules. Its others are no evidence in untyped code. */
 const UNRESOLVED = /^TS(?:1\d{3}|230[0457]|2552|2459|2460|261[34]|2724|2440|2451|18004)\t|^TS2339.*typeof import/;
 
-const javascript = (spec, entry, wanted) => ({
+/** TypeScript 7 is quicker, but does not know all of CommonJS. */
+const javascript = (spec, entry, wanted, compiler = "typescript5") => ({
   language: "JavaScript",
   name: spec,
   code: /\.js$/,
@@ -88,7 +89,7 @@ const javascript = (spec, entry, wanted) => ({
     ["jsconfig.json", tsconfig({ module: "preserve", checkJs: true, strict: false })],
   ],
   judge: (root, entry, files) => [
-    ...compile(root, "-p", "jsconfig.json").filter((line) => UNRESOLVED.test(line)),
+    ...compile(root, compiler, "-p", "jsconfig.json").filter((line) => UNRESOLVED.test(line)),
     ...load(root, entry, files),
   ],
 });
@@ -124,7 +125,7 @@ export const SUBJECTS = [
   typescript("rxjs@7.8.1", /^(?!.*umd)/),
   typescript("zod@3.25.76"),
   typescript("@tanstack/query-core@5.59.0"),
-  javascript("three@0.160.0", "src/Three.js", /^src\/.*\.js$/),
+  javascript("three@0.160.0", "src/Three.js", /^src\/.*\.js$/, "typescript"),
   javascript("undici@6.19.8", "index.js", /^(?:index|lib\/.*)\.js$/),
   javascript("semver@7.6.3", "index.js", /^(?!bin).*\.js$/),
   python("click"),

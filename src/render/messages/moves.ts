@@ -11,6 +11,7 @@ const OBSTACLES = defineMessages(
     order: (name, at) => `${name} would be read before it is defined (${at}). Move to a gap that is in order.`,
     assigned: (name, at) => `${name} would become an import, but is assigned at ${at}.`,
     split: (name, at) => `a part of ${name} would stay behind (${at}).`,
+    group: (name, at) => `the constants beside ${name} take their values from their order. Move them all: ${at}.`,
     private: (name, at) => `${name} would be out of reach at ${at}.`,
   } as Obstacles,
   {
@@ -18,6 +19,7 @@ const OBSTACLES = defineMessages(
     order: (name, at) => `${name} 会在定义之前被读取（${at}）。请移到顺序正确的间隙。`,
     assigned: (name, at) => `${name} 将变成导入的名字，但 ${at} 对它赋值。`,
     split: (name, at) => `${name} 的一部分会留在原处（${at}）。`,
+    group: (name, at) => `${name} 所在的常量组按顺序取值。请整组移动：${at}。`,
     private: (name, at) => `${at} 将无法访问 ${name}。`,
   },
 );

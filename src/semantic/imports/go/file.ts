@@ -119,6 +119,16 @@ function unitOf(node: Node, inner: Set<string>): GoUnit {
   };
 }
 
+/** The items of a group in parentheses. One `isBound` if values there depend on their places. */
+function itemsOf(declaration: Node) {
+  const [, keyword = ""] = /^(var|const|type)\s*\(/.exec(declaration.text) ?? [];
+  const items = keyword
+    ? declaration.children.flatMap((one) => (one.type === "var_spec_list" ? one.children : one))
+    : [];
+  const isBound = keyword === "const" && items.some((item) => !item.field("value") || /\biota\b/.test(item.text));
+  return items.map((node) => ({ node, keyword, isBound }));
+}
+
 export class GoFile implements Parsed {
   readonly path: string;
   readonly source: string;
@@ -127,6 +137,7 @@ export class GoFile implements Parsed {
   readonly declarations: readonly Node[];
   readonly imports: readonly GoImport[];
   readonly units: readonly GoUnit[];
+  readonly grouped: ReturnType<typeof itemsOf>;
   readonly inner = new Set<string>();
 
   constructor(path: string, source: string, { children }: Node) {
@@ -137,8 +148,13 @@ export class GoFile implements Parsed {
     this.imports = this.declarations
       .flatMap((node) => node.all("import_spec"))
       .map((node) => ({ path: node.field("path")?.text.slice(1, -1) ?? "", alias: node.field("name")?.text, node }));
+    this.grouped = children.flatMap(itemsOf);
     this.units = children
       .filter(({ type }) => type !== "package_clause" && type !== "import_declaration")
+      .flatMap((node) => {
+        const items = itemsOf(node).filter(({ isBound }) => !isBound);
+        return items.length > 0 ? items.map((item) => item.node) : node;
+      })
       .map((node) => unitOf(node, this.inner));
   }
 

@@ -1,4 +1,5 @@
 // Follows moves in Go: of package folders, and of files and declarations within or between packages.
+
 import { basename, dirname } from "node:path";
 import { isGo } from "../families.js";
 import type { Follow } from "../job.js";
@@ -6,6 +7,7 @@ import { withParser } from "../plain-tree.js";
 import { reader } from "../project.js";
 import { checkFree, shipmentsOf } from "../shipments.js";
 import { GoFile } from "./file.js";
+import { ungroup } from "./groups.js";
 import { Packages } from "./packages.js";
 import { qualify } from "./qualify.js";
 import { Relocation } from "./relocation.js";
@@ -53,6 +55,10 @@ export const follow: Follow = ({ project, files, lineMoves }) =>
       [...now].filter((path) => project.after.kind(path)),
       read,
     );
+    for (const move of lineMoves) {
+      const old = before.read(move.origin);
+      if (old) ungroup(project, old, move);
+    }
     const { shipments, loose } = shipmentsOf(project, lineMoves, read);
     const relocation = new Relocation(
       project,

@@ -99,9 +99,9 @@ export function qualify(relocation: Relocation, file: GoFile): void {
           isNew &&
           (!isExported(name) || relocation.nameOf(home) === "main" || !mayImport(after.importPath(folder) ?? "", path)))
       )
-        return refuse(use, name, isExported(name) ? undefined : from);
+        refuse(use, name, isExported(name) ? undefined : from);
       const isSamePackage = item !== undefined && movedPath(item.path) === path;
-      const local = qualifier(path, isSamePackage ? item.alias : undefined, isSamePackage);
+      const local = qualifier(path as string, isSamePackage ? item.alias : undefined, isSamePackage);
       if (!item || local !== use.name) edits.push(replacement(head, `${local}.`));
     }
   }
