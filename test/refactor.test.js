@@ -45,16 +45,21 @@ describe("move", () => {
     "import x from 'x';\n\n/** Doc. */\nexport function f() {\n  if (x) {\n    return `a\n  b`;\n  }\n}\n\nfunction g() {}\n";
   const F = SCRIPT.slice(SCRIPT.indexOf("/**"), SCRIPT.indexOf("\nfunction g"));
   const REST = "import x from 'x';\n\nfunction g() {}\n";
-  batch("to a new file, with its doc comment", { "a.js": SCRIPT }, [{ file_path: "a.js#f", move_to: "lib/b.js" }], {
-    "a.js": REST,
-    "lib/b.js": F,
-  });
+  batch(
+    "to a new file, with its doc comment",
+    { "a.js": SCRIPT },
+    [{ file_path: "a.js#f", move_to: "lib/b.js", keep_imports: true }],
+    {
+      "a.js": REST,
+      "lib/b.js": F,
+    },
+  );
   batch(
     "after what the batch wrote",
     { "a.js": SCRIPT },
     [
       { file_path: "b.js", content: "import x from 'x';\n" },
-      { file_path: "a.js#f", move_to: "b.js" },
+      { file_path: "a.js#f", move_to: "b.js", keep_imports: true },
     ],
     { "a.js": REST, "b.js": `import x from 'x';\n\n${F}` },
   );
@@ -62,8 +67,8 @@ describe("move", () => {
     "two to one new file",
     { "a.js": SCRIPT },
     [
-      { file_path: "a.js#f", move_to: "b.js" },
-      { file_path: "#g", move_to: "b.js" },
+      { file_path: "a.js#f", move_to: "b.js", keep_imports: true },
+      { file_path: "#g", move_to: "b.js", keep_imports: true },
     ],
     { "a.js": "import x from 'x';\n", "b.js": `${F}\nfunction g() {}\n` },
   );
@@ -71,7 +76,7 @@ describe("move", () => {
     "then text at the new file's top",
     { "a.js": SCRIPT },
     [
-      { file_path: "a.js#f", move_to: "b.js" },
+      { file_path: "a.js#f", move_to: "b.js", keep_imports: true },
       { file_path: "b.js:0+", new_string: "// top" },
     ],
     { "a.js": REST, "b.js": `// top\n${F}` },
@@ -80,7 +85,7 @@ describe("move", () => {
   batch(
     "to a file that indents with tabs",
     { "a.js": SCRIPT, "b.js": "if (a) {\n\tb();\n}" },
-    [{ file_path: "a.js#f", move_to: "b.js" }],
+    [{ file_path: "a.js#f", move_to: "b.js", keep_imports: true }],
     {
       "a.js": REST,
       "b.js": "if (a) {\n\tb();\n}\n\n/** Doc. */\nexport function f() {\n\tif (x) {\n\t\treturn `a\n  b`;\n\t}\n}",

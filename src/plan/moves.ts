@@ -34,7 +34,9 @@ const PLAIN_TEXT = /\.(?:txt|text|log|bak|tmp|orig)$/i;
 
 /** Nothing imports plain text, so its rename needs no search. */
 export function isPlainText(path: string, content: Content | undefined): boolean {
-  return PLAIN_TEXT.test(path) || (!/[^\\/]\.[^\\/.]+$/.test(path) && content?.draft.original.text.slice(0, 2) !== "#!");
+  return (
+    PLAIN_TEXT.test(path) || (!/[^\\/]\.[^\\/.]+$/.test(path) && content?.draft.original.text.slice(0, 2) !== "#!")
+  );
 }
 
 export function noteRename(from: FileRef, to: FileRef, keepsImports: boolean, { moves }: Planning): void {

@@ -42,7 +42,7 @@ moves(
     "src/pkg/sub/b.py": "from ..c import k\nfrom .. import c\n",
     "tests/t.py": "from pkg import c\nfrom pkg.sub import b as a\nb = a.f\n",
   },
-  { left: ["pyproject.toml:2"] },
+  { left: ["pyproject.toml:2", "src/pkg/__init__.py:3"] },
 );
 
 moves(

@@ -78,7 +78,7 @@ moves(
   {
     "a.ts": "export const g = 2;\n",
     "b.ts":
-      'import { g } from "./a";\nimport { y, x } from "./x";\nexport const use = () => ({ h: f, g, y });\nexport const f = () => x;\n',
+      'import { g } from "./a";\nimport { y, x } from "./x";\nexport const use = () => ({ h: f, g, y });\n\nexport const f = () => x;\n',
     "u.ts": 'import { use, f } from "./b";\n',
   },
 );
@@ -144,7 +144,7 @@ moves(
   [move("a.js#h", "d/b.js"), move("a.js#f", "d/b.js"), rename("a.js", "e/a.js")],
   {
     "e/a.js": 'import { f } from "../d/b.js";\n\nexport const g = () => f();\n',
-    "d/b.js": 'const h = () => import("../x.js");\nexport const f = () => h();\n',
+    "d/b.js": 'const h = () => import("../x.js");\n\nexport const f = () => h();\n',
     "u.js": 'import { g } from "./e/a.js";\nimport { f } from "./d/b.js";\n',
   },
 );
@@ -153,7 +153,11 @@ moves(
   "two declarations to two files",
   { "a.ts": "const h = 1;\nexport const f = h;\n" },
   [move("a.ts#h", "h.ts"), move("a.ts#f", "f.ts")],
-  { "a.ts": "", "h.ts": "export const h = 1;\n", "f.ts": 'import { h } from "./h";\n\nexport const f = h;\n' },
+  {
+    "a.ts": "export {};\n",
+    "h.ts": "export const h = 1;\n",
+    "f.ts": 'import { h } from "./h";\n\nexport const f = h;\n',
+  },
 );
 
 moves(

@@ -113,6 +113,7 @@ export function withoutStrayBlanks(source: string, edits: readonly Edit[]): Edit
   }
   return joined.map((edit, index) => {
     const { from, to, text } = edit;
+    if (text && from === 0 && to > 0) return { from, to, text: text.replace(/^\n+/, "") };
     if (text || from !== lineStart(source, from) || (source[to - 1] !== "\n" && to < source.length)) return edit;
     const above = /(?<=\n)(?:\r?\n)*$/.exec(source.slice(joined[index - 1]?.to ?? 0, from))?.[0].length ?? 0;
     const below = /^(?:\r?\n)*/.exec(source.slice(to, joined[index + 1]?.from))?.[0].length ?? 0;

@@ -83,13 +83,13 @@ export class Project {
     const onDisk = (path: string) => (tree.peek(path) ? undefined : this.origin(path));
     this.after = {
       kind: cached((path) => {
-        if (tree.peek(path)?.entry) return "file";
+        if (tree.peek(path)?.content) return "file";
         const origin = onDisk(path);
         return filled.has(path) ? "folder" : origin === undefined ? undefined : kind(origin);
       }),
       text(path) {
         const origin = onDisk(path);
-        return origin === undefined ? tree.peek(path)?.entry?.draft.text.string : text(origin);
+        return origin === undefined ? tree.peek(path)?.content?.draft.text.string : text(origin);
       },
     };
   }
@@ -133,7 +133,7 @@ export class Project {
     if (wanted.length === 0) return [];
     const found = this.#tree.targeted
       .map(({ path }) => path)
-      .filter((path) => wanted.some((word) => this.after.text(path)?.includes(word)));
+      .filter((path) => this.#tree.peek(path) && wanted.some((word) => this.after.text(path)?.includes(word)));
     for (const top of this.tops)
       for (const path of await this.#surroundings.holding(top, wanted)) found.push(this.moved(path));
     return [...new Set(found)].filter((path) => this.after.kind(path) === "file").sort();
@@ -146,7 +146,7 @@ export class Project {
 
   /** Whether this stretch of a file's new text was written by the call. */
   isWritten(path: string, { from, to }: StringSpan): boolean {
-    const entry = this.#tree.peek(path)?.entry;
+    const entry = this.#tree.peek(path)?.content;
     if (!entry?.origin) return entry !== undefined;
     const { string } = entry.draft.text;
     return entry.draft.wrote({

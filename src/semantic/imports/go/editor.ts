@@ -38,7 +38,7 @@ export function importEdits(
       more.toSorted((a, b) => (a.path < b.path ? -1 : 1)),
       isStandard,
     ).flatMap((group) => {
-      const peers = kept.filter((one) => isStandard(one) === isStandard(group[0]));
+      const peers = all.filter((one) => isStandard(one) === isStandard(group[0]));
       const lines = group.map((one) => `\t${specOf(one)}\n`);
       if (peers.length === 0)
         return isStandard(group[0])

@@ -96,7 +96,7 @@ export class PythonEditor {
           (item.statement.parent === this.#blockOf(wanted) || leading.includes(item.statement)),
       );
     const hosts = (item: Import, wanted: Wanted) =>
-      item.module !== undefined &&
+      (item.module !== undefined || (item === wanted.near && this.isDropped(item))) &&
       item.module === wanted.module &&
       ![item.name, wanted.name].includes("*") &&
       item.statement.parent === this.#blockOf(wanted) &&

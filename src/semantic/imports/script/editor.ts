@@ -46,6 +46,7 @@ export class ScriptEditor {
   /** Statements to put after the imports, and at the end. */
   readonly head = new Set<string>();
   readonly tail = new Set<string>();
+  readonly #isAnEnd: boolean;
   readonly #quote: string;
   readonly #semicolon: string;
   readonly #pad: string;
@@ -56,10 +57,11 @@ export class ScriptEditor {
   /** Items to add, by the node of their list. */
   readonly #added = new Map<TS.Node, { sample: TS.Node; items: string[] }>();
 
-  /** `model` shows the manner, if the script has no imports to show it. */
+  /** `model` is the move's source as it was, for either of its ends. It shows the manner where the script doesn't. */
   constructor(script: Script, model: Script, isCommonJs: boolean) {
     this.script = script;
     this.isCommonJs = isCommonJs;
+    this.#isAnEnd = model !== script;
     const { source, links, file } = script.links.length > 0 ? script : model;
     const [link] = links;
     this.#quote =
@@ -145,6 +147,7 @@ export class ScriptEditor {
       (/^(?:import|export)\b/.test(node.getText()) || hasModifier(node, ts.SyntaxKind.ExportKeyword));
     // Without an import or an export, TypeScript takes a file for a script whose names are global.
     if (
+      this.#isAnEnd &&
       /\.tsx?$/.test(this.script.path) &&
       this.#wanted.length + this.#exported.size === 0 &&
       !file.statements.some(isModule)

@@ -86,7 +86,7 @@ export class Script implements Parsed {
 
   get units(): readonly ScriptUnit[] {
     if (this.#units) return this.#units;
-    const imported = new Set(this.links.filter(({ form }) => form !== "export").map(({ local }) => local));
+
     const variables = new Set(
       this.file.statements
         .filter(ts.isVariableStatement)
@@ -96,7 +96,7 @@ export class Script implements Parsed {
     this.#units = this.file.statements.map((node) => {
       const declared = [node, ...(ts.isFunctionLike(node) ? [] : hoistedIn(node))]
         .flatMap(declaredBy)
-        .filter(([name]) => !imported.has(name));
+        .filter(([name]) => this.importOf(name)?.statement !== node);
       const isNamelessDefault =
         declared.length === 0 &&
         this.exports.some((one) => one.statement === node && one.name === "default" && !one.local);
