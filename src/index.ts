@@ -13,7 +13,7 @@ export {
   replaceLines,
   replaceText,
 } from "./plan/strings.js";
-export { type Problem, Refusal } from "./problem.js";
+export { type Missed, type Problem, Refusal } from "./problem.js";
 export type {
   BalanceResult,
   BatchResult,

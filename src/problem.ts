@@ -18,6 +18,13 @@ export interface LeftOut {
   readonly skipped: readonly string[];
 }
 
+/** A place that a structural pattern nearly matched, or that its rewrite left as it was. */
+export interface Missed {
+  readonly file: string;
+  readonly line: number;
+  readonly reason: "differs" | "unparsed" | "comment" | "syntax" | "too_large" | "no_grammar";
+}
+
 /** Why a declaration can't go to another file. */
 export type MoveObstacle = "cycle" | "order" | "assigned" | "split" | "group" | "private";
 
@@ -105,6 +112,13 @@ export interface ProblemDetails {
   regex_reference: { sequence: string };
   unsafe_shift: { lines: readonly NumberedLine[] };
   regex_timeout: { seconds: number };
+  bad_pattern: { looksLikeRegex: boolean; languages: readonly string[] };
+  only_wildcards: object;
+  no_grammar: object;
+  unbound_name: { name: string; bound: readonly string[] };
+  wildcard_or_variable: { name: string };
+  no_structural_match: { missed: readonly Missed[]; leftOut?: LeftOut };
+  nothing_rewritten: { missed: readonly Missed[] };
 
   lines_changed: Reading;
   lines_moved: { earlier: Reading; now: Reading };

@@ -1,6 +1,6 @@
 import type { Note } from "./plan/draft.js";
 import type { Aftermath } from "./plan/moves.js";
-import type { Problem } from "./problem.js";
+import type { Missed, Problem } from "./problem.js";
 import type { ChipSummary } from "./store/chips.js";
 import type { CallRecord, GainTotals } from "./store/gain.js";
 import type { Balance, DeclarationKind, Enclosure, SyntaxCheck } from "./syntax/types.js";
@@ -87,6 +87,8 @@ export interface BatchResult extends Success<"batch"> {
   readonly unread: readonly string[];
   /** Files and folders of a glob or a refactor that could not be read, or are over the size limit. */
   readonly skipped: readonly string[];
+  /** What a structural rewrite nearly matched, or left as it was. */
+  readonly missed: readonly Missed[];
   /** In a batch of reads alone: those that failed while others worked. */
   readonly problems: readonly Problem[];
 }
@@ -118,6 +120,8 @@ export interface SearchResult extends Success<"search"> {
   readonly truncated: boolean;
   /** Files that could not be read, or are over the size limit. */
   readonly skipped: readonly string[];
+  /** In a structural search: what nearly matched. */
+  readonly missed?: readonly Missed[];
   /** With no hits: the files and folders that ignore rules kept out. */
   readonly ignoredFiles: readonly string[];
 }

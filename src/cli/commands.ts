@@ -93,6 +93,7 @@ export const TOOL_COMMANDS = {
       ["-f, --path <path>", "path"],
       ["--exclude <glob>", "exclude"],
       ["-E, --regex", "regex"],
+      ["--structural", "structural"],
       ["-w, --word", "word"],
       ["-i, --ignore-case", "ignoreCase"],
       ["-C, --context <lines>", "context"],

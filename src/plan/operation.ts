@@ -12,6 +12,8 @@ export interface Operation extends Spelling {
   old_string?: string;
   new_string?: string;
   use_regex?: boolean;
+  /** Reads `old_string` as code, in which `$A` is one node and `$$$A` any number. */
+  structural?: boolean;
   word?: boolean;
   ignore_case?: boolean;
   replace_all?: boolean;

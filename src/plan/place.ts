@@ -1,7 +1,7 @@
 // Which file and which of its lines an operation means.
 import { type Address, parseAddress, withSpelling } from "../locate/address.js";
 import { type Located, locatePart } from "../locate/part.js";
-import { refuse } from "../problem.js";
+import { type Missed, refuse } from "../problem.js";
 import type { Draft } from "./draft.js";
 import type { FileRef, Files } from "./files.js";
 import { carryIndexes, checkUnchanged } from "./held.js";
@@ -33,6 +33,8 @@ export interface Planning {
   readonly room: Room;
   /** The files of a glob that the answer has no room for. */
   readonly unread: string[];
+  /** What structural rewrites nearly matched, or left. */
+  readonly missed: Missed[];
   /** By operation: the version in which its line numbers were found good. */
   readonly checkedIn: Map<number, string>;
   readonly moves: Moves;
@@ -50,6 +52,7 @@ export const startPlanning = (
   reads: [],
   room,
   unread: [],
+  missed: [],
   checkedIn: new Map(),
   moves: { renames: [], transfers: [] },
   reached: new Reached(),

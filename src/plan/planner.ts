@@ -1,6 +1,6 @@
 // Plans a batch: each operation in turn, and then what they come to together.
 import { MAX_OPERATIONS } from "../limits.js";
-import { type Problem, problemsOf, refuse } from "../problem.js";
+import { type Missed, type Problem, problemsOf, refuse } from "../problem.js";
 import { checkNoFolder, isOnFolder, isWholeFile, type Site } from "./actions/action.js";
 import { actionOf, isWriting, planAction } from "./actions/table.js";
 import { addressOf, onePlace, placesToRead } from "./anywhere.js";
@@ -17,6 +17,7 @@ export interface Plan {
   readonly reads: readonly Read[];
   readonly unread: readonly string[];
   readonly reached: Reached;
+  readonly missed: readonly Missed[];
   readonly problems: readonly Problem[];
   readonly imports?: Aftermath;
   /** By operation: the version in which its line numbers were found good. */
@@ -87,7 +88,7 @@ export async function planBatch(
     previous = place;
     onStep?.(index + 1);
   }
-  const { tree, reads, unread, checkedIn, reached } = planning;
+  const { tree, reads, unread, checkedIn, reached, missed } = planning;
   try {
     const imports = problems.length === 0 ? await followMoves(planning) : undefined;
     return {
@@ -98,8 +99,17 @@ export async function planBatch(
       problems,
       checkedIn,
       reached,
+      missed,
     };
   } catch (error) {
-    return { changes: [], reads: [], unread, problems: [...problems, ...problemsOf(error)], checkedIn, reached };
+    return {
+      changes: [],
+      reads: [],
+      unread,
+      problems: [...problems, ...problemsOf(error)],
+      checkedIn,
+      reached,
+      missed,
+    };
   }
 }

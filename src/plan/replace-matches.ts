@@ -36,7 +36,7 @@ export function matcherOf(substitution: Substitution): Matcher {
   return matcherFor(old_string, substitution);
 }
 
-function refuseSeveral(text: Text, matches: readonly Span[]): never {
+export function refuseSeveral(text: Text, matches: readonly Span[]): never {
   const lines = new Map(matches.slice(0, SHOWN_MATCHES).map(({ from }) => [text.lineAt(from), excerptAt(text, from)]));
   return refuse({ code: "many_matches", count: matches.length, lines: [...lines.values()] });
 }

@@ -11,6 +11,7 @@ import type { Delimiter } from "../syntax/types.js";
 import { FRAME, fit, sizeOf } from "./budget.js";
 import { describeFile, describeFiles, summarize } from "./changes.js";
 import { describeGain } from "./gain.js";
+import { describeMissed } from "./missed.js";
 import { describeAftermath } from "./moves.js";
 import { describeFailure, describeProblem } from "./problems.js";
 import { describeLeftOut, joinWords, type Style, shownName, someNames, wordsOf } from "./style.js";
@@ -21,7 +22,7 @@ function describeBatch(result: BatchResult, style: Style): string[] {
   const { named, totals = "" } = summarize(result, style);
   const words = wordsOf(style);
   const rest = [...problems.map((problem) => describeProblem(problem, style)), ...describeViews(views, style)];
-  rest.push(...describeLeftOut({ ignored: [], skipped }, style));
+  rest.push(...describeMissed(result.missed, style), ...describeLeftOut({ ignored: [], skipped }, style));
   if (result.imports) rest.unshift(...describeAftermath(result.imports, style));
   const roomLeft = () =>
     rest.reduce((left, text) => left - sizeOf(text) - 1, style.maxChars - FRAME.headline - sizeOf(totals));
@@ -61,6 +62,7 @@ function describeSearch(result: SearchResult, style: Style): string[] {
     pattern === undefined ? words.listed(fileCount) : words.found(matches, fileCount),
     result.searched === 0 ? words.noFiles : "",
     truncated ? words.truncated : "",
+    ...describeMissed(result.missed, style),
     ...describeLeftOut({ ignored: result.ignoredFiles, skipped }, style),
     ...files.flatMap((file) => describeHits(file, pattern === undefined)),
   ].filter(Boolean);

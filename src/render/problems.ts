@@ -2,6 +2,7 @@ import type { Problem } from "../problem.js";
 import type { Failure } from "../results.js";
 import { fit, fitFairly, sizeOf } from "./budget.js";
 import { problemMessages } from "./messages/problems.js";
+import { describeMissed } from "./missed.js";
 import { describeLeftOut, describeSyntaxErrors, joinWords, numbered, type Style, shownName, wordsOf } from "./style.js";
 
 const LEAST_CHARS = 160;
@@ -15,6 +16,9 @@ function evidence(problem: Problem, style: Style): string[] {
       const { line, column, found, sent } = difference;
       return [...numbered(closest), words.difference(`${line}:${column}`, JSON.stringify(found), JSON.stringify(sent))];
     }
+    case "no_structural_match":
+    case "nothing_rewritten":
+      return describeMissed(problem.missed, style);
     case "ambiguous":
       return problem.candidates.map(({ address, text }) => `${shownName(address)}\t${text}`);
     case "wrong_count":
@@ -59,10 +63,16 @@ function likelyFix(problem: Problem): object {
     case "many_matches":
     case "bad_regex":
     case "regex_escape":
+    case "bad_pattern":
+    case "only_wildcards":
+    case "wildcard_or_variable":
+    case "no_structural_match":
       return { old_string: "…" };
     case "unsafe_shift":
       return { old_string: "…", new_string: "…" };
     case "regex_reference":
+    case "unbound_name":
+    case "nothing_rewritten":
       return { new_string: "…" };
     case "escaped_twice":
       return { literal: true };

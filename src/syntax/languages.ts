@@ -108,7 +108,7 @@ export function languageOf(path: string, text?: Text): Language {
 /** Whether the path names a programming language or a data format, as opposed to prose or something unknown. */
 export const isCode = (path: string): boolean => !languageOf(path).prose;
 
-async function dialectOf({ lexicon = "UNKNOWN", style }: Language): Promise<Dialect> {
+export async function dialectOf({ lexicon = "UNKNOWN", style }: Language): Promise<Dialect> {
   const [lexicons, { STYLES }] = await Promise.all([import("./scanner/lexicons.js"), import("./scanner/heads.js")]);
   return { lexicon: lexicons[lexicon], heads: [], ...(style && STYLES[style]) };
 }

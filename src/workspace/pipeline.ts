@@ -76,6 +76,7 @@ export async function runBatch(batch: Batch, runtime: Runtime, turn: Turn): Prom
         views,
         unread,
         skipped: [...files.skipped],
+        missed: plan.missed,
         problems,
       };
     }

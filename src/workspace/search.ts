@@ -8,6 +8,7 @@ import { matcherFor } from "../locate/matchers/pattern.js";
 import { onePlace } from "../plan/anywhere.js";
 import type { FileRef } from "../plan/files.js";
 import { locate, startPlanning } from "../plan/place.js";
+import { refuse } from "../problem.js";
 import { FRAME, sizeOf } from "../render/budget.js";
 import type { SearchFile, SearchLine, SearchResult } from "../results.js";
 import type { Declaration } from "../syntax/types.js";
@@ -24,6 +25,8 @@ export interface SearchQuery {
   include?: string;
   exclude?: string[];
   use_regex?: boolean;
+  /** Reads the pattern as code, in which `$A` is one node and `$$$A` any number. */
+  structural?: boolean;
   word?: boolean;
   ignore_case?: boolean;
   /** Lines to show around each hit. */
@@ -98,13 +101,25 @@ async function scopeOf({ path, include, exclude }: SearchQuery, files: CallFiles
   return { paths, within: place.part && draft.text.span(await locate(place, file, draft, { use: "read" }, planning)) };
 }
 
+async function find(query: SearchQuery, files: CallFiles, context: Context, control: Control) {
+  const { pattern, structural, use_regex, word, ignore_case, exclude = [] } = query;
+  const { paths, within } = await scopeOf(query, files, context);
+  if (!pattern || !structural) {
+    const matcher = pattern ? matcherFor(pattern, { use_regex, word, ignore_case }) : undefined;
+    return { selected: await files.find({ paths, exclude, matcher }), matcher, within, missed: undefined };
+  }
+  if (use_regex || ignore_case)
+    refuse({ code: "conflicting_arguments", keys: ["structural", use_regex ? "use_regex" : "ignore_case"] });
+  const { findStructurally } = await import("./structural-search.js");
+  const { roots } = context;
+  return { ...(await findStructurally(pattern, { paths, exclude, within }, { files, roots, control })), within };
+}
+
 export async function search(query: SearchQuery, context: Context, control: Control): Promise<SearchResult> {
   const { roots, settings, versions } = context;
-  const { pattern, use_regex, word, ignore_case } = query;
+  const { pattern } = query;
   const files = new CallFiles(context, control);
-  const matcher = pattern ? matcherFor(pattern, { use_regex, word, ignore_case }) : undefined;
-  const { paths, within } = await scopeOf(query, files, context);
-  const selected = await files.find({ paths, exclude: query.exclude ?? [], matcher });
+  const { selected, matcher, within, missed } = await find(query, files, context, control);
   const counts = selected.counts ?? new Map(selected.paths.map((path) => [path, 0]));
 
   let hitsLeft = query.limit ?? (settings.maxChars === Infinity || !matcher ? Infinity : DEFAULT_HITS);
@@ -156,6 +171,7 @@ export async function search(query: SearchQuery, context: Context, control: Cont
     files: shown,
     truncated,
     skipped: selected.leftOut.skipped,
+    missed,
     ignoredFiles: counts.size === 0 ? selected.leftOut.ignored : [],
   };
 }

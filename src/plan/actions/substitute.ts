@@ -3,13 +3,13 @@
 import { allMatches } from "../../locate/matchers/matcher.js";
 import { refuse } from "../../problem.js";
 import type { Span } from "../../text/splice.js";
-import { LF } from "../../text/text.js";
+import { LF, type Text } from "../../text/text.js";
 import type { Draft } from "../draft.js";
 import { checkUnchanged } from "../held.js";
 import { mayNotFit } from "../inside-indentation.js";
 import { follow } from "../region.js";
 import { applyMatches, matcherOf, replaceMatches, type Substitution } from "../replace-matches.js";
-import { defineAction, isWholeFile, openTarget } from "./action.js";
+import { defineAction, isWholeFile, openTarget, type Shared, type Site } from "./action.js";
 
 export const MATCH_FIELDS = ["use_regex", "word", "ignore_case", "replace_all", "count"] as const;
 
@@ -33,23 +33,35 @@ function replaceNearby(
   return true;
 }
 
+/** Opens the file, with the span of it to match in unless that is all. Refuses if matches have changed since the version named. */
+export async function openPart(
+  action: Shared,
+  site: Site,
+  matchesIn: (text: Text, name: string) => Promise<readonly Span[]> | Span[],
+) {
+  if (site.place.gap) refuse({ code: "needs_lines" });
+  const { file, draft, located } = await openTarget(action, site);
+  const { text } = draft.original;
+  const inline = located.declaration?.inline;
+  const part = isWholeFile(site) ? undefined : inline ? text.positions.byteSpan(inline) : text.span(located);
+  const { version } = site.place;
+  const origin = site.tree.find(file)?.origin;
+  if (!part && origin && version !== undefined && version !== draft.original.id) {
+    const holding = { files: site.files, file: origin, document: draft.original, version };
+    const matches = await matchesIn(text, file.name);
+    for (const lines of matches.length > 0 ? matches.map((match) => text.linesOf(match)) : [{ start: 1, end: 0 }])
+      await checkUnchanged(lines, holding);
+  }
+  return { file, draft, part };
+}
+
 export const substitute = defineAction({
   needs: ["old_string", "new_string"],
   takes: MATCH_FIELDS,
   async plan(action, site) {
-    if (site.place.gap) refuse({ code: "needs_lines" });
-    const { file, draft, located } = await openTarget(action, site);
-    const { text } = draft.original;
-    const inline = located.declaration?.inline;
-    const part = isWholeFile(site) ? undefined : inline ? text.positions.byteSpan(inline) : text.span(located);
-    const { version } = site.place;
-    const origin = site.tree.find(file)?.origin;
-    if (!part && origin && version !== undefined && version !== draft.original.id) {
-      const holding = { files: site.files, file: origin, document: draft.original, version };
-      const matches = allMatches(matcherOf(action), text, { name: file.name });
-      for (const lines of matches.length > 0 ? matches.map((match) => text.linesOf(match)) : [{ start: 1, end: 0 }])
-        await checkUnchanged(lines, holding);
-    }
+    const { file, draft, part } = await openPart(action, site, (text, name) =>
+      allMatches(matcherOf(action), text, { name }),
+    );
     const isPlain = !action.use_regex && !action.ignore_case && (action.count ?? 1) === 1;
     const regions = isPlain && (part ? [draft.around(part, 1)] : site.lineIndex.regionsFor(action.old_string, draft));
     if (regions && replaceNearby(regions, action, file.name, part)) return;

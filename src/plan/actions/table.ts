@@ -7,6 +7,7 @@ import { moveLines } from "./move.js";
 import { read } from "./read.js";
 import { renameFile, renameFolder } from "./rename.js";
 import { replace, replaceWithContent } from "./replace.js";
+import { rewrite } from "./rewrite.js";
 import { substitute } from "./substitute.js";
 import { substituteInGlob } from "./substitute-in-glob.js";
 import { wrap } from "./wrap.js";
@@ -14,6 +15,7 @@ import { write } from "./write.js";
 
 /** The first row that fits is taken. */
 const ACTIONS = {
+  rewrite,
   substituteInGlob,
   substitute,
   write,

@@ -1,6 +1,7 @@
 import type { ProblemDetails } from "../../problem.js";
 import { defineMessages } from "./define.js";
 import { moveProblems } from "./moves.js";
+import { patternMessages } from "./patterns.js";
 import { protectionMessages } from "./protection.js";
 
 /** The first line of each problem. Lines of the file, where it has any, follow it. */
@@ -43,6 +44,7 @@ export const problemMessages = defineMessages<Wording>(
     git_internals: () => ".git internals are never written.",
     own_state: () => "deftedit's own state can't be read or written.",
     ...protectionMessages.en,
+    ...patternMessages.en,
     not_found: (p) => `file not found.${near(p.near)}`,
     not_a_file: (p) => (p.isFolder ? "is a folder, not a regular file." : "not a regular file."),
     too_large: (p) => `too large: ${p.size} bytes is over the limit of ${p.megabytes} MB.`,
@@ -175,6 +177,7 @@ export const problemMessages = defineMessages<Wording>(
     git_internals: () => "不会写入 .git 内部文件。",
     own_state: () => "不能读写 deftedit 自身的状态文件。",
     ...protectionMessages.zh,
+    ...patternMessages.zh,
     not_found: (p) => `文件不存在。${nearZh(p.near)}`,
     not_a_file: (p) => (p.isFolder ? "这是目录，不是普通文件。" : "不是普通文件。"),
     too_large: (p) => `文件过大：${p.size} 字节，超过 ${p.megabytes} MB 的上限。`,

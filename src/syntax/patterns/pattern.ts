@@ -1,0 +1,91 @@
+// A structural pattern: finds and rewrites code by its shape, in any file whose language has a grammar.
+import { indentUnitNear } from "../../text/indent.js";
+import type { StringSpan } from "../../text/positions.js";
+import { Text } from "../../text/text.js";
+import { type Language, languageOf } from "../languages.js";
+import { OutOfTime } from "../reader.js";
+import { shifted } from "../spans.js";
+import { findMatches, flattened, type Miss, wordsOf } from "./find.js";
+import { TooManyWays } from "./match.js";
+import { parserOf } from "./parser.js";
+import { type Replacement, rewrite } from "./rewrite.js";
+import { type Form, formsOf, leavesOf } from "./shape.js";
+import { templateOf } from "./template.js";
+import { tidied } from "./wildcards.js";
+
+export interface Findings {
+  /** In order; one that is inside another follows it. */
+  readonly matches: StringSpan[];
+  readonly misses: Miss[];
+  /** Empty in a search. */
+  readonly replacements: Replacement[];
+}
+
+/** The code of a file: all of it, or its script and style blocks. */
+async function regionsOf(path: string, text: Text): Promise<{ from: number; text: Text; language: Language }[]> {
+  const language = languageOf(path, text);
+  if (!language.flavour) return language.grammar ? [{ from: 0, text, language }] : [];
+  const { parseMarkup } = await import("../formats/markup.js");
+  return parseMarkup(text.string, language.flavour)
+    .blocks.map(({ from, code, extension }) => ({ from, text: Text.of(code), language: languageOf(`.${extension}`) }))
+    .filter(({ language }) => language.grammar);
+}
+
+export class Pattern {
+  readonly #text: string;
+  /** For each language met so far. Empty where the pattern is not code. */
+  readonly #forms = new Map<Language, readonly Form[]>();
+
+  constructor(text: string) {
+    this.#text = tidied(text);
+  }
+
+  /** The languages that it has been tried in, and whether it is code in each. */
+  get tried(): [Language, boolean][] {
+    return [...this.#forms].map(([language, forms]) => [language, forms.length > 0]);
+  }
+
+  async formsIn(language: Language): Promise<readonly Form[]> {
+    const known = this.#forms.get(language);
+    if (known) return known;
+    const { idiom, parse } = await parserOf(language);
+    const forms = formsOf(this.#text, idiom, (source) => parse("\0pattern", Text.of(source)));
+    this.#forms.set(
+      language,
+      forms.filter(({ shapes }) => leavesOf(shapes).some(({ token }) => token) || shapes.length > 1),
+    );
+    return this.formsIn(language);
+  }
+
+  /** With a replacement, also what to write. Throws `OutOfTime` if the file is too much for the parser or the matcher. */
+  async run(path: string, text: Text, within: StringSpan, replacement?: string): Promise<Findings> {
+    const findings: Findings = { matches: [], misses: [], replacements: [] };
+    for (const [index, region] of (await regionsOf(path, text)).entries()) {
+      const forms = await this.formsIn(region.language);
+      if (!forms.some((form) => wordsOf(form).every((word) => region.text.bytes.includes(word)))) continue;
+      const { lexed, parse } = await parserOf(region.language);
+      try {
+        const root = parse(`${path}\0${index}`, region.text);
+        const { matches, misses } = findMatches(root, forms, shifted(within, -region.from));
+        for (const { from, to } of flattened(matches)) findings.matches.push(shifted({ from, to }, region.from));
+        if (replacement !== undefined && matches.length > 0) {
+          const unit = indentUnitNear(region.text, region.text.positions.byteAt(matches[0]?.from ?? 0));
+          const { replacements, left } = rewrite({
+            root,
+            matches,
+            positions: region.text.positions,
+            template: templateOf(tidied(replacement), matches[0]?.captures ?? [], lexed, unit),
+            parse: (source) => parse("\0rewritten", Text.of(source)),
+          });
+          for (const each of replacements) findings.replacements.push(shifted(each, region.from));
+          for (const miss of left) misses.push(miss);
+        }
+        for (const { at, reason } of misses) findings.misses.push({ at: at + region.from, reason });
+      } catch (error) {
+        throw error instanceof TooManyWays || error instanceof RangeError ? new OutOfTime() : error;
+      }
+    }
+    findings.misses.sort((a, b) => a.at - b.at);
+    return findings;
+  }
+}
