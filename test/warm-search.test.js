@@ -71,6 +71,18 @@ test("it sees each of many rewrites within one tick of the clock", async () => {
   }
 });
 
+test("it sees changes among so many files that threads look at them", async () => {
+  const names = Array.from({ length: 2500 }, (_, at) => `${100 + (at % 25)}/${at}`);
+  const { put, at, found } = await warm(Object.fromEntries(names.map((name) => [name, "word1000"])));
+  await sleep(SETTLING);
+  for (let round = 1; round <= 30; round++) {
+    const changed = [names[round], names[(round * 331) % 2400], names.at(-round)];
+    for (const name of changed) put(name, `word${1000 + round}`);
+    if (round % 3 === 0) fs.rmSync(at(changed.pop()));
+    expect((await found({ pattern: `word${1000 + round}` })).sort()).toEqual(changed.sort());
+  }
+});
+
 test("it finds what JavaScript's own regex does", async () => {
   const piece = fc.constantFrom(
     "abc",

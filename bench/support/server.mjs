@@ -86,3 +86,5 @@ export const startDeftedit = (sandbox, ...flags) => new Server([EXECUTABLE, ...f
 
 export const startReference = (sandbox) =>
   new Server([path.join(REFERENCE, "dist/index.js"), sandbox.root], sandbox).open();
+
+export const startBuild = (executable, sandbox) => new Server([executable], sandbox).open();

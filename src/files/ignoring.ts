@@ -6,7 +6,7 @@ import { Document } from "../text/document.js";
 import { entryStats } from "./disk.js";
 import { Git, type Repository, repositoryAt } from "./git.js";
 import { type IgnoreRules, parseIgnoreRules } from "./ignore-rules.js";
-import { ancestry, pathBelow, withSlashes } from "./paths.js";
+import { ancestry, nameFrom } from "./paths.js";
 import type { Roots } from "./roots.js";
 import { StampedCache } from "./stamps.js";
 
@@ -33,7 +33,7 @@ const COMPILED_BYTES = 50;
 
 export function isIgnored({ layers }: Scope, path: string, isFolder: boolean): boolean {
   for (const { folder, rules } of layers) {
-    const verdict = rules(withSlashes(pathBelow(folder, path) as string), isFolder);
+    const verdict = rules(nameFrom(folder, path), isFolder);
     if (verdict !== undefined) return verdict;
   }
   return false;
@@ -81,7 +81,7 @@ export class Ignoring {
       layers: files.flatMap((path) => this.#read(folder, path, ignoreCase)),
       ignoreCase,
       repositories: isBare ? outer.repositories : [...outer.repositories, commonFolder],
-      tracks: (path, isFolder) => tracked.has(withSlashes(pathBelow(folder, path) as string), isFolder, ignoreCase),
+      tracks: (path, isFolder) => tracked.has(nameFrom(folder, path), isFolder, ignoreCase),
     };
   }
 

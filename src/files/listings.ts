@@ -8,7 +8,6 @@ import { StampedCache } from "./stamps.js";
 export interface Listed {
   readonly path: string;
   readonly isFolder: boolean;
-  readonly isIgnored: boolean;
 }
 
 const NEVER_WALKED = /^(\.git|\.hg|\.svn|\.deftedit-.*\.tmp(\.old)?)$/;
@@ -21,7 +20,9 @@ export class Listing {
   /** The entries that start with a dot, among which are all that hold rules. */
   readonly dotted: readonly { name: string }[];
   readonly bytes: number;
-  #entries: Listed[];
+  /** In name order, without links. */
+  readonly entries: readonly Listed[];
+  #ignored: ReadonlySet<Listed> = new Set();
   #judgedBy: readonly Layer[] = [];
 
   constructor(folder: string) {
@@ -30,22 +31,22 @@ export class Listing {
     this.dotted = all.flatMap(({ name }) => (name[0] === "." ? { name } : []));
     this.hasGit = this.dotted.some(({ name }) => name === ".git");
     this.hasRules = this.dotted.some(({ name }) => name === ".gitignore");
-    this.#entries = all
+    this.entries = all
       .filter((one) => (one.isFile() || one.isDirectory()) && !(one.name[0] === "." && NEVER_WALKED.test(one.name)))
-      .map((one) => ({ path: prefix + one.name, isFolder: one.isDirectory(), isIgnored: false }));
-    this.bytes = this.#entries.reduce((sum, { path }) => sum + path.length + LISTED_BYTES, 0);
+      .map((one) => ({ path: prefix + one.name, isFolder: one.isDirectory() }));
+    this.bytes = this.entries.reduce((sum, { path }) => sum + path.length + LISTED_BYTES, 0);
   }
 
-  /** In name order, without links. The rules are run only if they are not those of last time. */
-  entries(scope: Scope): readonly Listed[] {
+  /** The rules are run only if they are not those of last time. */
+  ignoredBy(scope: Scope): ReadonlySet<Listed> {
     const { layers } = scope;
     const isSame = ({ folder, rules }: Layer, at: number) =>
       folder === layers[at]?.folder && rules === layers[at].rules;
     if (this.#judgedBy.length !== layers.length || !this.#judgedBy.every(isSame)) {
-      this.#entries = this.#entries.map((one) => ({ ...one, isIgnored: isIgnored(scope, one.path, one.isFolder) }));
+      this.#ignored = new Set(this.entries.filter(({ path, isFolder }) => isIgnored(scope, path, isFolder)));
       this.#judgedBy = layers;
     }
-    return this.#entries;
+    return this.#ignored;
   }
 }
 

@@ -35,6 +35,10 @@ export const isInside = (folder: string, path: string, platform?: PlatformPath):
 export const withSlashes = (path: string, { sep }: PlatformPath = nodePath): string =>
   sep === "/" ? path : path.replaceAll(sep, "/");
 
+/** The rest, with slashes, of a path that is known to lie below a folder. */
+export const nameFrom = (folder: string, path: string): string =>
+  withSlashes(path.slice(folder.length + (folder.endsWith(nodePath.sep) ? 0 : 1)));
+
 /** Windows and macOS take `.GIT` for `.git`, and Windows also `.git.` and the short name `GIT~1`. */
 export const isGitInternal = (path: string, platform?: PlatformPath): boolean =>
   /(^|\/)(\.git[. ]*(:[^/]*)?|git~1)(\/|$)/i.test(withSlashes(path, platform));

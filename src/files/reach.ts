@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { isBareGlob, isGlob } from "../locate/address.js";
 import { entryStats } from "./disk.js";
 import { compileGlobs, expandGlob } from "./glob.js";
-import { pathBelow, withSlashes } from "./paths.js";
+import { nameFrom, pathBelow, withSlashes } from "./paths.js";
 import type { Roots } from "./roots.js";
 
 export interface Reach {
@@ -58,7 +58,6 @@ export function reachOf(pattern: string, exclude: readonly string[], roots: Root
     isGlob: glob !== undefined,
     depth: glob === undefined || glob.includes("**") ? Infinity : glob.split("/").length,
     named: new Set(spelled.map(({ input, index }) => join(start, input.slice(0, index)))),
-    takes: (path, isFolder) =>
-      (isFolder || !fits || fits(withSlashes(pathBelow(start, path) as string))) && !isExcluded?.(path),
+    takes: (path, isFolder) => (isFolder || !fits || fits(nameFrom(start, path))) && !isExcluded?.(path),
   };
 }

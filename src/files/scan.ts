@@ -8,8 +8,8 @@ import { errorCode } from "../problem.js";
 import { Document } from "../text/document.js";
 import { findByteOrderMark } from "../text/encodings.js";
 import { type Control, pacer } from "./control.js";
-import { entryStats, readAll, withFile } from "./disk.js";
-import { isSameStamp, isSettled, StampedCache } from "./stamps.js";
+import { readAll, withFile } from "./disk.js";
+import { isSettled, StampedCache } from "./stamps.js";
 import { NO_TEXT, type Sketch, sketchOf, sketchTest } from "./trigrams.js";
 
 export interface Scanned {
@@ -62,15 +62,16 @@ export class Scanner {
     const pace = pacer(control);
     this.#firstCall ??= control;
     this.#sketches.nextRound();
-    let toSketch = mayMatch && control !== this.#firstCall ? SKETCHED_BYTES : 0;
+    const isWarm = mayMatch && control !== this.#firstCall;
+    const hasStamp = isWarm && (await import("./sweep.js")).sweep(paths);
+    let toSketch = isWarm ? SKETCHED_BYTES : 0;
     let used = 0;
 
-    const open = (path: string): Document | undefined => {
-      const kept = mayMatch && this.#sketches.peek(path);
+    const open = (path: string, index: number): Document | undefined => {
+      const kept = hasStamp && this.#sketches.peek(path);
       const isRuledOut = kept && !mayMatch(kept.value);
       if (isRuledOut) {
-        const stats = entryStats(path);
-        if (stats && isSameStamp(kept, stats)) return undefined;
+        if (hasStamp(index, kept)) return undefined;
         this.#sketches.delete(path);
       }
       const sketches = toSketch > 0 && (isRuledOut || !kept) && !this.#sketches.isFull;
@@ -95,7 +96,7 @@ export class Scanner {
       for (used = 0; next < stop && used < BATCH_BYTES; next++) {
         const path = paths[next] as string;
         try {
-          const document = open(path);
+          const document = open(path, next);
           used += document?.raw.length ?? 0;
           if (document && !document.format.binary) batch.push({ path, document });
         } catch (error) {

@@ -8,6 +8,7 @@ export const isSameStamp = (a: Stamp, b: Stamp): boolean =>
   a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs && a.size === b.size && a.ino === b.ino;
 
 const TICK_MILLISECONDS = 50;
+const LONG_TICK_MILLISECONDS = 2500;
 /** A write stamps the file before it copies, which is taken to go at least this fast. */
 const BYTES_A_MILLISECOND = 10_000;
 /** Linux's numbers for NFS, SMB (three), FUSE, 9P, Ceph, AFS and VirtualBox, whose metadata may lag behind. */
@@ -22,13 +23,14 @@ function isRemote(path: string, { dev }: Stats): boolean {
 }
 
 /**
- * Whether any change after `now` is sure to alter the stamp. One within the same tick of the clock would not, and file
- * systems with round timestamps, such as FAT, don't stamp every change.
+ * Whether any change after `now` is sure to alter the stamp. One within the same tick of the clock would not. File
+ * systems with round timestamps, such as FAT, have long ticks and may not stamp a folder at all.
  */
-export const isSettled = (path: string, stats: Stats, now: number): boolean =>
-  now - stats.ctimeMs > TICK_MILLISECONDS + stats.size / BYTES_A_MILLISECOND &&
-  stats.ctimeMs % 10 !== 0 &&
-  !isRemote(path, stats);
+export function isSettled(path: string, stats: Stats, now: number): boolean {
+  const isRound = stats.ctimeMs % 10 === 0;
+  const wait = (isRound ? LONG_TICK_MILLISECONDS : TICK_MILLISECONDS) + stats.size / BYTES_A_MILLISECOND;
+  return now - stats.ctimeMs > wait && !(isRound && stats.isDirectory()) && !isRemote(path, stats);
+}
 
 /** Follows links. Undefined if there is nothing to be seen there. */
 export function statsOf(path: string): Stats | undefined {

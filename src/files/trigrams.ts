@@ -12,21 +12,26 @@ const MAX_BYTES = 4096;
 /** Long s and the Kelvin sign, which match `s` and `k` when case is ignored. */
 const ASCII_IN_ANOTHER_CASE = ["\u017f", "\u212a"];
 
-const scratch = Buffer.alloc(MAX_BYTES);
+/** A byte for each bit while a sketch is made, since storing bytes is quicker than setting bits. */
+const scratch = Buffer.alloc(MAX_BYTES * 8);
 
 const nextRun = (run: number, byte: number) => (run << 8) | byte | 0x20;
 const hashOf = (run: number) => Math.imul(run & 0xffffff, 0x9e3779b1) >>> 16;
-const bitOf = (hash: number, size: number) => (hash * size) >>> 13;
+const bitOf = (hash: number, size: number) => Math.imul(hash, size) >>> 13;
 
 export function sketchOf(text: Buffer): Sketch {
   if (!isAscii(text) && ASCII_IN_ANOTHER_CASE.some((letter) => text.includes(letter))) return ANY_TEXT;
   // Distinct runs grow more slowly than the text does. This size leaves about half of the bits clear for source code.
   const size = Math.min(MAX_BYTES, 8 + Math.ceil(1.5 * text.length ** 0.63));
-  const bits = scratch.fill(0, 0, size);
+  const bits = scratch.fill(0, 0, size * 8);
   for (let at = 0, run = 0, end = text.length; at < end; at++) {
     run = nextRun(run, text[at] as number);
-    const bit = bitOf(hashOf(run), size);
-    bits[bit >> 3] = (bits[bit >> 3] as number) | (1 << (bit & 7));
+    bits[bitOf(hashOf(run), size)] = 1;
+  }
+  for (let at = 0; at < size; at++) {
+    let byte = 0;
+    for (let bit = 0; bit < 8; bit++) byte |= (bits[at * 8 + bit] as number) << bit;
+    bits[at] = byte;
   }
   return bits.toString("latin1", 0, size);
 }

@@ -68,8 +68,10 @@ export class Walker {
       if (listing.hasRules && mode === "rules") scope = this.#ignoring.within(folder, scope);
       if (mode === "all") scope = { ...scope, layers: [] };
       visited.set(folder, { scope, mode });
-      for (const { path, isFolder, isIgnored } of listing.entries(scope)) {
-        const isHidden = isIgnored || mode === "tracked";
+      const byRules = listing.ignoredBy(scope);
+      for (const entry of listing.entries) {
+        const { path, isFolder } = entry;
+        const isHidden = mode === "tracked" || (byRules.size > 0 && byRules.has(entry));
         if (isHidden) hasIgnored = true;
         else if (!hasOthers) hasOthers = isFolder ? levels === 1 : !PLACEHOLDER.test(basename(path));
         if (isFolder && (levels === 1 || this.#roots.isOwnState(path) || protection.ruleForEntry(path, true))) continue;
