@@ -9,12 +9,12 @@ import { project } from "./support/project.js";
 const IDENTITY = ["-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "protocol.file.allow=always"];
 
 /** A repository of files that each hold `go`, with a server on it. */
-async function repository(names, rules = {}, options = {}) {
+async function repository(names, rules = {}, init = []) {
   const folder = project({ ...Object.fromEntries(names.map((name) => [name, "go\n"])), ...rules });
   const git = (...args) =>
     execFileSync("git", [...IDENTITY, ...args], { cwd: folder.root, env: folder.env, encoding: "utf8", stdio: "pipe" });
-  git("init", "-q");
-  const server = await folder.server(options);
+  git("init", "-q", ...init);
+  const server = await folder.server();
   const found = async (query, using = server) =>
     [...(await using.ok("be-search", { pattern: "go", ...query })).matchAll(/^(.*) viewed_code_id/gm)].map(
       ([, a]) => a,
@@ -104,6 +104,56 @@ describe("in a repository", () => {
     expect(await write("mine", "*.z")).toEqual(["a.x", "b.y"]);
   });
 
+  test.each([
+    ["version 2", []],
+    ["version 4", ["--index-version", "4"]],
+    ["a split one", ["--split-index"]],
+    ["a split one of version 4, with SHA-256", ["--split-index", "--index-version", "4"], ["--object-format=sha256"]],
+  ])("the index is read as git reads it: %s", async (_, flags, init) => {
+    const names = Array.from({ length: 400 }, (_, at) => `${["é", "d/".repeat(80), "😀"][at % 3]}${1000 + at}`).sort();
+    const { git, library } = await repository(names, { ".gitignore": "*" }, init);
+    git("config", "splitIndex.maxPercentChange", "100");
+    git("add", "-f", ...names.slice(0, 380));
+    git("update-index", ...flags);
+    git("rm", "-q", "--cached", ...names.slice(60, 260), names[3], names[300]);
+    git("add", "-f", "--intent-to-add", names[390]);
+    git("update-index", "--chmod=+x", names[5]);
+    const { files } = await (await library()).search({});
+    expect(files.map(({ file }) => file).sort()).toEqual(git("ls-files", "-z").split("\0").slice(0, -1).sort());
+    expect(files).toHaveLength(179);
+  });
+
+  test("a damaged index tracks nothing", async () => {
+    const { git, found, at } = await repository(["a", "b.log"], { ".gitignore": "*.log" });
+    git("add", "-f", ".");
+    fs.truncateSync(at(".git/index"), 100);
+    expect(await found()).toEqual(["a"]);
+  });
+
+  test.each([
+    ['[CORE] ExcludesFile = ".git/my; rules" # why', true],
+    ['[core]\r\n\texcludesfile = .git/my";"\\\r\n rules  \r\n', true],
+    ['[core "x"]\nexcludesfile = ".git/my; rules"', false],
+    ['[alias]\na = "[core] \\"" \\\n[core] excludesfile = ".git/my; rules"', false],
+    ["[include]\npath = more", true],
+    ['[includeIf "gitdir:ROOT/"]\npath = more', true],
+    ['[includeIf "gitdir/i:DEFTEDIT-*/.git"]\npath = more', true],
+    ['[includeIf "gitdir:/elsewhere/"]\npath = more', false],
+    ['[includeIf "onbranch:work/"]\npath = more', true],
+    ['[includeIf "onbranch:work"]\npath = more', false],
+    [
+      '[remote "o"]\nurl = ssh://host/team/a\n[includeIf "hasconfig:remote.*.url:ssh://host/team/**"]\npath = more',
+      true,
+    ],
+  ])("the config is read as git reads it: %j", async (config, ignores) => {
+    const { git, put, at, root, found } = await repository(["a"], {}, ["-b", "work/x"]);
+    put(".git/my; rules", "a");
+    put(".git/more", '[core]\nexcludesfile = ".git/my; rules"');
+    fs.appendFileSync(at(".git/config"), config.replace("ROOT", root));
+    expect(git("ls-files", "--others", "--exclude-standard")).toBe(ignores ? "" : "a\n");
+    expect(await found()).toEqual(ignores ? [] : ["a"]);
+  });
+
   test("submodules and nested repositories go by their own rules", async () => {
     const rules = { ".gitignore": "*.log\nvendor/\n", "n/.gitignore": "*.tmp\n" };
     const { git, commit, put, found, at } = await repository(["a.log", "n/a.log", "n/b.tmp", "vendor/loose"], rules);
@@ -143,7 +193,7 @@ describe("in a repository", () => {
   test("the rules hold without git, and under the variables of another repository's hook", async () => {
     const { git, found, start } = await repository(["a", "b.log", "c.log"], { ".gitignore": "*.log" });
     git("add", "-f", "c.log");
-    expect(await found({}, await start({ env: { PATH: "/nonexistent" } }))).toEqual(["a"]);
+    expect(await found({}, await start({ env: { PATH: "/nonexistent" } }))).toEqual(["a", "c.log"]);
     expect(await found({}, await start({ env: { GIT_INDEX_FILE: "/nonexistent" } }))).toEqual(["a", "c.log"]);
   });
 

@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { MEGABYTE } from "../limits.js";
-import { isIgnored, type Layer, type Scope } from "./ignoring.js";
+import { isIgnored, type Layer, type Scope } from "./git/ignoring.js";
 import { StampedCache } from "./stamps.js";
 
 export interface Listed {

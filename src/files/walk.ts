@@ -1,8 +1,8 @@
 // Lists the files that a folder or a glob takes in: those that git tracks or would offer to add.
 import { basename, dirname } from "node:path";
 import { type Control, pacer } from "./control.js";
-import { repositoryAt } from "./git.js";
-import { Ignoring, ignoresAllIn, isIgnored, type Scope } from "./ignoring.js";
+import { Ignoring, ignoresAllIn, isIgnored, type Scope } from "./git/ignoring.js";
+import { repositoryAt } from "./git/repository.js";
 import { Listing, listingCache } from "./listings.js";
 import { ancestry, pathBelow } from "./paths.js";
 import type { Reach } from "./reach.js";
@@ -38,7 +38,7 @@ export class Walker {
   async walk(reach: Reach, control: Control): Promise<Walk> {
     this.#ignoring.nextRound();
     this.#listings.nextRound();
-    const scope = await this.#ignoring.around(reach.start, this.#roots);
+    const scope = this.#ignoring.around(reach.start, this.#roots);
     const isNamed = !this.#roots.roots.includes(reach.start);
     const found = await this.#walk(reach, scope, "rules", control);
     const isEmptied = isNamed && found.hasIgnored && !found.hasOthers;
@@ -63,7 +63,7 @@ export class Walker {
         const { commonFolder = outer.repositories[0] } = repository;
         if (outer.repositories.includes(commonFolder) && !reach.named.has(folder))
           return void ignored.push(`${folder}/`);
-        [scope, mode] = [await this.#ignoring.enter(repository, outer), "rules"];
+        [scope, mode] = [this.#ignoring.enter(repository, outer), "rules"];
       }
       if (listing.hasRules && mode === "rules") scope = this.#ignoring.within(folder, scope);
       if (mode === "all") scope = { ...scope, layers: [] };

@@ -1,14 +1,17 @@
 // Which ignore rules hold in a folder: those of its repository, from the user's own file down to the folder's.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { MEGABYTE } from "../limits.js";
-import { Document } from "../text/document.js";
-import { entryStats } from "./disk.js";
-import { Git, type Repository, repositoryAt } from "./git.js";
-import { type IgnoreRules, parseIgnoreRules } from "./ignore-rules.js";
-import { ancestry, nameFrom } from "./paths.js";
-import type { Roots } from "./roots.js";
-import { StampedCache } from "./stamps.js";
+import { MEGABYTE } from "../../limits.js";
+import { once } from "../../syntax/reader.js";
+import { Document } from "../../text/document.js";
+import { entryStats } from "../disk.js";
+import { type IgnoreRules, parseIgnoreRules } from "../ignore-rules.js";
+import { ancestry, nameFrom } from "../paths.js";
+import type { Roots } from "../roots.js";
+import { StampedCache } from "../stamps.js";
+import { GitConfig } from "./config.js";
+import { type Repository, repositoryAt } from "./repository.js";
+import { Tracked } from "./tracked.js";
 
 export interface Layer {
   readonly folder: string;
@@ -45,7 +48,8 @@ export const ignoresAllIn = (scope: Scope, folder: string): boolean =>
 
 /** Reads rules, and keeps them while their files stay as they are. */
 export class Ignoring {
-  readonly #git = new Git();
+  readonly #config = new GitConfig();
+  readonly #indexes = new StampedCache<Tracked>(2 * MAX_BYTES, ({ bytes }) => bytes);
   readonly #files = new StampedCache<{ text: string; parsed: IgnoreRules[] }>(
     MAX_BYTES,
     ({ text }) => text.length * COMPILED_BYTES,
@@ -53,14 +57,15 @@ export class Ignoring {
 
   nextRound(): void {
     this.#files.nextRound();
+    this.#indexes.nextRound();
   }
 
   /** The rules that reach a folder from above, up to its repository or else its root. None do if they ignore it. */
-  async around(start: string, roots: Roots): Promise<Scope> {
+  around(start: string, roots: Roots): Scope {
     const chain = ancestry(start);
     const top = chain.find((folder) => !roots.isTooWide(folder) && repositoryAt(folder));
     const repository = top && repositoryAt(top);
-    let scope = repository ? await this.enter(repository, NO_RULES) : NO_RULES;
+    let scope = repository ? this.enter(repository, NO_RULES) : NO_RULES;
     const height = top ? chain.indexOf(top) : chain.findLastIndex((folder) => roots.roots.includes(folder));
     for (let at = height; at > 0; at--) {
       scope = this.within(chain[at] as string, scope);
@@ -70,18 +75,17 @@ export class Ignoring {
   }
 
   /** No rule from outside a repository holds in it. */
-  async enter(repository: Repository, outer: Scope): Promise<Scope> {
+  enter(repository: Repository, outer: Scope): Scope {
     const { folder, gitFolder, commonFolder } = repository;
-    const [{ ignoreCase, isBare, excludesFile }, tracked] = await Promise.all([
-      this.#git.settings(repository),
-      this.#git.tracked(repository),
-    ]);
+    const { ignoreCase, isBare, excludesFile, hashBytes } = this.#config.settingsOf(repository);
+    const index = join(gitFolder, "index");
+    const tracked = once(() => this.#indexes.get(index, () => new Tracked(index, hashBytes)));
     const files = [join(commonFolder ?? gitFolder, "info", "exclude"), excludesFile];
     return {
       layers: files.flatMap((path) => this.#read(folder, path, ignoreCase)),
       ignoreCase,
       repositories: isBare ? outer.repositories : [...outer.repositories, commonFolder],
-      tracks: (path, isFolder) => tracked.has(nameFrom(folder, path), isFolder, ignoreCase),
+      tracks: (path, isFolder) => tracked()?.has(nameFrom(folder, path), isFolder, ignoreCase) ?? false,
     };
   }
 
