@@ -46,7 +46,7 @@ function flagInbound(project: Project, path: string, { from, to }: PathMove): vo
         ? head.replace(/\b(?:dist|lib|build|out)\/(?:(?:esm|cjs|types)\/)?/, "src/")
         : head) + word;
     const isRelative = /^\.\.?\//.test(token);
-    const rest = isRelative ? token : token.replace(/^(?:[@~$]\w*)?\//, "");
+    const rest = isRelative ? token : token.replace(/^(?:[@~]|\$\w+)?\//, "");
     if (found(after, resolve(dirname(path), rest + tail))) continue;
     const means = (start: string) =>
       (isFolder ? resolve(start, rest) : found(before, resolve(start, rest + tail))) === from;

@@ -119,7 +119,9 @@ function followFile(sides: Sides, origin: string, module: PythonModule, isTaken:
         editor.edits.push(replacement(span, [wanted.alias ?? wanted.name, ...(isWhole ? [] : members)].join(".")));
       else if (!isWhole || dotted !== [use.name, ...members].join(".")) {
         editor.edits.push(replacement(span, dotted));
-        if (!isOwn) editor.take({ module: undefined, name: dotted, alias: undefined, near: item });
+        const isCarried = join(followed(sides, join(reached.root ?? "", use.name)), ...members) === base;
+        if (!isOwn && !(isWhole && isCarried))
+          editor.take({ module: undefined, name: dotted, alias: undefined, near: item });
       }
     }
     // A script finds its siblings only while it is beside them.
