@@ -100,14 +100,9 @@ async function attempt(trial, drawn) {
   let result = await workspace.edit(operations);
   const milliseconds = performance.now() - start;
   // As a caller would, take along what a refusal names.
-  for (let tries = 0; tries < 2 && result.problems[0]?.along?.length && drawn[0].move_to; tries++) {
-    operations = [
-      ...operations,
-      ...result.problems[0].along.map((file_path) => ({ file_path, move_to: drawn[0].move_to })),
-    ];
-    const line = ({ file_path }) => trial.order(file_path);
-    const lines = new Map(await Promise.all(operations.map(async (one) => [one, await line(one)])));
-    result = await workspace.edit(operations.sort((a, b) => lines.get(a) - lines.get(b)));
+  if (result.problems[0]?.along?.length && drawn[0].move_to) {
+    operations = result.problems[0].along.map((file_path) => ({ file_path, move_to: drawn[0].move_to }));
+    result = await workspace.edit(operations);
   }
   const answer = workspace.describe(result);
   if (!result.ok) return { outcome: "refused", milliseconds, answer };
@@ -122,7 +117,7 @@ async function attempt(trial, drawn) {
   const isTold = result.imports?.left.length > 0 || result.imports?.untouched.length > 0;
   const diff =
     faults.length > 0 && flags.verbose
-      ? workspace.describe(await workspace.history(result.transaction)).slice(0, 2500)
+      ? workspace.describe(await workspace.history(result.transaction)).slice(0, 1200)
       : "";
   if (!(await workspace.rollback()).ok) throw new Error(`no undo of ${JSON.stringify(operations)}`);
   const outcome = faults.length > 0 ? (isTold ? "told" : "silent") : operations === drawn ? "works" : "along";
@@ -141,11 +136,10 @@ for (const [index, subject] of subjects.entries()) {
   const box = new Sandbox(files);
   const workspace = openWorkspace({ roots: [box.root], stateFolder: box.state });
   const code = files.map(([name]) => name).filter((name) => subject.code.test(name));
-  const order = async (address) => (await workspace.read(address, { brief: true })).views?.[0].start;
-  const trial = { subject, box, workspace, code, order, baseline: judge({ subject, box }) };
+  const trial = { subject, box, workspace, code, baseline: judge({ subject, box }) };
   if (flags.verbose)
     console.error(
-      `## ${subject.name}: ${code.length} files, ${trial.baseline.filter((line) => line[0] !== "+").length} faults at the start`,
+      `## ${subject.name}: ${code.length} files, ${trial.baseline.filter((line) => line[0] !== "+").length} faults at the start, ${trial.baseline.filter((line) => / at load/.test(line)).length} of them at load`,
     );
   for (const [kind, draw] of Object.entries(KINDS).filter(([name]) => name.startsWith(flags.kind))) {
     for (let number = index; number < Number(flags.count); number += subjects.length) {

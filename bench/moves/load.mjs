@@ -2,13 +2,14 @@
 import { pathToFileURL } from "node:url";
 
 const [entry, ...others] = process.argv.slice(2);
+const lines = [];
 for (const file of [entry, ...others]) {
   try {
     const { default: whole, ...named } = await import(pathToFileURL(file));
     const names = Object.entries({ ...named, ...whole }).filter(([, value]) => value !== undefined);
-    if (file === entry) for (const [name] of names) console.log(`+${name}`);
+    if (file === entry) lines.push(...names.map(([name]) => `+${name}`));
   } catch (error) {
-    console.log(`${error.name} at load\t${file}: ${error.message.split("\n")[0]}`);
+    lines.push(`${error.name} at load\t${file}: ${error.message.split("\n")[0]}`);
   }
 }
-process.exit();
+process.stdout.write(lines.join("\n"), () => process.exit());

@@ -26,6 +26,8 @@ export interface Spot {
 export interface Aftermath {
   /** Files that were moved, or were moved into, without a look at imports. */
   readonly untouched: readonly string[];
+  /** Files whose new code registers or runs something as it loads, though its old file does not import them. */
+  readonly unloaded: readonly string[];
   /** Lines of the new text that still name an old place, or count from one. */
   readonly left: readonly Spot[];
 }

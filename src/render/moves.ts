@@ -5,7 +5,7 @@ import { joinWords, type Style, shownName, wordsOf } from "./style.js";
 
 const MOST_SHOWN = 12;
 
-export function describeAftermath({ untouched, left }: Aftermath, style: Style): string[] {
+export function describeAftermath({ untouched, unloaded, left }: Aftermath, style: Style): string[] {
   const words = moveMessages[style.language];
   const some = (names: readonly string[]) =>
     joinWords(
@@ -14,6 +14,7 @@ export function describeAftermath({ untouched, left }: Aftermath, style: Style):
     );
   return [
     ...(untouched.length > 0 ? [words.untouched(some(untouched.map(shownName)))] : []),
+    ...(unloaded.length > 0 ? [words.unloaded(some(unloaded.map(shownName)))] : []),
     ...(left.length > 0 ? [words.left(some(left.map(({ file, line }) => `${shownName(file)}:${line}`)))] : []),
   ];
 }

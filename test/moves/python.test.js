@@ -143,7 +143,7 @@ moves(
 );
 
 const CYCLIC = { "a.py": "K = 1\n\n\ndef f():\n    return K\n\n\ndef g():\n    return f()\n" };
-refuses("a cycle", CYCLIC, move("a.py#f", "b.py"), /cycle .* Move these with it: a\.py#K/);
+refuses("a cycle", CYCLIC, move("a.py#f", "b.py"), /cycle .* in this order: a\.py#K a\.py#f/);
 moves("what the refusal named", CYCLIC, [move("a.py#K", "b.py"), move("a.py#f", "b.py")], {
   "a.py": "from b import f\n\n\ndef g():\n    return f()\n",
   "b.py": "K = 1\n\n\ndef f():\n    return K\n",

@@ -118,7 +118,8 @@ moves(
   move("a.js#f", "b.js"),
   {
     "a.js": "'use strict';\n\nconst { sep } = require('path');\n\nconst g = sep;\n\nmodule.exports = { g };\n",
-    "b.js": "const { join } = require('path');\n\nfunction f() {\n  return join();\n}\n\nmodule.exports = { f };\n",
+    "b.js":
+      "'use strict';\n\nconst { join } = require('path');\n\nfunction f() {\n  return join();\n}\n\nmodule.exports = { f };\n",
     "u.js": "const { g } = require('./a');\nconst { f } = require('./b');\nconst b = require('./b');\nb.f();\n",
   },
 );
@@ -229,7 +230,7 @@ refuses(
   "a cycle that fails at load",
   { "a.ts": "class Base {}\nexport class Sub extends Base {}\nexport const make = () => new Sub();\n" },
   move("a.ts#Sub", "b.ts"),
-  /cycle .*Base \(a\.ts:2\).* Move these with it: a\.ts#Base/,
+  /cycle .*Base \(a\.ts:2\).* in this order: a\.ts#Base a\.ts#Sub/,
 );
 refuses(
   "a cycle in CommonJS",

@@ -8,7 +8,7 @@ type Obstacles = Record<MoveObstacle, (name: string, at: string) => string>;
 const OBSTACLES = defineMessages(
   {
     cycle: (name, at) => `the move makes an import cycle that fails at load, over ${name} (${at}).`,
-    order: (name, at) => `${name} would be read before it is defined (${at}). Move to a gap that is in order.`,
+    order: (name, at) => `${name} would be read before it is defined (${at}).`,
     assigned: (name, at) => `${name} would become an import, but is assigned at ${at}.`,
     split: (name, at) => `a part of ${name} would stay behind (${at}).`,
     group: (name, at) => `the constants beside ${name} take their values from their order. Move them all: ${at}.`,
@@ -16,7 +16,7 @@ const OBSTACLES = defineMessages(
   } as Obstacles,
   {
     cycle: (name, at) => `此移动会形成加载即失败的循环导入，问题在 ${name}（${at}）。`,
-    order: (name, at) => `${name} 会在定义之前被读取（${at}）。请移到顺序正确的间隙。`,
+    order: (name, at) => `${name} 会在定义之前被读取（${at}）。`,
     assigned: (name, at) => `${name} 将变成导入的名字，但 ${at} 对它赋值。`,
     split: (name, at) => `${name} 的一部分会留在原处（${at}）。`,
     group: (name, at) => `${name} 所在的常量组按顺序取值。请整组移动：${at}。`,
@@ -29,22 +29,24 @@ export const moveProblems = defineMessages(
     move_name_taken: (p: ProblemDetails["move_name_taken"]) =>
       `${p.name} already means something else at ${p.at}. Rename one of them first, or choose another file.`,
     move_blocked: (p: Blocked) =>
-      `${OBSTACLES.en[p.reason](p.name, p.at)} ${p.along.length > 0 ? `Move these with it: ${p.along.join(" ")}` : "Else choose another place, or set keep_imports and mend the imports yourself."}`,
+      `${OBSTACLES.en[p.reason](p.name, p.at)} ${p.along.length > 0 ? `Move all of these, in this order: ${p.along.join(" ")}` : "Choose another gap or file, or set keep_imports and mend the imports yourself."}`,
   },
   {
     move_name_taken: (p) => `${p.name} 在 ${p.at} 已另有所指。请先给其中之一改名，或换一个文件。`,
     move_blocked: (p) =>
-      `${OBSTACLES.zh[p.reason](p.name, p.at)}${p.along.length > 0 ? `请一并移动：${p.along.join(" ")}` : "否则请换个位置，或设置 keep_imports 并自行修正导入。"}`,
+      `${OBSTACLES.zh[p.reason](p.name, p.at)}${p.along.length > 0 ? `请按此顺序全部移动：${p.along.join(" ")}` : "请换个间隙或文件，或设置 keep_imports 并自行修正导入。"}`,
   },
 );
 
 export const moveMessages = defineMessages(
   {
     untouched: (files: string) => `imports were not touched for ${files}`,
+    unloaded: (files: string) => `the moved code takes effect only if ${files} is imported`,
     left: (places: string) => `the old path or place still stands at ${places}`,
   },
   {
     untouched: (files) => `未修正导入：${files}`,
+    unloaded: (files) => `只有导入 ${files} 后，移走的代码才会生效`,
     left: (places) => `仍依赖旧路径或旧位置：${places}`,
   },
 );

@@ -24,12 +24,13 @@ const LANGUAGES: readonly { owns(path: string, view: View): boolean; load(): Pro
 ];
 
 /** A file that stands for its folder is imported by the folder's name. */
-const FOLDER_FILES = /^(?:_?index|__init__|mod)$/;
+const FOLDER_FILES = /^(?:_?index|__init__)$/;
 
 function wordsFor(project: Project, { from, to }: PathMove): string[] {
   if (project.before.kind(from) === "folder") return [basename(from)];
   // The new name may come to hide another file.
   return [from, to].flatMap((path) => [
+    stemOf(path),
     stemOf(path).replace(/^_(?!_)/, ""),
     ...(FOLDER_FILES.test(stemOf(path)) ? [basename(dirname(path))] : []),
   ]);
@@ -84,5 +85,9 @@ export async function followMoves(
       .filter(({ origin, destination }) => isProgram(origin) && isProgram(destination))
       .map(({ destination }) => destination),
   ];
-  return { untouched: [...new Set(untouched)].map((path) => project.name(path)), left: project.flagged };
+  return {
+    untouched: [...new Set(untouched)].map((path) => project.name(path)),
+    unloaded: [...project.unloaded].map((path) => project.name(path)),
+    left: project.flagged,
+  };
 }

@@ -73,16 +73,22 @@ function earlyReads(entry: string, members: ReadonlySet<string>, loader: Loader)
   return early;
 }
 
-/** Refuses if some entry reads a name too early that it did not before the call. */
+/** Refuses if some entry reads a name too early that it did not before the call. Notes a destination whose
+ * effects none of the `edited` files sets off. */
 export async function checkLoading(
   project: Project,
   shipments: readonly Shipment<Parsed>[],
+  edited: readonly string[],
   loaderOf: (view: View) => Loader,
   offsetOf: (path: string, name: string) => number | undefined,
 ): Promise<void> {
   const remembering = (loader: Loader) => ({ ...loader, loading: cached(loader.loading) });
   const [before, after] = [remembering(loaderOf(project.before)), remembering(loaderOf(project.after))];
   const seeds = shipments.flatMap(({ source, destination }) => [source.path, destination.path]);
+  for (const { destination, arrived } of shipments) {
+    const isLoaded = edited.some((path) => path !== destination.path && after.imports(path).includes(destination.path));
+    if (!isLoaded && arrived.some(({ hasEffect }) => hasEffect)) project.unloaded.add(destination.path);
+  }
   const members = await cyclesThrough(seeds, after, project);
   const originOf = (path: string) => {
     const origin = project.origin(path);

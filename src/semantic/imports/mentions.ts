@@ -28,49 +28,56 @@ function tokenAt(text: string, from: number, to: number): { head: string; tail: 
   };
 }
 
-function flagInbound(project: Project, path: string, { from, to }: PathMove): void {
+/** A path as some file spells it: up to the moved name, and what follows that. */
+interface Mention {
+  readonly path: string;
+  readonly spelled: string;
+  readonly tail: string;
+  /** Whether it may leave out a script's extension, or give that of the built file. */
+  readonly isLoose: boolean;
+}
+
+const BUILT_FOLDER = /\b(?:dist|lib|build|out)\/(?:(?:esm|cjs|types)\/)?/;
+
+/** Whether a mention meant what moved, and now means nothing. */
+function isStale(project: Project, { path, spelled, tail, isLoose }: Mention, { from, to }: PathMove): boolean {
   const { before, after, tops } = project;
-  const text = after.text(path) ?? "";
   const isFolder = before.kind(from) === "folder";
-  const word = isFolder ? basename(from) : stemOf(from);
-  if (!text.includes(word)) return;
+  const target = (view: View, start: string) => {
+    const whole = resolve(start, spelled + tail);
+    return isLoose ? found(view, whole) : view.kind(whole) && whole;
+  };
+  if (target(after, dirname(path))) return false;
   const folder = dirname(project.origin(path) ?? path);
-  const starts = ancestry(folder).filter((one) => tops.some((top) => isInside(top, one)));
+  const isWord = !spelled.includes("/") && tail === "";
+  const starts = isWord ? [folder] : ancestry(folder).filter((one) => tops.some((top) => isInside(top, one)));
+  const start = starts.find((one) => (isFolder ? resolve(one, spelled) : target(before, one)) === from);
+  if (start) return !target(after, project.moved(start));
+  if (isWord || spelled.startsWith(".") || starts.some((one) => target(after, one))) return false;
+  // It may start in a folder that only its reader knows, or be the end of a URL.
+  const named = (one: string) => withSlashes(isFolder ? one : join(dirname(one), stemOf(one)));
+  if (!isFolder && found(before, named(from) + tail) !== from) return false;
+  const fromTops = tops
+    .filter((top) => isInside(top, dirname(dirname(from))))
+    .map((top) => named(from).slice(top.length));
+  const staysRight = named(to).endsWith(`/${spelled}`) && extname(from) === extname(to);
+  return !staysRight && (named(from).endsWith(`/${spelled}`) || fromTops.some((end) => spelled.endsWith(end)));
+}
+
+function flagInbound(project: Project, path: string, move: PathMove): void {
+  const text = project.after.text(path) ?? "";
+  const isFolder = project.before.kind(move.from) === "folder";
+  const word = isFolder ? basename(move.from) : stemOf(move.from);
+  if (!text.includes(word)) return;
+  const namesBuilt = basename(path) === "package.json" && /\.[cm]?tsx?$/.test(move.from);
   for (const { index } of text.matchAll(new RegExp(`(?<![\\w.@-])${escapeRegExp(word)}(?![\\w-])`, "g"))) {
     const { head, tail, isQuoted } = tokenAt(text, index, index + word.length);
-    if (isFolder ? !/^(?:\/|$)/.test(tail) : !/^(?:(?:\.\w+)+|)$/.test(tail)) continue;
-    const isBare = head === "" && (isFolder ? tail === "" : tail !== basename(from).slice(word.length));
-    if (isBare && (isProgram(path) || !isQuoted || (!isFolder && tail === ""))) continue;
-    const token =
-      (basename(path) === "package.json" && !isFolder && /\.[cm]?tsx?$/.test(from)
-        ? head.replace(/\b(?:dist|lib|build|out)\/(?:(?:esm|cjs|types)\/)?/, "src/")
-        : head) + word;
-    const isRelative = /^\.\.?\//.test(token);
-    const rest = isRelative ? token : token.replace(/^(?:[@~]|\$\w+)?\//, "");
-    if (found(after, resolve(dirname(path), rest + tail))) continue;
-    const means = (start: string) =>
-      (isFolder ? resolve(start, rest) : found(before, resolve(start, rest + tail))) === from;
-    const stands = (start: string) => means(start) && !found(after, resolve(project.moved(start), rest + tail));
-    // A path may start anywhere: from a folder that only its reader knows, or inside a URL.
-    const spelled = (one: string) => withSlashes(isFolder ? one : join(dirname(one), stemOf(one)));
-    const endsSo = (one: string) =>
-      spelled(one).endsWith(`/${rest}`) ||
-      tops.some(
-        (top) =>
-          `/${rest}`.endsWith(spelled(one).slice(top.length)) &&
-          (tail === extname(one) ||
-            spelled(one)
-              .slice(top.length + 1)
-              .includes("/")),
-      );
-    const isLoose =
-      !isRelative &&
-      !isBare &&
-      (isFolder || found(before, spelled(from) + tail) === from) &&
-      endsSo(from) &&
-      (!endsSo(to) || extname(from) !== extname(to)) &&
-      !starts.some((start) => found(after, resolve(start, rest + tail)));
-    if (isLoose || (isBare ? [folder] : starts).some(stands)) project.flag(path, index);
+    if (!(isFolder ? /^(?:\/|$)/ : /^(?:\.\w+)*$/).test(tail)) continue;
+    // A word alone is a path only as a folder's name in a config's string.
+    if (head === "" && tail === "" && (!isFolder || !isQuoted || isProgram(path))) continue;
+    const spelled = (namesBuilt ? head.replace(BUILT_FOLDER, "src/") : head).replace(/^(?:[@~]|\$\w+)?\//, "") + word;
+    const isLoose = head !== "" && (tail === "" || namesBuilt || isFolder || isProgram(path));
+    if (isStale(project, { path, spelled, tail, isLoose }, move)) project.flag(path, index);
   }
 }
 

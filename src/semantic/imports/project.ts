@@ -61,6 +61,8 @@ export class Project {
   readonly before: View;
   readonly after: View;
   readonly tops: readonly string[];
+  /** Files that took over code with an effect, and that nothing is known to load. */
+  readonly unloaded = new Set<string>();
   readonly #moves: Moves;
   readonly #tree: Tree;
   readonly #files: Files;

@@ -28,6 +28,8 @@ export interface Unit extends StringSpan {
   readonly uses: readonly Use[];
   /** The name whose value it fills in, as `a.b = 1` does for `a`. */
   readonly completes?: string;
+  /** Loading it does more than declare a name, as a call or a registering decorator does. */
+  readonly hasEffect?: boolean;
 }
 
 export interface Parsed {
@@ -99,7 +101,7 @@ const assigns = (unit: Unit, name: string) =>
 const boundTo = (units: readonly Unit[], name: string) =>
   units.filter((unit) => unit.declares.includes(name) || unit.completes === name || assigns(unit, name));
 
-/** The statements that must go with these; `withUsed` adds all that they use of their file. */
+/** These statements with those that must go along, if there are any; `withUsed` adds all that they use of their file. */
 function companions({ units }: Parsed, left: readonly Unit[], withUsed: boolean): Unit[] {
   const declared = new Set(units.flatMap(({ declares }) => declares));
   const [all, seen] = [new Set(left), new Set<string>()];
@@ -110,7 +112,7 @@ function companions({ units }: Parsed, left: readonly Unit[], withUsed: boolean)
       seen.add(name);
     }
   }
-  return units.filter((unit) => all.has(unit) && !left.includes(unit));
+  return all.size > left.length ? units.filter((unit) => all.has(unit)) : [];
 }
 
 /** An address for each of these statements: a name where that means just the statement, else its lines. */

@@ -51,7 +51,7 @@ export class Surroundings {
 
   /** The text files on disk below a folder that hold one of the words; without words, all of its files. */
   async holding(folder: string, words?: readonly string[]): Promise<string[]> {
-    const matcher = words && matcherFor(words.map(escapeRegExp).join("|"), { use_regex: true });
+    const matcher = words && matcherFor(words.map(escapeRegExp).join("|"), { use_regex: true, word: true });
     // Of a folder that is no project's, such as the home folder, only its own files.
     const glob = !this.#roots.confined && this.#roots.isTooWide(folder) ? join(folder, "*") : folder;
     return (await this.#files.select(glob, INSTALLED, matcher)).found.map(({ path }) => path);

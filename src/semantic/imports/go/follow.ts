@@ -71,8 +71,8 @@ export const follow: Follow = ({ project, files, lineMoves }) =>
     relocation.check();
 
     const split = [...relocation.split];
-    const names = [...split, ...moved.map(({ from }) => dirname(from))].map(
-      (folder) => before.importPath(folder) ?? basename(folder),
+    const names = [...split, ...moved.map(({ from }) => dirname(from))].map((folder) =>
+      basename(before.importPath(folder) ?? folder),
     );
     const concerned = new Set([
       ...moved.map(({ to }) => to),

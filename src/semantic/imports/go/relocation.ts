@@ -124,7 +124,7 @@ export class Relocation {
         if ([...one.unit.declares, one.unit.completes ?? ""].some((name) => names.has(name))) going.add(one);
     }
     return all
-      .filter((one) => going.has(one) && !leaving.includes(one))
+      .filter((one) => going.has(one) && going.size > leaving.length)
       .flatMap(({ file, unit }) => addressesOf(this.project, file, [unit]));
   }
 }

@@ -49,6 +49,7 @@ async function followDeclarations(sides: Sides, moves: readonly LineMove[]): Pro
   await checkLoading(
     project,
     shipments,
+    [...relocation.editors.keys()],
     (view) => pythonLoader(view === project.before ? before : after),
     (path, name) => {
       const uses = before.read(path)?.uses.filter((use) => use.name === name) ?? [];

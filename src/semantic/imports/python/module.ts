@@ -27,6 +27,10 @@ export interface PythonUnit extends Unit {
 export const isTypingGuard = (node: Node | undefined): boolean =>
   node?.type === "if_statement" && /^(?:\w+\.)?TYPE_CHECKING$/.test(node.field("condition")?.text ?? "");
 
+/** Decorators of the standard library that register nothing. */
+const ONLY_WRAPS =
+  /^@(?:\w+\.)?(?:dataclass|\w*contextmanager|\w*cache|overload|final|total_ordering|runtime_checkable|unique|wraps|singledispatch)\b/;
+
 const compact = (node: Node | undefined) => node?.text.replace(/[\s\\]/g, "");
 
 function importsOf([statement, scope]: [Node, Scope]): Import[] {
@@ -80,6 +84,7 @@ export class PythonModule implements Parsed {
       while ((bindings[bound]?.node.from ?? Infinity) < node.to) bound++;
       while ((uses[used]?.from ?? Infinity) < node.to) used++;
       const declares = [...new Set(bindings.slice(firstBound, bound).map(({ local }) => local))];
+      const completes = completedBy(node, variables);
       // A block's span takes in the comments after it.
       let last = node;
       while (last.children.at(-1)?.to === last.to || last.type === "block" || last.children.at(-1)?.type === "block") {
@@ -93,7 +98,11 @@ export class PythonModule implements Parsed {
         node,
         declares,
         uses: uses.slice(firstUsed, used),
-        completes: completedBy(node, variables),
+        completes,
+        hasEffect: node.children.some(
+          (child) =>
+            (child.type === "call" && !completes) || (child.type === "decorator" && !ONLY_WRAPS.test(child.text)),
+        ),
       };
     });
     const lists = root.children.filter(({ from }) => source.startsWith("__all__", from));

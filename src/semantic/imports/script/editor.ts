@@ -43,8 +43,9 @@ export class ScriptEditor {
   readonly isCommonJs: boolean;
   /** Edits of the code itself. */
   readonly edits: Edit[] = [];
-  /** Statements to put after the imports, and at the end. */
+  /** Statements to put after the imports, at the very top, and at the end. */
   readonly head = new Set<string>();
+  readonly directives = new Set<string>();
   readonly tail = new Set<string>();
   readonly #isAnEnd: boolean;
   readonly #quote: string;
@@ -109,6 +110,13 @@ export class ScriptEditor {
     );
   }
 
+  get exportedNames(): string[] {
+    return [
+      ...this.script.exports.filter((one) => !this.isDropped(one)).map(({ name }) => name),
+      ...this.#exported.keys(),
+    ];
+  }
+
   isExported(name: string): boolean {
     const { exports, links } = this.script;
     const entries = [
@@ -141,6 +149,7 @@ export class ScriptEditor {
     const edits = [...lines].map(([near, texts]) => linesAfter(source, spanOf(near as TS.Node), texts));
     if (fresh.length > 0)
       edits.push(last ? linesAfter(source, spanOf(last), fresh) : paragraphAt(source, this.#top(), fresh));
+    if (this.directives.size > 0) edits.unshift(paragraphAt(source, 0, [...this.directives]));
     const gone = new Set(removals.flatMap(({ statement }) => statement ?? []));
     const isModule = (node: TS.Statement) =>
       !gone.has(node) &&
@@ -331,6 +340,6 @@ export class ScriptEditor {
   }
 }
 
-function isDirective(node: TS.Statement): boolean {
+export function isDirective(node: TS.Statement): boolean {
   return ts.isExpressionStatement(node) && ts.isStringLiteral(node.expression);
 }

@@ -1,7 +1,10 @@
 // Mends the two ends of a move: the destination gets what the moved code uses, and the source what it lost.
+
 import { dirname, join } from "node:path";
+import { escapeRegExp } from "../../../syntax/scanner/rules.js";
 import { groupBy, holds, replacement } from "../edits.js";
 import { checkFree, refuseTaken } from "../shipments.js";
+import { isDirective } from "./editor.js";
 import type { Link, Script, ScriptUnit } from "./module.js";
 import { respell } from "./paths.js";
 import type { Relocation, ScriptShipment } from "./relocation.js";
@@ -132,6 +135,8 @@ export function supplyDestination(
   const arrived = destination.units.filter((unit) => shipment.arrived.includes(unit));
   const editor = relocation.editor(destination);
   const uses = byName(arrived.flatMap((unit) => unit.uses));
+  if (!project.followedFrom(destination.path) && !destination.file.statements.some(isDirective))
+    for (const node of old.file.statements.filter(isDirective)) editor.directives.add(node.getText());
   const order = (name: string) => source.importOf(name)?.node.pos ?? source.source.length;
   for (const [name, some] of [...uses].sort(([a], [b]) => order(a) - order(b))) {
     if (names.has(name) || arrived.some(({ node }) => destination.importOf(name)?.statement === node)) continue;
@@ -143,7 +148,11 @@ export function supplyDestination(
       const had = relocation.before.read(project.origin(destination.path) ?? "");
       const wasBound = (script: Script | undefined) =>
         script && (script.importOf(name) || script.declaring(name).length > 0);
-      if (wasBound(old) && rival === undefined) project.flag(destination.path, (some[0] as ScriptUse).from);
+      const isInComment = new RegExp(`@(?:typedef|callback|import)\\b[^@]*?\\b${escapeRegExp(name)}\\b`);
+      const isLostType =
+        some.some(({ isType }) => isType) && isInComment.test(source.source) && !isInComment.test(destination.source);
+      if ((wasBound(old) || isLostType) && rival === undefined)
+        project.flag(destination.path, (some[0] as ScriptUse).from);
       if (!wasBound(old) && wasBound(had) && rival !== undefined && some.some(({ node }) => node))
         refuseTaken(project, destination, name, rival);
       continue;

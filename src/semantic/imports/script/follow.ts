@@ -6,11 +6,12 @@ import { stemOf, type View } from "../project.js";
 import { checkWhole, shipmentsOf } from "../shipments.js";
 import { mendSource, settle, supplyDestination } from "./ends.js";
 import { scriptLoader } from "./loading.js";
-import { followPaths } from "./paths.js";
+import type { Script } from "./module.js";
+import { followPaths, namelessImporters } from "./paths.js";
 import { isEsPackage, Relocation } from "./relocation.js";
 import { Scripts } from "./scripts.js";
 import { hasMarkup, ts } from "./typescript.js";
-import { repointUser } from "./users.js";
+import { repointUser, untangleStars } from "./users.js";
 
 async function followDeclarations(
   { project, lineMoves }: Job,
@@ -34,25 +35,35 @@ async function followDeclarations(
   const relocation = new Relocation({ project, before, after }, shipments);
   for (const shipment of shipments) checkWhole(project, shipment);
   for (const shipment of shipments) settle(relocation, shipment);
-  const exporting = shipments.map(({ source }) => source.path).filter((path) => relocation.forwards(path).size > 0);
-  const words = exporting.flatMap((path) => [
-    stemOf(path) === "index" ? basename(dirname(path)) : stemOf(path),
+  const ends = shipments.flatMap(({ source, destination }) => [source.path, destination.path]);
+  const words = ends.flatMap((path) => [
+    stemOf(path),
+    ...(stemOf(path) === "index" ? [basename(dirname(path))] : []),
     ...relocation.forwards(path).keys(),
   ]);
-  const indexes = exporting.some((path) => stemOf(path) === "index") ? ["index", '."', ".'", '/"', "/'"] : [];
-  for (const path of await project.holding([...words.filter((word) => word !== "default"), ...indexes])) {
+  const named = await project.holding(words.filter((word) => word !== "default"));
+  const users: Script[] = [];
+  for (const path of new Set([
+    ...named,
+    ...(await namelessImporters(
+      project,
+      shipments.map(({ old }) => old.path),
+    )),
+  ])) {
     await project.pause();
-    const script = after.read(path);
-    if (script) repointUser(relocation, script);
+    users.push(...[after.read(path) ?? []].flat());
   }
+  for (const script of users) repointUser(relocation, script);
   const claims = new Map();
   for (const shipment of shipments) supplyDestination(relocation, shipment, claims);
   for (const shipment of shipments) mendSource(relocation, shipment);
+  for (const script of users) untangleStars(relocation, script);
   for (const [path, editor] of relocation.editors) if (project.after.kind(path)) project.edit(path, editor.finish());
 
   await checkLoading(
     project,
     shipments,
+    [...relocation.editors.keys()],
     (view) => scriptLoader(view === project.before ? before : after),
     (path, name) => {
       const script = before.read(path);

@@ -97,6 +97,7 @@ export class Script implements Parsed {
       const declared = [node, ...(ts.isFunctionLike(node) ? [] : hoistedIn(node))]
         .flatMap(declaredBy)
         .filter(([name]) => this.importOf(name)?.statement !== node);
+      const completes = completedBy(node, (name) => variables.has(name));
       const isNamelessDefault =
         declared.length === 0 &&
         this.exports.some((one) => one.statement === node && one.name === "default" && !one.local);
@@ -106,7 +107,8 @@ export class Script implements Parsed {
         declares: isNamelessDefault ? ["default"] : [...new Set(declared.map(([name]) => name))],
         isType: declared.length > 0 && declared.every(([, meaning]) => isOnlyType(meaning)),
         uses: usesIn(node, this.#inner),
-        completes: completedBy(node, (name) => variables.has(name)),
+        completes,
+        hasEffect: ts.isExpressionStatement(node) && !completes && !/^(?:["']|module\.|exports\.)/.test(node.getText()),
       };
     });
     return this.#units;

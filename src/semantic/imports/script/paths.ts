@@ -1,7 +1,10 @@
 // Mends the specifiers that lead to or from files that moved.
-import { basename, dirname, resolve } from "node:path";
+import { isBuiltin } from "node:module";
+import { basename, dirname, join, resolve } from "node:path";
+import { ancestry } from "../../../files/paths.js";
 import { type Edit, replacement } from "../edits.js";
-import type { Job } from "../job.js";
+import { isScript } from "../families.js";
+import type { Job, PathMove } from "../job.js";
 import { type Project, stemOf, type View } from "../project.js";
 import { isRelative, relativeTo } from "./resolver.js";
 import { readJson } from "./routes.js";
@@ -85,22 +88,48 @@ function followAliases(project: Project, path: string, origin: string): void {
   project.edit(path, edits);
 }
 
-export async function followPaths(
-  { project, files, suspects }: Job,
-  scriptsOf: (view: View) => Scripts,
-): Promise<void> {
+/** The files that may reach one of these by `.` or `..`, as an index can be. */
+export async function namelessImporters(project: Project, origins: readonly string[]): Promise<string[]> {
+  const paths: string[] = [];
+  for (const origin of origins.filter((one) => stemOf(one) === "index"))
+    for (const path of await project.filesBelow(dirname(origin)))
+      if (isScript(path, project.before) && /["'`]\.[./]*["'`]/.test(project.before.text(path) ?? ""))
+        paths.push(project.moved(path));
+  return paths;
+}
+
+/** Whether a specifier that leads nowhere, and to no library, names what moved: an alias that only a bundler knows. */
+function isUnknownAlias(
+  { project, before, after }: Sides,
+  { renames }: Job,
+  path: string,
+  origin: string,
+  text: string,
+): boolean {
+  const parts = text.split("/").map((part) => part.replace(/^[@~$#]|\.\w+$/g, ""));
+  const names = ({ from }: PathMove) =>
+    project.before.kind(from) === "folder" ? parts.includes(basename(from)) : parts.at(-1) === stemOf(from);
+  if (isRelative(text) || isBuiltin(text) || !/^[@~$#]|\//.test(text) || !renames.some(names)) return false;
+  const library = /^(?:@[^/]+\/)?[^/]+/.exec(text)?.[0] ?? text;
+  const has = (folder: string) =>
+    project.before.text(join(folder, "package.json"))?.includes(`"${library}"`) ||
+    project.before.kind(join(folder, "node_modules", library));
+  return (
+    !before.resolver.resolve(origin, text) &&
+    !after.resolver.resolve(path, text) &&
+    !ancestry(dirname(origin)).some(has)
+  );
+}
+
+export async function followPaths(job: Job, scriptsOf: (view: View) => Scripts): Promise<void> {
+  const { project, files, suspects } = job;
   for (const path of suspects.filter((one) => /^(?:[tj]sconfig.*|package)\.json$/.test(basename(one)))) {
     const origin = project.followedFrom(path);
     if (origin) followAliases(project, path, origin);
   }
   const sides = { project, before: scriptsOf(project.before), after: scriptsOf(project.after) };
-  const paths = new Set(suspects);
-  // `.` and `..` reach an index without naming it.
-  for (const { from } of files.filter(
-    ({ from }) => stemOf(from) === "index" && project.followed(dirname(from)) === dirname(from),
-  ))
-    for (const path of await project.filesBelow(dirname(from)))
-      if (/["'`][./]+["'`]/.test(project.before.text(path) ?? "")) paths.add(project.moved(path));
+  const leaving = files.map(({ from }) => from).filter((from) => project.followed(dirname(from)) === dirname(from));
+  const paths = new Set([...suspects, ...(await namelessImporters(project, leaving))]);
   for (const path of paths) {
     await project.pause();
     const [origin, script] = [project.followedFrom(path), sides.after.read(path)];
@@ -110,6 +139,7 @@ export async function followPaths(
         const wasThere = sides.before.read(origin)?.specifiers.some(({ text }) => text === specifier.text);
         if (!wasThere || sides.after.target(script, { specifier })) return [];
       }
+      if (isUnknownAlias(sides, job, path, origin, specifier.text)) project.flag(path, specifier.from);
       return replacement(specifier, respell(sides, origin, path, specifier));
     });
     project.edit(path, edits);

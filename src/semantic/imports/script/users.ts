@@ -172,3 +172,43 @@ export function repointUser(relocation: Relocation, script: Script): void {
     }
   }
 }
+
+/** A name that an end of a move newly exports may meet its namesake in a file that stars both. That file keeps the old one. */
+export function untangleStars(relocation: Relocation, script: Script): void {
+  const { project, before, after } = relocation;
+  const stars = script.links.filter(({ local }) => local === "*");
+  const origin = project.origin(script.path) ?? "";
+  for (const star of stars) {
+    const path = after.target(script, star)?.path ?? "";
+    const isEnd = relocation.shipments.some(
+      ({ source, destination }) => source.path === path || destination.path === path,
+    );
+    for (const name of isEnd ? relocation.editor(after.read(path) as Script).exportedNames : []) {
+      const gave = (other: Link) =>
+        before.exported(project.origin(after.target(script, other)?.path ?? "") ?? "", name);
+      const rival = gave(star) ? undefined : stars.find(gave);
+      const meaning = before.exported(origin, name);
+      const editor = relocation.editor(script);
+      if (
+        !rival ||
+        !meaning ||
+        editor.isExported(name) ||
+        relocation.shipmentOf({ ...meaning, path: project.moved(meaning.path) })
+      )
+        continue;
+      const isType =
+        before
+          .read(meaning.path)
+          ?.declaring(meaning.name)
+          .every((unit) => unit.isType) ?? false;
+      editor.take({
+        form: "export",
+        imported: name,
+        local: name,
+        isType,
+        near: rival.statement,
+        specifier: rival.specifier.text,
+      });
+    }
+  }
+}
