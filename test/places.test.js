@@ -157,6 +157,12 @@ describe("text at a name", () => {
   python("a decorator stays with it", CLASS, put("#two-", "@cached"), CLASS.replace("    def two", "    @cached\n$&"));
   python("a number takes it as sent", CLASS, put(":6+", "x = 1"), `${CLASS}x = 1\n`);
   script(
+    "a private method is no comment",
+    "class A {\n  #a() {\n    b();\n  }\n}\n",
+    put("#A.#a", "#a() {\n  c();\n}"),
+    "class A {\n  #a() {\n    c();\n  }\n}\n",
+  );
+  script(
     "constants stay a run",
     "const a = 1;\n\nfunction f() {}\n",
     put("#a+", "const b = 2;"),

@@ -3,7 +3,7 @@ import { exceptRetyped } from "../locate/matchers/shift.js";
 import type { Located } from "../locate/part.js";
 import { fixedInNewText, shiftingOf } from "../syntax/shifting.js";
 import type { Declaration } from "../syntax/types.js";
-import { CLOSES_BLOCK, IS_REMARK, indentOf, indentUnit, isBlank, OPENS_BLOCK, reindent } from "../text/indent.js";
+import { CLOSES_BLOCK, indentOf, indentUnit, isBlank, OPENS_BLOCK, reindent } from "../text/indent.js";
 import { splitLines, type Text } from "../text/text.js";
 
 const DECORATES = /^\s*(?:@|#\[|\[\w.*\]\s*$)/;
@@ -15,10 +15,15 @@ const linesIn = (text: Text, start: number, end: number) => {
 };
 
 /** Whether only the first line lacks its indentation, as when the sender began at its first word. */
-function lacksFirstIndent([first = "", ...rest]: readonly string[], old: readonly string[], depth: string): boolean {
-  const indents = rest.filter((line) => !IS_REMARK.test(line)).map(indentOf);
+function lacksFirstIndent(
+  [first = "", ...rest]: readonly string[],
+  old: readonly string[],
+  depth: string,
+  remark: RegExp,
+): boolean {
+  const indents = rest.filter((line) => !remark.test(line)).map(indentOf);
   if (indentOf(first) !== "" || indents.length === 0 || !indents.every((one) => one.startsWith(depth))) return false;
-  if (DECORATES.test(first) || IS_REMARK.test(first)) return true;
+  if (DECORATES.test(first) || remark.test(first)) return true;
   if (CLOSES_BLOCK.test(rest.at(-1) ?? "")) return indents.at(-1) === depth && indentOf(old.at(-1) ?? "") === depth;
   const body = old.map(indentOf).find((one) => one.length > depth.length);
   return /:\s*$/.test(first) && indents[0] === body;
@@ -31,10 +36,10 @@ export function atDepthOf(
   text: Text,
   name: string,
 ): string {
-  const { flat, rigid } = shiftingOf(name, text);
+  const { flat, rigid, remark } = shiftingOf(name, text);
   const depth = indentOf(text.line(declaration.start));
   const lines = splitLines(sent);
-  const head = lines.find((line) => !isBlank(line) && !IS_REMARK.test(line)) ?? lines.find((line) => !isBlank(line));
+  const head = lines.find((line) => !isBlank(line) && !remark.test(line)) ?? lines.find((line) => !isBlank(line));
   const opening = lines.find((line) => !isBlank(line));
   if (flat || head === undefined || opening === undefined) return sent;
   const replaced = linesIn(text, declaration.docStart, declaration.end);
@@ -43,7 +48,7 @@ export function atDepthOf(
   if (margin === depth && (head === opening || old.includes(opening) || indentOf(opening) !== "")) return sent;
   const inString = fixedInNewText(name, text, sent);
   const code = lines.filter((line, row) => !inString[row] && !isBlank(line));
-  if (lacksFirstIndent(code, old, depth)) return lines.with(lines.indexOf(opening), depth + opening).join("");
+  if (lacksFirstIndent(code, old, depth, remark)) return lines.with(lines.indexOf(opening), depth + opening).join("");
 
   const unit = indentUnit(code);
   const ownUnit = depth.includes("\t") ? "\t" : (indentUnit(old) ?? depth);
@@ -57,7 +62,7 @@ export function atDepthOf(
   );
   // A directive or a comment that stood left of the declaration stays there.
   const outliers = new Set(
-    old.filter((line) => !line.startsWith(depth) && IS_REMARK.test(line)).map((line) => line.trimEnd()),
+    old.filter((line) => !line.startsWith(depth) && remark.test(line)).map((line) => line.trimEnd()),
   );
   const stays = (line: string, row: number) =>
     fixed[row] || outliers.has(line.trimEnd()) || (isBlank(line) && !(rigid && line.startsWith(`${margin} `)));
@@ -118,7 +123,9 @@ export function spacedBeside(
   const step = side === "before" ? -1 : 1;
   const ending = lines.at(-1) ?? "";
   const belongsToIt =
-    kind !== "section" && step < 0 && (IS_REMARK.test(ending) || DECORATES.test(ending) || /\*\/\s*$/.test(ending));
+    kind !== "section" &&
+    step < 0 &&
+    (shiftingOf(name, text).remark.test(ending) || DECORATES.test(ending) || /\*\/\s*$/.test(ending));
   const continuesList =
     kind === "section" &&
     step > 0 &&

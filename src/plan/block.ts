@@ -1,7 +1,7 @@
 // The whole lines that a wrap or a move works on, and how they are shifted.
 import { refuse } from "../problem.js";
 import { fixedInNewText, fixedLines, type Shifting, shiftingOf } from "../syntax/shifting.js";
-import { IS_REMARK, indentOf, indentUnit, indentUnitNear, isBlank, reindent } from "../text/indent.js";
+import { indentOf, indentUnit, indentUnitNear, isBlank, reindent } from "../text/indent.js";
 import type { Span } from "../text/splice.js";
 import { splitLines, type Text, withEnding } from "../text/text.js";
 import type { Site, Target } from "./actions/action.js";
@@ -34,10 +34,10 @@ export interface Block {
 function linesOf(
   all: readonly string[],
   inString: readonly boolean[],
-  { rigid }: Shifting,
+  { rigid, remark }: Shifting,
 ): Pick<Block, "lines" | "indent"> {
   const free = all.filter((line, row) => !isBlank(line) && !inString[row]);
-  const code = free.filter((line) => !IS_REMARK.test(line));
+  const code = free.filter((line) => !remark.test(line));
   const indents = (code.length > 0 ? code : free).map(indentOf);
   const indent = indents.reduce((least, one) => (one.length < least.length ? one : least), indents[0] ?? "");
   // In a block scalar, spaces alone on a line can be content.

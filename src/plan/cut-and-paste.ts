@@ -1,5 +1,5 @@
 // Takes a block out of its place and puts it in another, with the blank lines right at both.
-import { CLOSES_BLOCK, IS_REMARK, indentOf, isBlank, OPENS_BLOCK, STARTS_CLAUSE } from "../text/indent.js";
+import { CLOSES_BLOCK, indentOf, isBlank, OPENS_BLOCK, STARTS_CLAUSE } from "../text/indent.js";
 import { NO_BYTES, type Splice } from "../text/splice.js";
 import { type Text, withEnding } from "../text/text.js";
 import { type Block, shiftBlock } from "./block.js";
@@ -33,6 +33,7 @@ export function cutBlock({ text, span, indent }: Block): Splice[] {
 export interface Landing {
   readonly text: Text;
   readonly offset: number;
+  readonly remark: RegExp;
   /** Known when the gap is named by a declaration or is the file's end. */
   readonly indent: string | undefined;
   /** False in prose, where indentation is content. */
@@ -44,16 +45,16 @@ export interface Landing {
 }
 
 /** The lines of code on one side of an offset, nearest first. */
-function* codeAround(text: Text, offset: number, step: -1 | 1): Generator<string> {
+function* codeAround({ text, offset, remark }: Landing, step: -1 | 1): Generator<string> {
   for (let line = text.lineAt(offset) + Math.min(step, 0); text.hasLine(line); line += step) {
     const content = text.line(line);
-    if (!isBlank(content) && !IS_REMARK.test(content)) yield content;
+    if (!isBlank(content) && !remark.test(content)) yield content;
   }
 }
 
 /** Whether a line above the gap stands at this level, with none further left since. */
-function isLevelOpen({ text, offset }: Landing, indent: string): boolean {
-  for (const line of codeAround(text, offset, -1)) {
+function isLevelOpen(landing: Landing, indent: string): boolean {
+  for (const line of codeAround(landing, -1)) {
     if (indentOf(line).length <= indent.length) return indentOf(line) === indent;
   }
   return false;
@@ -61,7 +62,7 @@ function isLevelOpen({ text, offset }: Landing, indent: string): boolean {
 
 function indentAt(landing: Landing, block: Block, unit: string): string {
   const { text, offset, spacing } = landing;
-  const [[above], [below = ""]] = [codeAround(text, offset, -1), codeAround(text, offset, 1)];
+  const [[above], [below = ""]] = [codeAround(landing, -1), codeAround(landing, 1)];
   const [previous, next] = [indentOf(above ?? ""), indentOf(below)];
   if (above === undefined || next.length > previous.length) return next;
   if (OPENS_BLOCK.test(above)) return previous + unit;

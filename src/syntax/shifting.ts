@@ -15,11 +15,17 @@ export interface Shifting {
   readonly offside: boolean;
   /** Its strings are known, not guessed at. */
   readonly knowsStrings: boolean;
+  /** Matches a comment or a directive, whose indentation says nothing of the code's. */
+  readonly remark: RegExp;
 }
 
 const LEXICONS = { ...lexicons };
 const FLAT = /\.(?:md|markdown|mdx|mk|mak)$|(?:^|[\\/])(?:gnu)?makefile(?:\.\w+)?$/i;
 const RIGID = /\.ya?ml$/i;
+const SLASH_REMARK = /^\s*(?:\/\/|\/\*|\*[ /]|<!--)/;
+const ANY_REMARK = /^\s*(?:\/\/|\/\*|\*[ /]|#(?![[!])|-- )/;
+/** In these, `#` starts a private member or a selector. */
+const HASH_IS_CODE = new Set(["TYPESCRIPT", "JSX", "CSS", "SCSS"]);
 /** These lexicons serve several languages, each of which has strings of its own. */
 const PARTIAL = new Set(["HASH_COMMENTED", "SQL"]);
 
@@ -27,7 +33,8 @@ export function shiftingOf(name: string, text?: Text): Shifting {
   const { lexicon, format } = languageOf(name, text);
   const [flat, rigid] = [FLAT.test(name), RIGID.test(name)];
   const knowsStrings = flat || rigid || (lexicon ? !PARTIAL.has(lexicon) : format !== undefined);
-  return { flat, rigid, offside: flat || rigid || lexicon === "PYTHON", knowsStrings };
+  const remark = (lexicon ? HASH_IS_CODE.has(lexicon) : format && !flat && !rigid) ? SLASH_REMARK : ANY_REMARK;
+  return { flat, rigid, remark, offside: flat || rigid || lexicon === "PYTHON", knowsStrings };
 }
 
 const HEREDOC = /<<[-~]?["'`]?([A-Za-z_]\w*)/;

@@ -8,8 +8,6 @@ export const isBlank = (line: string): boolean => !/\S/.test(line);
 export const OPENS_BLOCK = /(?:[{([:]|=>|\b(?:do|then|else)|^\s*<[a-z][^/]*>)\s*$/i;
 export const CLOSES_BLOCK = /^\s*(?:[})\]]|<\/|(?:end|fi|done|esac)\b)/;
 export const STARTS_CLAUSE = /^\s*(?:else|elif|elsif|except|finally|rescue|ensure)\b/;
-/** A comment or a directive, whose indentation says nothing of the code's. */
-export const IS_REMARK = /^\s*(?:\/\/|\/\*|\*[ /]|#(?![[!])|-- )/;
 
 export const widthOf = (indent: string, tabWidth: number): number =>
   indent.replaceAll("\t", " ".repeat(tabWidth)).length;

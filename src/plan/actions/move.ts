@@ -2,6 +2,7 @@
 // arrive wrapped, and `new_string` takes their place: together, that extracts a function.
 import { problemsOf, Refusal, refuse } from "../../problem.js";
 import { isCode } from "../../syntax/languages.js";
+import { shiftingOf } from "../../syntax/shifting.js";
 import { indentOf, indentUnitNear } from "../../text/indent.js";
 import { onePlace } from "../anywhere.js";
 import { usualSpacing } from "../at-name.js";
@@ -40,12 +41,13 @@ async function move(source: Target, action: Move, site: Site): Promise<void> {
   };
   if (!isSameFile) source.draft.original.checkPortable(block.text.slice(block.span.from, block.span.to));
   if (!isSameFile && !action.keep_imports) noteTransfer(source, file, site);
+  const { remark } = shiftingOf(file.path);
   const reindents = isCode(file.path);
   const isAtAnEnd = !place.part || (place.part.kind === "lines" && place.part.end === 0);
   if (isAtAnEnd && !tree.find(file)) {
     const fill = (blank: Draft) =>
       blank.apply([
-        pasteBlock(block, { text: blank.text, offset: 0, indent: "", reindents, unit: undefined, spacing: 0 }),
+        pasteBlock(block, { text: blank.text, offset: 0, indent: "", reindents, remark, unit: undefined, spacing: 0 }),
       ]);
     tree.create(file, site.place.encoding, fill);
     return cut();
@@ -81,6 +83,7 @@ async function move(source: Target, action: Move, site: Site): Promise<void> {
     offset,
     indent: gap.declaration ? indentOf(draft.original.text.line(gap.declaration.start)) : place.part ? undefined : "",
     reindents,
+    remark,
     unit: isSameFile ? block.unit : indentUnitNear(draft.original.text, claimed.from),
     spacing: spacing > 0 && hadTwoBlankAbove(lines) ? 2 : spacing,
   });
