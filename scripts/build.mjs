@@ -17,6 +17,7 @@ const VENDORS = {
   yaml: 'export * from "yaml";',
   "markdown-it": 'import MarkdownIt from "markdown-it"; module.exports = MarkdownIt;',
   htmlparser2: 'export { Tokenizer } from "htmlparser2";',
+  "toml-eslint-parser": 'export { ParseError, parseTOML } from "toml-eslint-parser";',
   "smol-toml": 'export * from "smol-toml";',
 };
 

@@ -84,6 +84,19 @@ export interface ProblemDetails {
   no_function: { line: number };
   no_tag: { line: number };
   shares_line: { line: number };
+  shared_declaration: { start: number; end: number };
+  needs_key: object;
+  unparsed: { line: number };
+  not_a_value: { text: string; format: string };
+  key_or_value: { path: string };
+  /** Two ways to spell a new key's path. */
+  dotted_key: { flat: string; nested: string };
+  holds_no_keys: { path: string; flat: string | undefined };
+  no_item: { name: string; next: number };
+  needs_table: object;
+  /** A YAML alias or merge gives `path` the value at `source`. */
+  shared_value: { path: string; source: string };
+  anchor_in_use: { anchor: string; line: number };
   overlap: { other: number | undefined };
 
   move_name_taken: { name: string; at: string };

@@ -137,6 +137,13 @@ export const TOOL_COMMANDS = {
     flags: [...FILE, ...CONTENT, VERSION, ...WRITING],
     input: withContent,
   },
+  set: {
+    tool: "multi_read_edit",
+    operands: "<address> <value>",
+    flags: [VERSION, ...WRITING],
+    // Here an empty value is no blank field, but the empty string.
+    input: (values, [file_path, value]) => ({ ...values, operations: [{ file_path, set: value || '""' }] }),
+  },
   edit: { tool: "multi_read_edit", operands: "<batch>", flags: WRITING, input: batchInput },
   move: {
     tool: "multi_read_edit",

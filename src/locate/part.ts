@@ -1,4 +1,5 @@
 import { refuse } from "../problem.js";
+import { pathOf } from "../syntax/keys/path.js";
 import type { Declaration, Structure } from "../syntax/types.js";
 import { excerptAt } from "../text/excerpt.js";
 import type { LineRange, Text } from "../text/text.js";
@@ -32,13 +33,14 @@ function only(
   found: readonly Located[],
   count: number,
   { name, text }: Subject,
-  named?: (one: Located) => boolean,
+  uniqueName?: (one: Located) => string | undefined,
 ): Located {
   if (count === 1) return found[0] as Located;
-  const candidates = found.slice(0, MOST_CANDIDATES).map((one) => ({
-    address: named?.(one) ? `${name}#${one.declaration?.name}` : linesAddress(name, one),
-    text: excerptAt(text, text.lineStart(one.start)).text.trim(),
-  }));
+  const candidates = found.slice(0, MOST_CANDIDATES).map((one) => {
+    const own = uniqueName?.(one);
+    const address = own === undefined ? linesAddress(name, one) : `${name}#${own}`;
+    return { address, text: excerptAt(text, text.lineStart(one.start)).text.trim() };
+  });
   return refuse({ code: "ambiguous", count, candidates });
 }
 
@@ -53,9 +55,9 @@ function findMarker(marker: string, subject: Subject): Located {
   return count === 0 ? refuse({ code: "no_marker", marker }) : only(found, count, subject);
 }
 
-async function findDeclaration(kind: Part["kind"], name: string, subject: Subject): Promise<Located> {
+async function findDeclaration(kind: Part["kind"], name: string, subject: Subject, use: Use): Promise<Located> {
   const structure = await subject.structure();
-  let found = kind === "tag" ? structure.findTags(name) : structure.find(name);
+  let found = kind === "tag" ? structure.findTags(name) : structure.find(name, use !== "read");
   if (kind === "function") {
     const isFunction = (one: Declaration) => one.kind === kind;
     const nested = () => structure.outline().filter((one) => isFunction(one) && one.name.endsWith(`.${name}`));
@@ -63,16 +65,23 @@ async function findDeclaration(kind: Part["kind"], name: string, subject: Subjec
     if (functions.length > 0) found = functions;
   }
   if (found.length === 0) {
+    const error = structure.keys()?.errorAt();
+    if (error !== undefined) refuse({ code: "unparsed", line: subject.text.positions.lineAt(error) });
     const names = structure.outline().map((one) => one.name);
     const lastPart = (qualified: string) => qualified.slice(qualified.lastIndexOf(".") + 1);
     const close = nearestNames(lastPart(name), names.map(lastPart));
-    const near = close.flatMap((part) => names.filter((one) => lastPart(one) === part));
+    const alike = use === "read" ? [] : structure.find(name).map((one) => one.name);
+    const near = alike.length > 0 ? alike : close.flatMap((part) => names.filter((one) => lastPart(one) === part));
     refuse({ code: "no_symbol", name, near: [...new Set(near)].slice(0, 5), hasNames: names.length > 0 });
   }
   const located = found.map((declaration) => ({ start: declaration.start, end: declaration.end, declaration }));
-  const hasOwnName = ({ declaration }: Located) =>
-    kind !== "tag" && structure.find(declaration?.name ?? "").length === 1;
-  return only(located, located.length, subject, hasOwnName);
+  const uniqueName = ({ declaration }: Located) => {
+    const spellings = declaration?.member
+      ? [pathOf(declaration.member), pathOf(declaration.member, true)]
+      : [declaration?.name ?? ""];
+    return kind === "tag" ? undefined : spellings.find((one) => structure.find(one, true).length === 1);
+  };
+  return only(located, located.length, subject, uniqueName);
 }
 
 type Use = "read" | "edit" | "gap";
@@ -104,7 +113,7 @@ export async function locatePart(part: Part, subject: Subject, use: Use): Promis
   }
   const imports = part.kind === "symbol" && part.name === "imports" ? await findImports(subject, use) : undefined;
   if (imports) return imports;
-  if (part.kind !== "lines") return findDeclaration(part.kind, part.name, subject);
+  if (part.kind !== "lines") return findDeclaration(part.kind, part.name, subject, use);
   const { text } = subject;
   if (part.skip !== undefined && use !== "read") refuse({ code: "needs_lines" });
   if (use === "gap" && part.start === 0 && part.end === 0) return { start: 0, end: 0 };

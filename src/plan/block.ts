@@ -7,6 +7,7 @@ import { splitLines, type Text, withEnding } from "../text/text.js";
 import type { Site, Target } from "./actions/action.js";
 import { follow, type Region } from "./region.js";
 import { terminated } from "./replace-lines.js";
+import { refuseShared } from "./shared-names.js";
 
 /** How much text on each side of a block, or of its new place, is looked at for blank lines and indentation. */
 export const SURROUNDING_BYTES = 2048;
@@ -90,6 +91,7 @@ export async function takeBlock(
 ): Promise<{ block: Block; region: Region; claimed: Span }> {
   const { declaration, end } = located;
   if (end < located.start) refuse({ code: "needs_lines" });
+  if (declaration?.shared) refuseShared(draft.original.text, declaration.shared);
   if (declaration?.inline) refuse({ code: "shares_line", line: located.start });
   const claimed = draft.claim({ start: declaration?.docStart ?? located.start, end }, index);
   const region = draft.around(claimed, SURROUNDING_BYTES);

@@ -19,6 +19,8 @@ import { findThrough, placeIn, type Region, regionOf } from "./region.js";
 /** Something about an edit that its caller could not know. */
 export type Note =
   | { readonly kind: "tolerance"; readonly tolerances: readonly Tolerance[] }
+  /** The whole name of what a shorter one was taken for. */
+  | { readonly kind: "full_name"; readonly name: string }
   | { readonly kind: "replaced"; readonly count: number }
   /** The `count` lines from `line` on are the same as those just above them. */
   | { readonly kind: "repeats"; readonly line: number; readonly count: number }

@@ -28,6 +28,8 @@ export interface Operation extends Spelling {
   extract?: boolean;
   /** Writes the text exactly as sent, line endings too. */
   literal?: boolean;
+  /** A key's new value: text in the file's own syntax, or the value itself. */
+  set?: string | number | boolean | readonly unknown[] | Readonly<Record<string, unknown>>;
   wrap?: [head: string, tail: string];
   move_to?: string;
   rename_to?: string;
@@ -54,4 +56,5 @@ export interface Step extends Operation {
 
 export type Field = keyof Operation;
 
-export const has = (step: Step, field: Field): boolean => step[field] !== undefined && step[field] !== false;
+export const has = (step: Step, field: Field): boolean =>
+  step[field] !== undefined && (step[field] !== false || field === "set");

@@ -2,6 +2,7 @@
 import { type Address, parseAddress, withSpelling } from "../locate/address.js";
 import { type Located, locatePart } from "../locate/part.js";
 import { type Missed, refuse } from "../problem.js";
+import type { Declaration } from "../syntax/types.js";
 import type { Draft } from "./draft.js";
 import type { FileRef, Files } from "./files.js";
 import { carryIndexes, checkUnchanged } from "./held.js";
@@ -107,6 +108,12 @@ export interface Lookup {
   readonly matches?: boolean;
 }
 
+const isShortFor = (sent: string, { kind, name }: Declaration) =>
+  kind !== "key" &&
+  kind !== "section" &&
+  name.split(".").length > sent.split(/\.|::|#|->/).length &&
+  name.endsWith(sent.split(/\W/).at(-1) ?? "");
+
 /** The original lines that a place names. A gap has no lines, and keeps the declaration that it follows. */
 export async function locate(
   place: Place,
@@ -134,8 +141,10 @@ export async function locate(
   const isFixed = part.kind === "lines" && part.end !== "auto";
   if (holding && !gap && !isFixed && lookup.use === "edit" && (version !== undefined || !lookup.matches))
     await checkUnchanged(located, holding, part.kind === "symbol" ? part.name : undefined);
-  if (!gap) return located;
   const { declaration } = located;
+  if (lookup.use === "edit" && declaration && part.kind !== "lines" && isShortFor(part.name, declaration))
+    draft.notes.push({ kind: "full_name", name: declaration.name });
+  if (!gap) return located;
   if (declaration?.inline && !declaration.member) refuse({ code: "shares_line", line: located.end });
   const end = gap === "before" ? (declaration?.docStart ?? located.start) - 1 : located.end;
   return { start: end + 1, end, declaration, imports: located.imports, side: gap };

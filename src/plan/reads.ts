@@ -14,6 +14,8 @@ export interface Excerpt {
   readonly symbol?: string;
   /** How many bytes of a lone line to leave out. */
   readonly skip?: number;
+  /** The byte of a lone line at which to stop. */
+  readonly until?: number;
   readonly outline?: boolean;
   /** The lines to prefer when the whole file is too large. */
   readonly focus?: LineRange;

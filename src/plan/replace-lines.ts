@@ -10,7 +10,7 @@ import { type LineRange, withEnding } from "../text/text.js";
 import { atDepthOf, firstReplaced, spacedBeside } from "./at-name.js";
 import type { Draft } from "./draft.js";
 import { guardText } from "./guards.js";
-import { mendCommasLater, writeMember } from "./json-member.js";
+import { writeShared } from "./shared-names.js";
 
 export interface LineEdit {
   readonly name: string;
@@ -70,12 +70,9 @@ export function replaceLines(draft: Draft, located: Located, sent: string, edit:
   const range = isReplaced ? { ...located, start: firstReplaced(declaration, sent, text) } : located;
   const lines = newLines(draft, range, sent, edit);
 
-  if (declaration && writeMember(draft, declaration, sent, side)) return;
-  if (declaration?.inline) {
+  if (declaration?.shared && !side) writeShared(draft, declaration.shared, lines.toString());
+  else if (declaration?.inline) {
     const span = sent === "" ? withSeparator(text.string, declaration.inline) : declaration.inline;
     draft.replace(text.positions.byteSpan(span), Buffer.from(lines.toString().trim()));
-    return;
-  }
-  draft.replace(draft.claim(range, edit.index), lines);
-  if (declaration) mendCommasLater(draft, text.span(range), declaration);
+  } else draft.replace(draft.claim(range, edit.index), lines);
 }

@@ -20,6 +20,8 @@ function describeNote(note: Note, style: Style): string {
       const lines = (start: number) => (note.count === 1 ? `${start}` : `${start}-${start + note.count - 1}`);
       return words.repeats(lines(note.line - note.count), lines(note.line));
     }
+    case "full_name":
+      return `#${shownName(note.name)}`;
     case "unescaped":
       return words.unescaped;
     case "cut_off_chip":

@@ -107,7 +107,7 @@ export async function pageText(
     return [view({ outline: items, next: next === undefined ? undefined : from(next) }), size];
   }
   if (read.range && start === end) {
-    const { shown, reached } = pieceOfLine(text, start, budget - FRAME.line, read.skip);
+    const { shown, reached } = pieceOfLine(text, start, budget - FRAME.line, read.skip, read.until);
     return [
       view({ lines: [shown], next: reached ? `${file.name}:${start}@${reached}` : undefined }),
       sizeOf(shown) + FRAME.line,

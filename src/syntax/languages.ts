@@ -69,6 +69,7 @@ const LANGUAGES: readonly Language[] = [
   { files: "svelte", format: markup("svelte"), flavour: "svelte" },
   { files: "json jsonc ipynb geojson webmanifest code-workspace babelrc swcrc", format: async () => (await import("./formats/json.js")).reader, anySize: true },
   { files: "yaml yml", lexicon: "HASH_COMMENTED", format: async () => (await import("./formats/yaml.js")).reader },
+  { files: "toml pipfile", lexicon: "TOML", format: async () => (await import("./formats/toml.js")).reader },
   { files: "md markdown mdx", format: async () => (await import("./formats/markdown.js")).reader, anySize: true, unchecked: true, prose: true },
 
   { files: "kt kts", lexicon: "KOTLIN", style: "keyword" },
@@ -84,7 +85,6 @@ const LANGUAGES: readonly Language[] = [
   { files: "lua", lexicon: "LUA", style: "ended" },
   { files: "ex exs", lexicon: "ELIXIR", style: "ended" },
   { files: "tf tfvars hcl", lexicon: "HCL", style: "labelled" },
-  { files: "toml", lexicon: "TOML" },
   { files: "sql", lexicon: "SQL", unchecked: true },
   { files: "zsh zshrc ksh", interpreters: /^[zk]sh$/, lexicon: "SHELL", style: "shell", unchecked: true },
   { files: "pl pm r ps1 psm1 graphql gql nix cmake", interpreters: /^perl/, lexicon: "HASH_COMMENTED", style: "mixed", unchecked: true },

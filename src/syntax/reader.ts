@@ -1,5 +1,6 @@
 import type { Text } from "../text/text.js";
 import type { Matching, Pair } from "./brackets/delimiters.js";
+import type { KeyTree } from "./keys/tree.js";
 import type { Trees } from "./tree-sitter/trees.js";
 import type { Declaration, DeclarationKind, StringSpan, SyntaxEdit, SyntaxIssue } from "./types.js";
 
@@ -22,6 +23,14 @@ export interface Definition extends StringSpan {
   /** Part of a larger statement, even when it has its lines to itself. */
   readonly partial?: boolean;
   readonly member?: Declaration["member"];
+  readonly shared?: Declaration["shared"];
+}
+
+/** A definition with each of its spans carried into another text. */
+export function moved(definition: Definition, carry: (span: StringSpan) => StringSpan): Definition {
+  const { shared: old } = definition;
+  const shared = old && { ...old, statement: carry(old.statement), parts: old.parts.map(carry), own: carry(old.own) };
+  return { ...definition, ...carry({ from: definition.from, to: definition.to }), shared };
 }
 
 export interface Definitions {
@@ -33,6 +42,8 @@ export interface Definitions {
 /** One version of a file, as its reader sees it. Each part is worked out when asked for. */
 export interface Analysis {
   definitions(): Definitions;
+  /** Only for JSON, YAML and TOML. */
+  keys?(): KeyTree;
   delimiters(): Matching;
   /** Tag pairs, where they are not among the delimiters that must balance. */
   elements?(): readonly Pair[];

@@ -1,8 +1,11 @@
 import type { LineRange, Text } from "../text/text.js";
 import { faultsOf, type Mark, type Pair } from "./brackets/delimiters.js";
-import { nameFinder } from "./outline/find.js";
+import { followPath } from "./keys/path.js";
+import { lineage, type Member } from "./keys/tree.js";
+import { type Match, nameFinder } from "./outline/find.js";
 import { Layout } from "./outline/layout.js";
 import { type Named, nest } from "./outline/nesting.js";
+import { sharedSelector } from "./outline/selectors.js";
 import { type Analysis, once } from "./reader.js";
 import { spanAt } from "./spans.js";
 import type { Delimiter, StringSpan, Structure } from "./types.js";
@@ -13,9 +16,9 @@ const spanOf = ({ open, to }: Pair): StringSpan => ({ from: open.from, to });
 export function structureOf(text: Text, analysis: Analysis): Structure {
   const { string: source, positions } = text;
   const found = once(() => analysis.definitions());
-  const nesting = once(() => nest(found().definitions));
+  const nesting = once(() => nest(source, found()));
   const finder = once(() => nameFinder(nesting().named));
-  const layout = once(() => new Layout(text, found().comments));
+  const layout = once(() => new Layout(text, (analysis.keys?.() ?? found()).comments));
   const delimiters = once(() => analysis.delimiters());
   const elements = once(() => analysis.elements?.() ?? delimiters().pairs.filter(({ open }) => open.tag !== undefined));
   const strings = once(() => analysis.strings());
@@ -39,6 +42,27 @@ export function structureOf(text: Text, analysis: Analysis): Structure {
     const declaration = layout().declare(definition, name.whole, depth);
     return { ...declaration, end: endWithHeredoc(declaration.end) };
   };
+  const declareMatch = ({ named, alias }: Match) => {
+    const { definition } = named;
+    const shared = definition.kind === "rule" && alias !== undefined && sharedSelector(source, definition, alias);
+    return { ...declare(named), ...(shared && { shared }) };
+  };
+  const declareMember = (member: Member) => {
+    const names = lineage(member)
+      .map(({ name }) => name)
+      .slice(1);
+    return layout().declare(
+      { kind: "key", from: member.from, to: member.to, member },
+      names.join("."),
+      names.length - 1,
+    );
+  };
+  /** Of a table in several pieces, the one with its header stands for it. */
+  const findKeys = (path: string) =>
+    followPath(analysis.keys?.().roots ?? [], path)
+      .filter(({ rest, pieces }) => rest === "" && pieces[0].parent)
+      .flatMap(({ pieces }) => pieces.find(({ form, head, from }) => form === "table" && head > from) ?? pieces)
+      .map(declareMember);
   const delimiter = ({ token, from }: Pick<Mark, "token" | "from">): Delimiter => ({
     token,
     ...positions.placeAt(from),
@@ -60,7 +84,14 @@ export function structureOf(text: Text, analysis: Analysis): Structure {
         .map(declare),
     ),
 
-    find: (name) => finder()(name).map(declare),
+    find(name, strictly = false) {
+      const keys = findKeys(name);
+      return keys.length > 0 || (strictly && analysis.keys) ? keys : finder()(name, strictly).map(declareMatch);
+    },
+
+    keys: () => analysis.keys?.(),
+
+    declarationOf: declareMember,
 
     findTags(name) {
       const wanted = name.replace(/^<\/?|\/?>$/g, "");

@@ -72,11 +72,6 @@ export class Syntax {
     }
   }
 
-  /** Parses ahead of time, so that the next check of this file is incremental. */
-  async warm(path: string, text: Text): Promise<void> {
-    (await this.structure(path, text)).outline();
-  }
-
   close(): void {
     this.#structures.clear();
     this.#trees.close();

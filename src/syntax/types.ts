@@ -1,6 +1,7 @@
 import type { StringSpan } from "../text/positions.js";
 import type { Splice } from "../text/splice.js";
 import type { LineRange, Text } from "../text/text.js";
+import type { KeyTree, Member } from "./keys/tree.js";
 
 export type { StringSpan };
 
@@ -18,12 +19,23 @@ export interface Declaration extends LineRange {
   readonly docStart: number;
   /** Present only when other code shares its first or last line: exactly the declaration. */
   readonly inline?: StringSpan;
-  /** Present only on a member of a JSON object or array: the member without its comma, its value, and the commas around it. */
-  readonly member?: StringSpan & {
-    readonly value: StringSpan;
-    readonly commaBefore?: number;
-    readonly commaAfter?: number;
-  };
+  /** Present only on a key or an item of JSON, YAML or TOML. */
+  readonly member?: Member;
+  /** Present only when its statement also declares other names. */
+  readonly shared?: Shared;
+}
+
+/** One name's place in a statement that declares several. */
+export interface Shared {
+  readonly statement: StringSpan;
+  /** What is each name's alone, in source order. */
+  readonly parts: readonly StringSpan[];
+  readonly own: StringSpan;
+  /**
+   * `declarators` have a value each, as in `let a = 1, b = 2`. `names` have one between them, and any can be left out,
+   * as in `h1, h2 {}`. No part of a `tangle` can go without changing the others, as in `lo, hi = 1, 2`.
+   */
+  readonly form: "declarators" | "names" | "tangle";
 }
 
 export interface Enclosure extends LineRange {
@@ -64,8 +76,14 @@ export interface SyntaxCheck {
 export interface Structure {
   /** Every declaration worth listing, in source order. */
   outline(): readonly Declaration[];
-  /** What `file#name` can mean: by the whole qualified name if any has it, else by its last parts. */
-  find(name: string): readonly Declaration[];
+  /**
+   * What `file#name` can mean: by the whole qualified name if any has it, else by its last parts.
+   * `strictly`, as a write asks, a key's path starts at the top, and a heading is not taken for one that only looks like it.
+   */
+  find(name: string, strictly?: boolean): readonly Declaration[];
+  /** Only for JSON, YAML and TOML. */
+  keys(): KeyTree | undefined;
+  declarationOf(member: Member): Declaration;
   /** The elements with this tag name. */
   findTags(name: string): readonly Declaration[];
   /** The innermost function holding the line, else the innermost `{}` block. */

@@ -23,15 +23,23 @@ export function clipLine(text: Text, from: number, to: number, width = MAX_LINE_
   return (start > from ? clipMarker(start - from) : "") + kept + (rest > 0 ? clipMarker(rest) : "");
 }
 
-/** At most `size` bytes of a line, markers included, after its first `skip`; and how many bytes of it that reaches. */
-export function pieceOfLine(text: Text, line: number, size: number, skip = 0): { shown: string; reached?: number } {
+/** At most `size` bytes of a line, markers included, from byte `skip` to `until`; and how far that reaches, if not there. */
+export function pieceOfLine(
+  text: Text,
+  line: number,
+  size: number,
+  skip = 0,
+  until = Infinity,
+): { shown: string; reached?: number } {
   const first = text.lineStart(line);
   const last = text.endOfLine(first);
   let from = Math.min(first + skip, last);
   while (continuesCharacter(text.bytes[from])) from--;
   const lead = from > first ? clipMarker(from - first) : "";
-  if (last - from + Buffer.byteLength(lead) <= size) return { shown: lead + text.slice(from, last) };
-  let to = Math.min(last, from + Math.max(40, size - Buffer.byteLength(lead + clipMarker(last - first))));
+  const stop = Math.min(first + until, last);
+  const tail = stop < last ? clipMarker(last - stop) : "";
+  if (stop - from + Buffer.byteLength(lead + tail) <= size) return { shown: lead + text.slice(from, stop) + tail };
+  let to = Math.min(stop, from + Math.max(40, size - Buffer.byteLength(lead + clipMarker(last - first))));
   while (continuesCharacter(text.bytes[to])) to--;
   return { shown: lead + text.slice(from, to) + clipMarker(last - to), reached: to - first };
 }

@@ -36,6 +36,7 @@ function coerce(key: string, kind: Kind, value: unknown): unknown {
   const wrong = (expected: string) => refuse({ code: "wrong_type", key, expected });
   if (kind === "text") return typeof value === "string" ? value : wrong("string");
   if (value === "") return undefined;
+  if (kind === "value") return value;
   if (typeof kind !== "string") {
     const choice = String(value)
       .toLowerCase()

@@ -78,7 +78,9 @@ export function patchOperations(saved: readonly SavedOperation[], patches: reado
     const { sent, marks } = patched[index] ?? refuse({ code: "bad_index", count: saved.length });
     const given = canonical(patch, OPERATION_KEYS);
     const fields = isFilled(given)
-      ? Object.fromEntries(Object.entries(given).filter(([, value]) => !isBlank(value)))
+      ? Object.fromEntries(
+          Object.entries(given).filter(([key, value]) => (key === "set" ? value !== "" : !isBlank(value))),
+        )
       : given;
     const moved = PLACE_KEYS.some((key) => key in fields);
     patched[index] = skip

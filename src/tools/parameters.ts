@@ -30,6 +30,7 @@ export type Kind =
   | "list"
   | "end"
   | "target"
+  | "value"
   | readonly string[];
 
 export const KINDS: Record<Key, Kind> = {
@@ -53,6 +54,7 @@ export const KINDS: Record<Key, Kind> = {
   content: "text",
   extract: "boolean",
   literal: "boolean",
+  set: "value",
   wrap: "pair",
   move_to: "name",
   rename_to: "name",
@@ -166,6 +168,7 @@ export const OPERATION_KEYS = [
   "content",
   "extract",
   "literal",
+  "set",
   "wrap",
   "move_to",
   "rename_to",

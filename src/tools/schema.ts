@@ -22,6 +22,7 @@ const STRING = { type: "string" };
 const TYPES = {
   text: STRING,
   name: STRING,
+  value: STRING,
   integer: { type: "integer" },
   ordinal: { type: "integer" },
   end: { type: "integer" },

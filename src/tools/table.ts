@@ -90,7 +90,7 @@ export const TOOLS: Record<ToolName, Tool> = {
     accepts: BATCH_KEYS,
     advertises: "operations! preview include_content retry",
     items:
-      "file_path new_string old_string replace_all count word use_regex structural exclude content wrap move_to rename_to keep_imports delete viewed_code_id index",
+      "file_path new_string old_string replace_all count word use_regex structural exclude content set wrap move_to rename_to keep_imports delete viewed_code_id index",
     effect: "changes",
     core: true,
     run: editing.runList("operations", false),

@@ -23,11 +23,6 @@ describe("JSON", () => {
     expect(await find("a.jsonc", source, name)).toEqual(expected);
   });
 
-  test("a member knows its value and commas", async () => {
-    const [{ member }] = (await read("a.json", '{"a": 1, "b": [2], "c": 3}')).find("b");
-    expect(member).toEqual({ from: 9, to: 17, value: { from: 14, to: 17 }, commaBefore: 7, commaAfter: 17 });
-  });
-
   test("keys survive a missing comma", async () => {
     expect(await outline("a.json", lines("{", '"a": 1', '"b": 2', "}"))).toEqual(["a 2-2", "b 3-3"]);
   });

@@ -9,7 +9,6 @@ import { usualSpacing } from "../at-name.js";
 import { type Block, SURROUNDING_BYTES, takeBlock } from "../block.js";
 import { cutBlock, pasteBlock } from "../cut-and-paste.js";
 import type { Draft } from "../draft.js";
-import { mendCommasLater } from "../json-member.js";
 import { noteTransfer } from "../moves.js";
 import type { Operation } from "../operation.js";
 import { locate } from "../place.js";
@@ -72,8 +71,12 @@ async function move(source: Target, action: Move, site: Site): Promise<void> {
   if (!wrap && !left && (offset === own?.from || offset === own?.to)) return;
 
   const { declaration } = source.located;
-  if (declaration) mendCommasLater(source.draft, source.draft.original.text.span(source.located), declaration);
-  if (declaration?.member) mendCommasLater(draft, claimed, gap.declaration ?? declaration);
+  if (declaration?.member) {
+    const { KeyBatch } = await import("../keys/batch.js");
+    const [moved, neighbour = isSameFile ? moved : undefined] = [declaration.member, gap.declaration?.member];
+    KeyBatch.of(source.draft, source.file.name, moved.tree).wroteAt(taken, moved, true);
+    if (neighbour) KeyBatch.of(draft, file.name, neighbour.tree).wroteAt(claimed, neighbour, false);
+  }
   const named = declaration ?? gap.declaration;
   // Wrapped lines are taken for a new function.
   const kind = wrap && (named || !place.part) ? ({ kind: "function", start: 0, end: 0 } as const) : named;

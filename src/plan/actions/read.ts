@@ -1,17 +1,30 @@
 // An operation that asks for nothing else reads: the file as it was, or as the call leaves it if an earlier one edited it.
+
+import { MAX_LINE_CHARS } from "../../limits.js";
+import type { Located } from "../../locate/part.js";
 import { type Problem, problemsOf, Refusal, refuse } from "../../problem.js";
-import type { LineRange } from "../../text/text.js";
+import type { LineRange, Text } from "../../text/text.js";
+import type { Draft } from "../draft.js";
 import type { FileRef, Selection } from "../files.js";
 import { outlinesOf } from "../folder-outline.js";
 import type { Operation } from "../operation.js";
 import { locate } from "../place.js";
-import { windowOf } from "../reads.js";
+import { type Excerpt, windowOf } from "../reads.js";
 import { defineAction, isOnGlob, type Site } from "./action.js";
 
 type Window = Pick<Operation, "offset" | "limit" | "outline">;
 
 /** Less than a view's header takes, and than its text does unless that is shorter. */
 const LEAST_BYTES = { header: 100, text: 300 };
+
+/** A declaration on a line that is too long to show whole is read by itself. */
+function pieceOfLongLine(located: Located | undefined, draft: Draft, text: Text): Pick<Excerpt, "skip" | "until"> {
+  const inline = located?.declaration?.inline;
+  const span = inline && draft.find(draft.original.text.positions.byteSpan(inline));
+  if (!span) return {};
+  const start = text.startOfLine(span.from);
+  return text.endOfLine(span.from) - start > MAX_LINE_CHARS ? { skip: span.from - start, until: span.to - start } : {};
+}
 
 async function readFile(file: FileRef, window: Window, site: Site): Promise<void> {
   const { place } = site;
@@ -35,9 +48,16 @@ async function readFile(file: FileRef, window: Window, site: Site): Promise<void
         : located;
       range = { start, end: Math.min(end, text.lineCount) };
     }
-    const skip = place.part?.kind === "lines" ? place.part.skip : undefined;
+    const piece = place.part?.kind === "lines" ? { skip: place.part.skip } : pieceOfLongLine(located, draft, text);
     const symbol = located?.declaration?.name;
-    return { file, document, range: windowOf(range, window, text.lineCount), symbol, skip, outline: window.outline };
+    return {
+      file,
+      document,
+      range: windowOf(range, window, text.lineCount),
+      symbol,
+      ...piece,
+      outline: window.outline,
+    };
   });
 }
 

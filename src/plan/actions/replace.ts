@@ -14,12 +14,16 @@ export const replace = defineAction({
     const new_string = extract ? extractFence(action.new_string) : action.new_string;
     // With no lines named, `old` says where.
     if (old && isWholeFile(site)) return substitute.plan({ old_string: old, new_string, literal, force }, site);
-    const { file, draft, located } = await openTarget(action, site);
+    const target = await openTarget(action, site);
+    const { file, draft, located } = target;
     if (isWholeFile(site))
       return site.place.all
         ? write.plan({ content: new_string, literal, force }, site)
         : refuse({ code: "needs_address" });
-    replaceLines(draft, located, new_string, { name: file.name, index: site.index, literal, force });
+    const edit = { name: file.name, index: site.index, literal, force };
+    const member = located.declaration?.member;
+    if (member) await (await import("../keys/write.js")).writeKey(target, member, new_string, edit, site);
+    else replaceLines(draft, located, new_string, edit);
   },
 });
 

@@ -8,6 +8,7 @@ import { read } from "./read.js";
 import { renameFile, renameFolder } from "./rename.js";
 import { replace, replaceWithContent } from "./replace.js";
 import { rewrite } from "./rewrite.js";
+import { set } from "./set.js";
 import { substitute } from "./substitute.js";
 import { substituteInGlob } from "./substitute-in-glob.js";
 import { wrap } from "./wrap.js";
@@ -20,6 +21,7 @@ const ACTIONS = {
   substitute,
   write,
   replaceWithContent,
+  set,
   moveLines,
   wrap,
   renameFolder,

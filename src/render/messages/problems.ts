@@ -1,5 +1,6 @@
 import type { ProblemDetails } from "../../problem.js";
 import { defineMessages } from "./define.js";
+import { keyMessages } from "./keys.js";
 import { moveProblems } from "./moves.js";
 import { patternMessages } from "./patterns.js";
 import { protectionMessages } from "./protection.js";
@@ -45,6 +46,7 @@ export const problemMessages = defineMessages<Wording>(
     own_state: () => "deftedit's own state can't be read or written.",
     ...protectionMessages.en,
     ...patternMessages.en,
+    ...keyMessages.en,
     not_found: (p) => `file not found.${near(p.near)}`,
     not_a_file: (p) => (p.isFolder ? "is a folder, not a regular file." : "not a regular file."),
     too_large: (p) => `too large: ${p.size} bytes is over the limit of ${p.megabytes} MB.`,
@@ -178,6 +180,7 @@ export const problemMessages = defineMessages<Wording>(
     own_state: () => "不能读写 deftedit 自身的状态文件。",
     ...protectionMessages.zh,
     ...patternMessages.zh,
+    ...keyMessages.zh,
     not_found: (p) => `文件不存在。${nearZh(p.near)}`,
     not_a_file: (p) => (p.isFolder ? "这是目录，不是普通文件。" : "不是普通文件。"),
     too_large: (p) => `文件过大：${p.size} 字节，超过 ${p.megabytes} MB 的上限。`,

@@ -1,51 +1,34 @@
+// JSON, with or without comments and trailing commas.
 import { createScanner, type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { isJson } from "../../text/json.js";
 import { faultsOf, type Matching } from "../brackets/delimiters.js";
-import { type Definition, type Definitions, type Fault, OutOfTime, type Reader } from "../reader.js";
+import { addMember, definitionsOf, type KeyTree, type Member } from "../keys/tree.js";
+import { type Fault, OutOfTime, once, type Reader } from "../reader.js";
 import { JSON_WITH_COMMENTS } from "../scanner/lexicons.js";
 import { scan } from "../scanner/reader.js";
 import type { StringSpan } from "../types.js";
-import { keyRole } from "./keys.js";
 
-interface Member {
-  name: string;
-  from: number;
-  to: number;
-  valueFrom?: number;
-  commaBefore?: number;
-}
+const DIALECT = { lexicon: JSON_WITH_COMMENTS, heads: [] };
+const HOLDS: Readonly<Record<string, Member["holds"]>> = { "{": "map", "[": "list", '"': "string", n: "null" };
 
-interface Container {
-  readonly isArray: boolean;
-  /** Known only if it is never closed. */
-  readonly likelyEnd: number | undefined;
-  count: number;
-  comma?: number;
-  member?: Member | undefined;
-}
+const commentsIn = (source: string) => (/\/[/*]/.test(source) ? scan(source, DIALECT).lexed().comments : []);
 
 /** Goes token by token, so neither an error nor depth stops it. */
-function members(source: string, { pairs, unmatched }: Matching): Definitions {
+function keyTree(source: string, delimiters: () => Matching): KeyTree {
+  const isStrict = isJson(source);
+  const { pairs, unmatched } = isStrict ? { pairs: [], unmatched: [] } : delimiters();
   const strays = new Set(unmatched.map(({ from }) => from));
   const likelyEnds = new Map(pairs.filter(({ close }) => !close).map(({ open, to }) => [open.from, to]));
-  const definitions: Definition[] = [];
   const comments: StringSpan[] = [];
-  const open: Container[] = [];
-  const finish = (container: Container, commaAfter?: number) => {
-    if (container.member) {
-      const { name, from, to, valueFrom = to, commaBefore } = container.member;
-      const member = { from, to, value: { from: valueFrom, to }, commaBefore, commaAfter };
-      definitions.push({ kind: "key", name, from, to, member, role: keyRole(open.length - 1, container.isArray) });
-    }
-    container.member = undefined;
-    container.comma = commaAfter;
-  };
+  const errorAt = once(() => (isStrict ? undefined : parseFaults(source, true)[0]?.from));
+  const tree: KeyTree = { format: "json", source, roots: [], aliases: [], comments, commentsIn, errorAt };
+  const open: Member[] = [];
+  /** A key whose value is yet to come. */
+  let keyed: Member | undefined;
   const close = (to: number) => {
-    const container = open.at(-1);
-    if (container) finish(container);
-    open.pop();
-    const owner = open.at(-1)?.member;
-    if (owner) owner.to = to;
+    const container = open.pop();
+    if (container) Object.assign(container, { to, value: { from: container.value.from, to } });
+    keyed = undefined;
   };
 
   const scanner = createScanner(source, false);
@@ -54,26 +37,25 @@ function members(source: string, { pairs, unmatched }: Matching): Definitions {
     const [from, to] = [scanner.getTokenOffset(), scanner.getPosition()];
     const first = source[from] as string;
     if (first === "/") comments.push({ from, to });
+    if (first === ":" && keyed) keyed.head = to;
     if (" \t\r\n:/".includes(first)) continue;
-    while (from >= (open.at(-1)?.likelyEnd ?? Infinity)) close(end);
+    while (from >= (likelyEnds.get(open.at(-1)?.value.from ?? -1) ?? Infinity)) close(end);
     const container = open.at(-1);
     end = to;
     if (first === "}" || first === "]") strays.has(from) || close(to);
-    else if (first === ",") container && finish(container, from);
-    else {
-      if (container) {
-        if (container.member?.valueFrom !== undefined) finish(container);
-        const isKey = !container.isArray && !container.member;
-        const name = isKey ? scanner.getTokenValue() : String(container.count++);
-        container.member ??= { name, from, to, commaBefore: container.comma };
-        if (!isKey) Object.assign(container.member, { valueFrom: from, to });
-      }
-      if (first === "{" || first === "[")
-        open.push({ isArray: first === "[", count: 0, likelyEnd: likelyEnds.get(from) });
+    else if (first === ",") keyed = undefined;
+    else if (container?.holds === "map" && !keyed && first !== "{" && first !== "[") {
+      keyed = Object.assign(addMember(container, scanner.getTokenValue(), from), { to, value: { from: to, to } });
+    } else {
+      const member = keyed ?? addMember(container ?? tree, String(container?.children.length ?? ""), from);
+      Object.assign(member, { to, value: { from, to }, holds: HOLDS[first] ?? "other" });
+      if (first === "{" || first === "[") open.push(Object.assign(member, { form: "brackets" }));
+      keyed = undefined;
     }
   }
   while (open.length > 0) close(end);
-  return { definitions, comments };
+  if (tree.roots.length === 0) addMember(tree, "", source.length);
+  return tree;
 }
 
 const EXPECTED: Readonly<Record<string, string>> = {
@@ -83,7 +65,7 @@ const EXPECTED: Readonly<Record<string, string>> = {
   CloseBracketExpected: "]",
 };
 
-function parseFaults(source: string, lenient: boolean): Fault[] {
+export function parseFaults(source: string, lenient: boolean): Fault[] {
   const faults: Fault[] = [];
   const onError = (code: ParseErrorCode, from: number, length: number) => {
     const missing = EXPECTED[printParseErrorCode(code)];
@@ -98,7 +80,6 @@ function parseFaults(source: string, lenient: boolean): Fault[] {
   return faults;
 }
 
-const DIALECT = { lexicon: JSON_WITH_COMMENTS, heads: [] };
 /** Files whose readers take comments and trailing commas. */
 const WITH_COMMENTS =
   /(?:\.jsonc|\.code-\w+|rc|(?:[tj]sconfig[^\\/]*|\.(?:vscode|zed)[\\/][^\\/]*|devcontainer|eslintrc|settings|keybindings|deno|turbo)\.json)$/i;
@@ -106,10 +87,8 @@ const WITH_COMMENTS =
 export const reader: Reader = {
   async read({ text: { string: source } }) {
     const scanned = scan(source, DIALECT);
-    return {
-      ...scanned,
-      definitions: () => members(source, isJson(source) ? { pairs: [], unmatched: [] } : scanned.delimiters()),
-    };
+    const keys = once(() => keyTree(source, scanned.delimiters));
+    return { ...scanned, keys, definitions: () => definitionsOf(keys()) };
   },
 
   async faults({ path, text }, edit) {

@@ -1,24 +1,44 @@
-import MarkdownIt from "markdown-it";
+// Markdown: its sections, and its code fences.
+import MarkdownIt, { type StateBlock } from "markdown-it";
 import type { Text } from "../../text/text.js";
 import type { Mark } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
 import { type Definition, once, type Reader } from "../reader.js";
-import { blank, endOfCodeBefore, masked } from "../spans.js";
+import { blank, endOfCodeBefore, masked, matchAt } from "../spans.js";
 import type { StringSpan } from "../types.js";
 import { looseElements } from "./loose-tags.js";
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n(?!\s*\n)[\s\S]*?\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|$)/;
 
-// HTML blocks are off, because they would hide a heading that follows a tag without a blank line.
+/** HTML that runs to its own end, over blank lines too. A fence or a second opener means that it was never closed. */
+const VERBATIM =
+  /<!--(?:(?!\n```|\n<!--)[\s\S])*?-->|<(pre|script|style|textarea)(?=[\s>])(?:(?!\n<\1)[\s\S])*?<\/\1>/iy;
+/** Any other element, up to its end tag or a blank line. */
+const ELEMENT =
+  /<(?!(?:br|hr|img|input|link|meta|source)\b)([a-z][\w-]*)(?:\s[^<>]*)?(?<!\/)>.*(?:\n(?![ \t]*$).*)*/imy;
+
+/** The library's rule for HTML would also hide a heading that follows a finished element without a blank line. */
+function skipRawHtml(state: StateBlock, line: number, limit: number, isProbe: boolean): boolean {
+  const from = (state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0);
+  if (state.src[from] !== "<" || (state.sCount[line] ?? 0) - state.blkIndent > 3) return false;
+  const [html = "", tag] = matchAt(VERBATIM, state.src, from)?.slice(0, 1) ?? matchAt(ELEMENT, state.src, from) ?? [];
+  const closer = html.lastIndexOf(`</${tag}>`);
+  const lineCount = html.slice(0, closer < 0 ? undefined : closer).split("\n").length;
+  if (lineCount === 1) return false;
+  if (!isProbe) state.line = Math.min(line + lineCount, limit);
+  return true;
+}
+
 const parser = new MarkdownIt();
 parser.core.ruler.enableOnly(["normalize", "block"]);
+parser.block.ruler.before("heading", "raw_html", skipRawHtml, { alt: ["paragraph"] });
 
 function blocksOf({ string: source, positions }: Text) {
   const offsetOf = (index: number) => Math.min(positions.lineStart(index + 1), source.length);
   const body = source
     .replace(FRONT_MATTER, blank)
     .replace(/\r(?!\n)/g, " ")
-    .replace(/^<!--(?:(?!\n```|\n<!--)[\s\S])*?-->/gm, blank);
+    .replace(/^<!--.*-->/gm, blank);
   const tokens = parser.parse(body, {});
   const headings: { level: number; title: string; from: number }[] = [];
   const code: StringSpan[] = [];

@@ -1,7 +1,7 @@
 import { Text } from "../../text/text.js";
 import { faultsOf, type Mark, type Matching } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
-import type { Definition, Reader, SourceFile } from "../reader.js";
+import { type Definition, moved, type Reader, type SourceFile } from "../reader.js";
 import { outerFirst, shifted } from "../spans.js";
 import { type Flavour, tagsOf } from "./tags.js";
 import { hideExpressions } from "./templates.js";
@@ -98,7 +98,7 @@ export const markupReader = (flavour: Flavour, readerFor: ReaderFor): Reader => 
       definitions() {
         const inner = parts.map(({ by, analysis }) => ({ by, ...analysis.definitions() }));
         const code = inner.flatMap(({ by, definitions }) =>
-          definitions.filter(({ kind }) => kind !== "key").map((each) => shifted(each, by)),
+          definitions.filter(({ kind }) => kind !== "key").map((each) => moved(each, (span) => shifted(span, by))),
         );
         const comments = inner.flatMap(({ by, comments }) => comments.map((comment) => shifted(comment, by)));
         return {

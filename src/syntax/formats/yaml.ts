@@ -1,10 +1,11 @@
-import { Composer, CST, type Document, isMap, isNode, isScalar, isSeq, Lexer, Parser } from "yaml";
+// YAML 1.2, with any number of documents.
+import { Composer, CST, type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit } from "yaml";
 import { bracket, faultsOf, type Mark } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
-import { type Definition, type Fault, OutOfTime, once, type Reader } from "../reader.js";
+import { addMember, definitionsOf, type KeyTree, type Member } from "../keys/tree.js";
+import { type Fault, OutOfTime, once, type Reader } from "../reader.js";
 import { endOfCodeBefore } from "../spans.js";
 import type { StringSpan } from "../types.js";
-import { keyRole } from "./keys.js";
 
 /** The parser cannot be interrupted, and takes about a second for this many bytes. */
 const LARGEST_CHECKED = 512 * 1024;
@@ -15,7 +16,7 @@ const TEMPLATE = /^[ \t]*(?:- )?(?:[\w.-]+: +)?\{[{%]/m;
 const DEEPEST = 200;
 
 /** Gives nothing for a source nested too deep. */
-function parse(source: string): Document[] | undefined {
+export function parseYaml(source: string): Document[] | undefined {
   const parser = new Parser();
   const tokens: CST.Token[] = [];
   for (const lexeme of new Lexer().lex(source)) {
@@ -23,7 +24,8 @@ function parse(source: string): Document[] | undefined {
     if (parser.stack.length > DEEPEST) return undefined;
   }
   // The library's own check for repeated keys is quadratic.
-  return [...new Composer({ uniqueKeys: false }).compose([...tokens, ...parser.end()], true, source.length)];
+  const composer = new Composer({ uniqueKeys: false, keepSourceTokens: true });
+  return [...composer.compose([...tokens, ...parser.end()], true, source.length)];
 }
 
 /** Brackets count only in flow collections, and quotes only at the start of a scalar. */
@@ -51,50 +53,103 @@ function tokenize(source: string) {
   return { comments, strings, delimiters: matchMarks(source, marks, { broken }) };
 }
 
-function keysOf(source: string, documents: readonly Document[], comments: readonly StringSpan[]) {
-  const definitions: Definition[] = [];
-  const repeated: Fault[] = [];
-  const pending = documents.map(({ contents }) => ({ node: contents as unknown, depth: 0 }));
-  for (const { node, depth } of pending) {
-    const add = (name: string, from: number, last: unknown, end: number) => {
-      const to = endOfCodeBefore(source, Math.max(end, (isNode(last) && last.range?.[1]) || 0), comments);
-      definitions.push({ kind: "key", name, from, to, role: keyRole(depth, isSeq(node)) });
-      pending.push({ node: last, depth: depth + 1 });
-    };
-    if (isMap(node)) {
-      const seen = new Set<string>();
-      for (const { key, value } of node.items) {
-        if (!isScalar(key) || !key.range) continue;
-        const [from, to] = key.range;
-        const name = key.source ?? String(key.value);
-        const identity = `${typeof key.value} ${name}`;
-        if (seen.has(identity) && name !== "<<") repeated.push({ from, to, problem: "unexpected", token: name });
-        seen.add(identity);
-        add(name, from, value, to);
-      }
-    } else if (isSeq(node)) {
-      for (const [index, item] of node.items.entries()) {
-        if (!isNode(item) || !item.range) continue;
-        add(String(index), node.flow ? item.range[0] : dashBefore(source, item.range[0], comments), item, 0);
-      }
-    }
+const isProperty = ({ type }: CST.SourceToken) => type === "anchor" || type === "tag";
+const endOf = ({ offset, source }: CST.SourceToken) => offset + source.length;
+
+/** The entries of a collection: each one's name and value, with the tokens that lead to its key and to its value. */
+function entriesOf(node: unknown, source: string) {
+  if (isMap(node)) {
+    return node.items.flatMap(({ key, value, srcToken }) => {
+      if (!isNode(key) || !key.range || !srcToken) return [];
+      const [from, to] = key.range;
+      const name = isScalar(key) ? (key.source ?? String(key.value)) : source.slice(from, to);
+      const lead = srcToken.start.find((token) => isProperty(token) || token.type === "explicit-key-ind");
+      return { name, from: lead?.offset ?? from, keyEnd: to, tokens: srcToken.sep ?? [], value };
+    });
   }
-  return { definitions, repeated };
+  if (!isSeq(node) || !CST.isCollection(node.srcToken)) return [];
+  const isLead = (token: CST.SourceToken) => isProperty(token) || token.type === "seq-item-ind";
+  const items: CST.CollectionItem[] = node.srcToken.items;
+  return items
+    .filter(({ start, key, value }) => key || value || start.some(isLead))
+    .map(({ start }, index) => {
+      const value = node.items[index];
+      const from = start.find(isLead)?.offset ?? ((isNode(value) && value.range?.[0]) || 0);
+      return { name: String(index), from, keyEnd: from, tokens: start, value };
+    });
 }
 
-/** An item starts at its dash, which an anchor or a tag may follow. */
-function dashBefore(source: string, offset: number, comments: readonly StringSpan[]): number {
-  const end = endOfCodeBefore(source, offset, comments);
-  const lead = /-(?:\s+[&!]\S*){0,2}$/.exec(source.slice(Math.max(0, end - 200), end));
-  return lead ? end - lead[0].length : offset;
+function holdsOf(node: unknown): Member["holds"] {
+  if (isAlias(node)) return "alias";
+  // `[a: 1]` holds a map that has no brackets to add keys between.
+  if (isMap(node)) return node.srcToken ? "map" : "other";
+  if (isSeq(node)) return "list";
+  if (!isScalar(node) || node.value === null) return "null";
+  return typeof node.value === "string" && (!node.tag || node.tag.endsWith(":str")) ? "string" : "other";
+}
+
+/** Gives a member its value, and all that is in it. */
+function fill(member: Member, node: unknown, tokens: readonly CST.SourceToken[], anchors: Map<string, Member>): void {
+  const { source, aliases } = member.tree;
+  const properties = tokens.filter(isProperty);
+  const [start = 0, end = 0] = (isNode(node) && node.range) || [];
+  const to = end > start ? endOfCodeBefore(source, end) : Math.max(member.head, ...properties.map(endOf));
+  member.value = { from: properties[0]?.offset ?? (end > start ? start : to), to };
+  // The blank lines that end a `|+` scalar are part of it.
+  member.to = isScalar(node) && /^[|>]\d?\+/.test(source.slice(start, start + 3)) ? end : to;
+  member.holds = holdsOf(node);
+  if (isAlias(node)) aliases.push(Object.assign(member, { target: anchors.get(node.source) }));
+  else if (isNode(node) && node.anchor) anchors.set(node.anchor, Object.assign(member, { anchor: node.anchor }));
+  if ((!isMap(node) && !isSeq(node)) || member.holds === "other") return;
+  member.form = node.flow ? "brackets" : "lines";
+  for (const entry of entriesOf(node, source)) {
+    const child = addMember(member, entry.name, entry.from);
+    const sign = entry.tokens.find(({ type }) => type === "map-value-ind" || type === "seq-item-ind");
+    child.head = sign ? endOf(sign) : entry.keyEnd;
+    fill(child, entry.value, entry.tokens, anchors);
+    if (!node.flow) Object.assign(member, { to: child.to, value: { from: member.value.from, to: child.value.to } });
+  }
+}
+
+const commentsIn = (source: string) => tokenize(source).comments;
+
+function keyTree(source: string, comments: readonly StringSpan[]): KeyTree {
+  const documents = parseYaml(source);
+  const errorAt = () => (documents ? documents.flatMap(({ errors }) => errors)[0]?.pos[0] : 0);
+  const tree: KeyTree = { format: "yaml", source, roots: [], aliases: [], comments, commentsIn, errorAt };
+  for (const { contents } of documents ?? []) {
+    fill(addMember(tree, "", contents?.range?.[0] ?? source.length), contents, [], new Map());
+  }
+  return tree;
+}
+
+/** What the parser leaves to whoever reads the values: a repeated key, and an alias with no anchor before it. */
+function unreadable(document: Document): Fault[] {
+  const faults: Fault[] = [];
+  const anchors = new Set<string | undefined>();
+  const report = (token: string, [from = 0, to = 0]: readonly number[]) =>
+    faults.push({ from, to, problem: "unexpected", token });
+  visit(document, (_, node) => {
+    if (isAlias(node) && !anchors.has(node.source)) report(`*${node.source}`, node.range ?? []);
+    else if (isNode(node)) anchors.add(node.anchor);
+    const seen = new Set<string>();
+    for (const { key } of isMap(node) ? node.items : []) {
+      if (!isScalar(key) || key.source === "<<") continue;
+      const identity = `${typeof key.value} ${key.source}`;
+      if (seen.has(identity)) report(key.source ?? "", key.range ?? []);
+      seen.add(identity);
+    }
+  });
+  return faults;
 }
 
 export const reader: Reader = {
   async read({ text: { string: source } }) {
     const tokens = once(() => tokenize(source));
-    const documents = once(() => parse(source) ?? []);
+    const keys = once(() => keyTree(source, tokens().comments));
     return {
-      definitions: () => ({ ...keysOf(source, documents(), tokens().comments), comments: tokens().comments }),
+      keys,
+      definitions: () => definitionsOf(keys()),
       delimiters: () => tokens().delimiters,
       strings: () => tokens().strings,
     };
@@ -104,10 +159,10 @@ export const reader: Reader = {
     if (text.length > LARGEST_CHECKED) throw new OutOfTime();
     const source = text.string;
     if (TEMPLATE.test(source)) return [];
-    const documents = parse(source);
+    const documents = parseYaml(source);
     if (!documents) throw new OutOfTime();
     const errors = documents.flatMap((document) => document.errors);
-    if (errors.length === 0) return keysOf(source, documents, []).repeated;
+    if (errors.length === 0) return documents.flatMap(unreadable);
     return [
       ...faultsOf(tokenize(source).delimiters),
       ...errors.map(

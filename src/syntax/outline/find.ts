@@ -32,7 +32,11 @@ type Spellings = (part: string) => readonly string[];
 interface Candidate {
   readonly named: Named;
   readonly rest: Name | undefined;
+  /** The other name that it goes by here. */
+  readonly alias?: string;
 }
+
+export type Match = Omit<Candidate, "rest">;
 
 /** Names by their last part, then by the part before, and so on. Each level is built when a query first reaches it. */
 class NameIndex {
@@ -57,10 +61,11 @@ class NameIndex {
 
   #group(): Map<string, NameIndex> {
     const groups = new Map<string, NameIndex>();
-    for (const { named, rest } of this.#candidates) {
+    for (const candidate of this.#candidates) {
+      const { rest } = candidate;
       for (const spelled of new Set(rest && this.#spellings(rest.last))) {
         const group = groups.get(spelled) ?? new NameIndex(this.#spellings);
-        group.#candidates.push({ named, rest: rest?.before });
+        group.#candidates.push({ ...candidate, rest: rest?.before });
         groups.set(spelled, group);
       }
     }
@@ -69,45 +74,42 @@ class NameIndex {
 }
 
 /** The best kind of match that there is: definitions before prototypes, then whole names before last parts. */
-function best(candidates: readonly Candidate[]): Named[] {
+function best(candidates: readonly Candidate[]): Match[] {
   const rankOf = ({ named: { definition }, rest }: Candidate) =>
     (definition.role === "prototype" || definition.role === "holder" ? 2 : 0) + (rest ? 1 : 0);
   const top = candidates.reduce((least, one) => Math.min(least, rankOf(one)), Infinity);
-  const found = [...new Set(candidates.filter((one) => rankOf(one) === top).map(({ named }) => named))];
-  found.sort((a, b) => a.definition.from - b.definition.from);
+  const found = [...new Map(candidates.filter((one) => rankOf(one) === top).map((one) => [one.named, one])).values()];
+  found.sort((a, b) => a.named.definition.from - b.named.definition.from);
   // A class's name means the class, not its constructors.
-  const classes = new Set(found.filter(({ definition }) => definition.kind === "class").map(({ name }) => name.whole));
-  return classes.size === 0 ? found : found.filter(({ name }) => !classes.has(name.before?.whole ?? ""));
+  const classes = new Set(found.flatMap(({ named }) => (named.definition.kind === "class" ? named.name.whole : [])));
+  return classes.size === 0 ? found : found.filter(({ named }) => !classes.has(named.name.before?.whole ?? ""));
 }
 
-export function nameFinder(all: readonly Named[]): (query: string) => Named[] {
-  const index = (namesOf: (named: Named) => Name[], spellings: Spellings) => {
-    const candidates = () => all.flatMap((named) => namesOf(named).map((rest) => ({ named, rest })));
-    return once(() => new NameIndex(spellings, candidates()));
-  };
+/** Without its signs `C++` is another word, and without its dots `1.0` another number. */
+const hasTellingSlug = (title: string) => !/[\p{L}\d][+#]|[<>=!]=|^[\P{L}]*$/u.test(title);
+
+export function nameFinder(all: readonly Named[]): (query: string, strictly: boolean) => Match[] {
+  const index = (candidatesOf: (named: Named) => Candidate[], spellings: Spellings) =>
+    once(() => new NameIndex(spellings, all.flatMap(candidatesOf)));
   const asWritten: Spellings = (part) => [part, part.replaceAll(".", QUOTED_DOT)];
-  const names = index(({ name }) => [name], asWritten);
-  const aliases = index(
-    ({ name, definition }) => definition.aliases?.map((alias) => qualified(name.before, alias)) ?? [],
-    asWritten,
-  );
-  const titles = index(
-    ({ name, definition }) => (definition.kind === "section" ? [name] : []),
-    (part) => [part.toLowerCase(), slug(part)],
-  );
-  return (query) => {
-    const plain = dotted(query);
-    const attempts = [
-      [names, query],
-      [names, plain],
-      [aliases, query],
-      [aliases, plain],
-      [titles, query.replace(/^#+\s*/, "").toLowerCase()],
-      [titles, plain.toLowerCase()],
-    ] as const;
-    for (const [among, spelled] of attempts) {
-      const found = best(among().endingWith(spelled));
-      if (found.length > 0) return found;
+  const byName = (named: Named) => [{ named, rest: named.name }];
+  const byAlias = (named: Named) =>
+    named.definition.aliases?.map((alias) => ({ named, alias, rest: qualified(named.name.before, alias) })) ?? [];
+  const byTitle = (named: Named) => (named.definition.kind === "section" ? [...byName(named), ...byAlias(named)] : []);
+  const names = index(byName, asWritten);
+  const aliases = index(byAlias, asWritten);
+  const titles = index(byTitle, (part) => [part.toLowerCase(), ...(hasTellingSlug(part) ? [slug(part)] : [])]);
+  const slugs = index(byTitle, (part) => [part.toLowerCase(), slug(part)]);
+  const isProse = all[0]?.definition.kind === "section";
+  return (query, strictly) => {
+    const title = query.replace(/^#+\s*/, "").toLowerCase();
+    // In a title, the `#` of `C#` and the brackets of `run()` are no way to qualify it.
+    const plain = strictly && isProse ? query.replaceAll(" > ", ".") : dotted(query);
+    for (const among of strictly ? [names, aliases, titles] : [names, aliases, titles, slugs]) {
+      for (const spelled of among === names || among === aliases ? [query, plain] : [title, plain.toLowerCase()]) {
+        const found = best(among().endingWith(spelled));
+        if (found.length > 0) return found;
+      }
     }
     return [];
   };

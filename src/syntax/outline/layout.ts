@@ -1,5 +1,6 @@
 import type { Positions } from "../../text/positions.js";
 import type { Text } from "../../text/text.js";
+import { describesKey } from "../keys/comments.js";
 import type { Definition } from "../reader.js";
 import { isSpace, spanAt } from "../spans.js";
 import type { Declaration, StringSpan } from "../types.js";
@@ -21,16 +22,17 @@ export class Layout {
   }
 
   declare(definition: Definition, name: string, depth: number): Declaration {
-    const { kind, from, to, member } = definition;
+    const { kind, from, to, member, shared } = definition;
     const range = this.#positions.linesOf(definition);
     return {
       kind,
       name,
       depth,
       ...range,
-      docStart: this.#startsLine(from) ? this.#docStart(range.start) : range.start,
+      docStart: this.#startsLine(from) ? this.#docStart(definition) : range.start,
       ...(this.isInline(definition) && { inline: { from, to } }),
       ...(member && { member }),
+      ...(shared && { shared }),
     };
   }
 
@@ -59,15 +61,20 @@ export class Layout {
     return at === end;
   }
 
-  #docStart(start: number): number {
-    for (let line = start; ; ) {
+  #docStart({ from, member }: Definition): number {
+    const columnOf = (index: number) => this.#positions.placeAt(index).column;
+    for (let line = this.#positions.lineAt(from); ; ) {
       let last = this.#positions.lineStart(line) - 1;
       if (last < 0) return line;
       while (last > this.#positions.lineStart(line - 1) && isSpace(this.#source[last])) last--;
       const comment = spanAt(this.#comments, last);
       if (!comment || !this.#startsLine(comment.from)) return line;
-      if (FILE_HEADER.test(this.#source.slice(comment.from, comment.to))) return line;
-      line = this.#positions.lineAt(comment.from);
+      const [text, above] = [this.#source.slice(comment.from, comment.to), this.#positions.lineAt(comment.from)];
+      if (FILE_HEADER.test(text)) return line;
+      // A comment deeper than the key ends the value before it.
+      if (member && (columnOf(comment.from) > columnOf(from) || !describesKey(text, member.name, above === 1)))
+        return line;
+      line = above;
     }
   }
 }

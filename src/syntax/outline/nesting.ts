@@ -1,6 +1,6 @@
 import { countWhile } from "../../text/sorted.js";
-import type { Definition } from "../reader.js";
-import { outerFirst } from "../spans.js";
+import type { Definition, Definitions } from "../reader.js";
+import { endOfCodeBefore, outerFirst } from "../spans.js";
 
 /** One part of a qualified name, linked to the parts before it. */
 export interface Name {
@@ -48,16 +48,22 @@ export const qualified = (before: Name | undefined, last: string): Name => ({
 });
 
 /** Qualifies each definition by those around it, joins overloads and drops plain local variables. */
-export function nest(definitions: readonly Definition[]): Nesting {
+export function nest(source: string, { definitions, comments }: Definitions): Nesting {
   const sorted = definitions.toSorted(outerFirst);
   const starts = sorted.filter(({ kind, role }) => kind === "function" && role !== "prototype").map(({ from }) => from);
   const named: Named[] = [];
   const functions: Nesting["functions"][number][] = [];
   const scopes: Scope[] = [];
+  /** Overload signatures that wait for the next declaration, by where they end. */
+  const overloads = new Map<number, Named>();
+  const indentAt = (index: number) => index - source.lastIndexOf("\n", index);
   for (let definition of sorted) {
     const { kind, from, to } = definition;
     while ((scopes.at(-1) ?? FILE).to <= from) scopes.pop();
-    const around = scopes.at(-1) ?? FILE;
+    // Names that share a statement stand side by side, and what is in it belongs to the first.
+    const first = scopes.at(-1)?.own?.definition;
+    const isTwin = definition.shared !== undefined && first?.shared !== undefined && first.from === from;
+    const around = scopes.at(isTwin ? -2 : -1) ?? FILE;
     // A script's declarations are not named after the elements around it.
     const scope = around.own?.definition.kind === "tag" && kind !== "tag" ? FILE : around;
     if (definition.name === undefined) {
@@ -76,13 +82,17 @@ export function nest(definitions: readonly Definition[]): Nesting {
     if (isHolder) definition = { ...definition, role: "holder" };
     if (kind === "function") functions.push({ definition, name: name.whole });
 
-    let own = named.at(-1);
-    if (own?.definition.role === "overload" && kind === "function" && own.name.whole === name.whole) {
+    let own = overloads.size > 0 ? overloads.get(endOfCodeBefore(source, from, comments)) : undefined;
+    const leavesBlock =
+      own && indentAt(from) < indentAt(own.definition.from) && source.slice(own.definition.to, from).includes("\n");
+    if (own && kind === "function" && own.name.whole === name.whole && !leavesBlock) {
       own.definition = { ...definition, from: own.definition.from };
     } else {
       own = { definition, name, depth: scope.depth };
       named.push(own);
     }
+    if (definition.role === "overload") overloads.set(to, own);
+    if (isTwin) continue;
     const prefix = definition.scope === "" ? owner : qualified(owner, definition.scope ?? definition.name ?? "");
     scopes.push({
       to,

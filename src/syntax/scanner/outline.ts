@@ -1,6 +1,8 @@
 import type { Matching } from "../brackets/delimiters.js";
+import { ruleAliases } from "../outline/selectors.js";
 import type { Definition } from "../reader.js";
 import { blank, endOfCodeBefore, masked, matchAt, outerFirst, widthOf } from "../spans.js";
+import type { Shared, StringSpan } from "../types.js";
 import type { Dialect } from "./dialect.js";
 import { GENERICS, type Head } from "./heads.js";
 import type { Lexed } from "./lexer.js";
@@ -20,6 +22,7 @@ const NEXT_LINE = /(?:[ \t\r]*\n)+([ \t]*)(?=\S)/y;
 const CONTINUATION = /[{:=.]|->|(?:where|throws|extends|implements|with)\b/y;
 const AFTER_BODY = /[ \t]*(?:(?:\w+[ \t]*)?;|derive\(.*\))/y;
 const TYPE_PARAMETERS = new RegExp(GENERICS, "y");
+const NEXT_VARIABLE = /,\s*(?:(?:va[lr]|const) )?[\w$]+(?=\s*[=:;,])/y;
 const OPERATOR = /\s*(?:<<|[.?+])/y;
 const CLAUSE = /(?:rescue|ensure|else|catch|after)\b/y;
 /** Bounds the work on a statement that never ends, which many heads may share. */
@@ -103,8 +106,23 @@ class Outliner {
       return { kind: head.kind, name: `${head.extends} ${name}`, scope: name, aliases: [name], from, to };
     // A property with a body, such as Swift's `var body: some View {`, is computed.
     const isComputed = head.kind === "variable" && matchAt(/:[^=\n]{1,200}\{/y, this.#code, end) && hasBody;
-    const role = head.overloads && !hasBody ? "overload" : undefined;
-    return { kind: isComputed ? "function" : head.kind, name, owners, role, from, to, ...head.fixed };
+    const isSignature = head.overloads ? !hasBody : /^@(?:\w+\.)?overload\b/.test(this.#code.slice(from, match.index));
+    const role = isSignature ? "overload" : undefined;
+    const shared =
+      head.kind === "variable" ? this.#shared({ from: end - name.length, to: end }, { from, to }) : undefined;
+    const aliases = head.kind === "rule" ? ruleAliases(name) : undefined;
+    return { kind: isComputed ? "function" : head.kind, name, owners, aliases, role, shared, from, to, ...head.fixed };
+  }
+
+  /** A comma outside all brackets, and then a name, means that the statement declares more than its first variable. */
+  #shared(own: StringSpan, statement: StringSpan): Shared | undefined {
+    for (let at = own.to; at < statement.to; ) {
+      if (matchAt(NEXT_VARIABLE, this.#code, at) && NEXT_VARIABLE.lastIndex <= statement.to) {
+        return { statement, own, parts: [own, { from: at, to: NEXT_VARIABLE.lastIndex }], form: "tangle" };
+      }
+      at = this.#ends.get(at) ?? (matchAt(TYPE_PARAMETERS, this.#code, at) ? TYPE_PARAMETERS.lastIndex : at + 1);
+    }
+    return undefined;
   }
 
   /** Follows a declaration from the end of its name to the end of its last token. */

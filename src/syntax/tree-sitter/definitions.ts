@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import type { Definition } from "../reader.js";
 import { endOfCodeBefore, matchAt } from "../spans.js";
 import type { StringSpan } from "../types.js";
-import { type Found, field, type Grammar } from "./grammar.js";
+import { type Found, field, type Grammar, spanOf } from "./grammar.js";
 
 const COMMENTS = ["comment", "line_comment", "block_comment"];
 const SEMICOLON = /[ \t]*;/y;
@@ -11,8 +11,6 @@ export interface ParsedDefinition extends Definition {
   /** The parser had to recover inside it. */
   readonly isDamaged: boolean;
 }
-
-export const spanOf = (node: Node): StringSpan => ({ from: node.startIndex, to: node.endIndex });
 
 function describe(node: Node, rule: Grammar["definitions"][string] | undefined): readonly Found[] {
   if (typeof rule !== "string") return [rule?.(node) ?? []].flat();
@@ -41,14 +39,21 @@ export function definitionsIn(root: Node, source: string, grammar: Grammar) {
       if (inner) wrapped.set(inner.id, outer);
     }
     if (bound.has(node.id)) continue;
-    for (const { node: own, value, ...found } of describe(node, grammar.definitions[type])) {
-      if (value) bound.add(value.id);
+    for (const { node: own, value, links = [], among, ...found } of describe(node, grammar.definitions[type])) {
+      for (const read of value ? [value] : links) bound.add(read.id);
       const span = own ? spanOf(own) : outer;
       const isLoopVariable = found.kind === "variable" && source[outer.from - 1] === "(";
       if (isLoopVariable) continue;
-      let to = endOfCodeBefore(source, span.to, comments);
-      if (found.name && !found.partial && matchAt(SEMICOLON, source, to)) to = SEMICOLON.lastIndex;
-      definitions.push({ ...found, from: withPrefixes(span.from), to, isDamaged: (own ?? node).hasError });
+      const extent = ({ from, to }: StringSpan, takesSemicolon: boolean) => {
+        const end = endOfCodeBefore(source, to, comments);
+        return {
+          from: withPrefixes(from),
+          to: takesSemicolon && matchAt(SEMICOLON, source, end) ? SEMICOLON.lastIndex : end,
+        };
+      };
+      const whole = extent(span, Boolean(found.name) && !found.partial);
+      const shared = among && { ...among, statement: found.partial ? extent(outer, true) : whole };
+      definitions.push({ ...found, ...whole, shared, isDamaged: (own ?? node).hasError });
     }
   }
   return { definitions, comments };

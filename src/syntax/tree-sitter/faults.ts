@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { Fault } from "../reader.js";
-import { spanOf } from "./definitions.js";
+import { spanOf } from "./grammar.js";
 
 const MOST_FAULTS = 2000;
 

@@ -1,14 +1,18 @@
 import type { Node } from "web-tree-sitter";
 import type { Definition, Fault } from "../reader.js";
-import type { DeclarationKind, StringSpan } from "../types.js";
+import type { DeclarationKind, Shared, StringSpan } from "../types.js";
 import type { Gaps } from "./gaps.js";
 import { pointAfter } from "./trees.js";
 
 /** A definition that spans its own node, unless `node` names another. */
-export interface Found extends Omit<Definition, "from" | "to"> {
+export interface Found extends Omit<Definition, "from" | "to" | "shared"> {
+  /** Its place among the other names of its statement. */
+  readonly among?: Omit<Shared, "statement"> | undefined;
   readonly node?: Node;
   /** The function or class that it binds to its name, which is then no definition of its own. */
   readonly value?: Node | undefined;
+  /** The assignments that it has read, which need no second reading. */
+  readonly links?: readonly Node[];
 }
 
 export type Describe = (node: Node) => Found | readonly Found[] | undefined;
@@ -36,13 +40,43 @@ export const field = (node: Node | null | undefined, name: string): Node | undef
 export const childrenOfType = (node: Node, ...types: string[]): Node[] =>
   node.namedChildren.filter(({ type }) => types.includes(type));
 
-/** One of several declared by a statement spans only itself; a lone one spans the statement. */
-export const declarators = (parts: readonly Node[], describe: (part: Node) => Found | undefined): Found[] =>
-  parts.flatMap((node) => {
+export const spanOf = (node: Node): StringSpan => ({ from: node.startIndex, to: node.endIndex });
+
+/** What each part of a statement declares. One of several declarators spans only itself; anything else, the statement. */
+export function declarators(
+  nodes: readonly Node[],
+  describe: (part: Node) => Found | undefined,
+  form: Shared["form"] = "declarators",
+): Found[] {
+  const parts = nodes.map(spanOf);
+  return nodes.flatMap((node, index) => {
     const found = describe(node);
     if (found?.name === undefined) return [];
-    return parts.length > 1 ? { ...found, node, partial: true } : found;
+    if (parts.length === 1) return found;
+    const among = { parts, own: parts[index] as StringSpan, form };
+    return form === "declarators" ? { ...found, node, partial: true, among } : { ...found, among };
   });
+}
+
+/** Describes `a = 1`, `a = b = 1` and `a, b = 1, 2`, where a name is a node of this type. */
+export const assignments =
+  (nameType: string): Describe =>
+  (node) => {
+    const chain = [node];
+    for (let next = field(node, "right"); next?.type === node.type; next = field(next, "right")) chain.push(next);
+    const unpack = (target: Node): Node[] =>
+      /pattern$|pattern_list$|left_assignment/.test(target.type) ? target.namedChildren.flatMap(unpack) : [target];
+    const targets = chain.flatMap((link) => field(link, "left") ?? []);
+    const parts = targets.flatMap(unpack);
+    const value = field(chain.at(-1), "right");
+    const kind = nameType === "identifier" && value?.type === "lambda" ? "function" : "variable";
+    const describe = ({ type, text }: Node): Found => ({
+      kind,
+      name: type === nameType ? text : undefined,
+      links: chain,
+    });
+    return declarators(parts, describe, parts.length === targets.length ? "names" : "tangle");
+  };
 
 /** Splits `A::B<T>::c` or `a.b.c` into a name and its owners. */
 export function splitName(written: string): Pick<Definition, "name" | "owners"> {

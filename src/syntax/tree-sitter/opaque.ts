@@ -1,8 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Analysis, Definitions } from "../reader.js";
 import { spanAt } from "../spans.js";
-import { spanOf } from "./definitions.js";
-import type { Grammar } from "./grammar.js";
+import { type Grammar, spanOf } from "./grammar.js";
 
 /** Adds the declarations inside nodes that the grammar does not parse, such as the items in a Rust macro call. */
 export function withOpaque(parsed: Definitions, root: Node, { opaque }: Grammar, scanned: Analysis): Definitions {

@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { countWhile } from "../../text/sorted.js";
 import type { Matching } from "../brackets/delimiters.js";
-import type { Definition, Definitions } from "../reader.js";
+import { type Definition, type Definitions, moved } from "../reader.js";
 import type { Dialect } from "../scanner/dialect.js";
 import { type Scan, scan } from "../scanner/reader.js";
 import { endOfCodeBefore } from "../spans.js";
@@ -91,10 +91,8 @@ export function recover(source: string, scanned: Scan, reparser: Reparser): Defi
     ? reconcile(parsed.definitions, second.definitions().definitions, second.delimiters(), dialect.blocks !== undefined)
     : withOpaque(parsed, root, grammar, second).definitions;
   const restored = ({ original }: Mended) =>
-    definitions.map((definition) => ({
-      ...definition,
-      from: original(definition.from),
-      to: endOfCodeBefore(source, original(definition.to)),
-    }));
+    definitions.map((definition) =>
+      moved(definition, ({ from, to }) => ({ from: original(from), to: endOfCodeBefore(source, original(to)) })),
+    );
   return { definitions: mended ? restored(mended) : definitions, comments };
 }

@@ -7,7 +7,7 @@ export const BASH: Grammar = {
     function_definition: "function",
     variable_assignment: "variable",
     declaration_command: (node) =>
-      declarators(childrenOfType(node, "variable_assignment"), (value) => ({
+      declarators(childrenOfType(node, "variable_assignment", "variable_name"), (value) => ({
         kind: "variable",
         name: field(value, "name")?.text,
         value,

@@ -18,13 +18,30 @@ function declared(declarator: Node | undefined): Found | undefined {
   return { kind, ...splitName(node.hasError ? written.replace(/^.*[\s*&]/s, "") : written) };
 }
 
-const declaration: Describe = (node) =>
-  declarators(node.childrenForFieldName("declarator"), (part) => {
-    const found = declared(part);
-    const value = field(part, "value");
-    if (found && value?.type === "lambda_expression") return { ...found, kind: "function", value };
-    return found?.kind === "function" ? { ...found, role: "prototype" } : found;
-  });
+const TYPES: Readonly<Record<string, DeclarationKind>> = {
+  class_specifier: "class",
+  struct_specifier: "class",
+  union_specifier: "type",
+  enum_specifier: "type",
+};
+
+function variableOrPrototype(part: Node): Found | undefined {
+  const found = declared(part);
+  const value = field(part, "value");
+  if (found && value?.type === "lambda_expression") return { ...found, kind: "function", value };
+  return found?.kind === "function" ? { ...found, role: "prototype" } : found;
+}
+
+/** `struct Point { ... } origin;` declares a type too. */
+const declaration: Describe = (node) => {
+  const parts = node.childrenForFieldName("declarator");
+  const type = field(node, "type");
+  const [kind, name] = [TYPES[type?.type ?? ""], field(type, "body") && field(type, "name")?.text];
+  if (!type || !kind || !name || parts.length === 0) return declarators(parts, variableOrPrototype);
+  const describe = (part: Node) =>
+    part === type ? { kind, ...splitName(name), value: type } : variableOrPrototype(part);
+  return declarators([type, ...parts], describe, "tangle");
+};
 
 const withBody =
   (kind: DeclarationKind): Describe =>
@@ -71,15 +88,16 @@ export const CPP: Grammar = {
       const value = field(node, "type");
       const isForward = value?.type.endsWith("_specifier") && !field(value, "body");
       const tag = field(value, "body") && field(value, "name")?.text;
-      const [first] = node.childrenForFieldName("declarator").map(declared);
-      return (
-        first && { ...first, kind: "type", value, role: isForward ? "prototype" : undefined, aliases: tag ? [tag] : [] }
+      const role = isForward ? "prototype" : undefined;
+      const parts = node.childrenForFieldName("declarator");
+      const aliasesOf = (part: Node) => (tag && part === parts[0] ? [tag] : []);
+      return declarators(
+        parts,
+        (part) => ({ ...declared(part), kind: "type", value, role, aliases: aliasesOf(part) }),
+        "tangle",
       );
     },
-    class_specifier: withBody("class"),
-    struct_specifier: withBody("class"),
-    union_specifier: withBody("type"),
-    enum_specifier: withBody("type"),
+    ...Object.fromEntries(Object.entries(TYPES).map(([type, kind]) => [type, withBody(kind)])),
     alias_declaration: "type",
     concept_definition: "type",
     namespace_definition: qualifiedAs("module"),

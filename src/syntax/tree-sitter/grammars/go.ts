@@ -1,5 +1,13 @@
 import type { DeclarationKind } from "../../types.js";
-import { childrenOfType, type Describe, type Found, field, type Grammar, withoutGenerics } from "../grammar.js";
+import {
+  childrenOfType,
+  type Describe,
+  declarators,
+  type Found,
+  field,
+  type Grammar,
+  withoutGenerics,
+} from "../grammar.js";
 
 /** In a bracketed group each spec stands alone; otherwise the one spec spans the declaration. */
 const specs =
@@ -10,9 +18,12 @@ const specs =
     return list.namedChildren.flatMap((spec): Found[] => {
       const names = spec.childrenForFieldName("name").filter(({ isNamed }) => isNamed);
       const value = field(spec, "value")?.firstNamedChild;
-      if (names.length > 1) return names.map((node) => ({ kind, name: node.text, node, partial: true }));
-      const bound = value?.type === "func_literal" && { kind: "function" as const, value };
-      return names.map(({ text }) => ({ kind, name: text, ...bound, ...(isGroup && { node: spec }) }));
+      const bound = names.length === 1 && value?.type === "func_literal" && { kind: "function" as const, value };
+      return declarators(
+        names,
+        ({ text }) => ({ kind, name: text, ...bound, ...(isGroup && { node: spec }) }),
+        "tangle",
+      );
     });
   };
 

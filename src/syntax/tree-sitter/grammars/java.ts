@@ -20,7 +20,12 @@ export const JAVA: Grammar = {
     enum_declaration: "class",
     interface_declaration: "type",
     annotation_type_declaration: "type",
-    enum_constant: (node) => ({ kind: "variable", name: field(node, "name")?.text ?? "", role: "unlisted" }),
+    enum_constant: (node) => ({
+      kind: "variable",
+      name: field(node, "name")?.text ?? "",
+      role: "unlisted",
+      partial: node.nextSibling?.type === "enum_body_declarations",
+    }),
     field_declaration: fields,
     constant_declaration: fields,
   },

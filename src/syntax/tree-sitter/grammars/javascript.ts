@@ -11,6 +11,7 @@ import {
   type Grammar,
   nodesTouching,
   qualifiedAs,
+  spanOf,
   splitName,
 } from "../grammar.js";
 
@@ -27,10 +28,20 @@ function binding(name: string | undefined, written: Node | undefined): Found {
   return value?.type === "class" ? { kind: "class", name, value } : { kind: "variable", name };
 }
 
+/** In `a = b = 1`, removing `a` with its value would remove `b`. */
+function chained(target: Node | undefined, value: Node | undefined): Pick<Found, "among"> {
+  if (!target || value?.type !== "assignment_expression") return {};
+  const parts = [spanOf(target)];
+  for (let link: Node | undefined = value; link?.type === value.type; link = field(link, "right")) {
+    parts.push(spanOf(field(link, "left") ?? link));
+  }
+  return { among: { parts, own: spanOf(target), form: "tangle" } };
+}
+
 const variables: Describe = (node) =>
   declarators(childrenOfType(node, "variable_declarator"), (declarator) => {
-    const name = field(declarator, "name");
-    return name?.type === "identifier" ? binding(name.text, field(declarator, "value")) : undefined;
+    const [name, value] = [field(declarator, "name"), field(declarator, "value")];
+    return name?.type === "identifier" ? { ...binding(name.text, value), ...chained(name, value) } : undefined;
   });
 
 const classField: Describe = (node) =>
@@ -59,6 +70,7 @@ const assignment: Describe = (statement) => {
   const { name, owners } = splitName(target);
   const found = {
     ...binding(name, field(node, "right")),
+    ...chained(field(node, "left"), field(node, "right")),
     owners: owners?.filter((owner) => owner !== "prototype" && owner !== "this"),
   };
   return found.value || /^(?:module\.)?exports\b/.test(target) ? found : { ...found, role: "holder" };

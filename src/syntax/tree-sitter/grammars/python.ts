@@ -1,9 +1,9 @@
 import type { Node } from "web-tree-sitter";
-import { indentationFaults } from "../../check/python-indentation.js";
+import { layoutFaults } from "../../check/python-layout.js";
 import type { Fault } from "../../reader.js";
 import { endOfCodeBefore, shifted } from "../../spans.js";
 import type { StringSpan } from "../../types.js";
-import { field, type Grammar, nodesTouching } from "../grammar.js";
+import { assignments, childrenOfType, field, type Grammar, nodesTouching } from "../grammar.js";
 
 /** The lines from the statement before the span to the start of the one after it, if both are alike in indentation. */
 function betweenNeighbours(block: Node, source: string, { from, to }: StringSpan): StringSpan | undefined {
@@ -27,7 +27,7 @@ function misindented(root: Node, source: string, span: StringSpan): Fault[] {
   }
   const lines = source.slice(part.from, part.to);
   const margin = part.from === 0 ? "" : (/^[ \t]*/.exec(lines)?.[0] ?? "");
-  return indentationFaults(lines, margin).map((fault) => shifted(fault, part.from));
+  return layoutFaults(lines, margin).map((fault) => shifted(fault, part.from));
 }
 
 /** The grammar lets `try` stand without a handler. */
@@ -43,13 +43,14 @@ export const PYTHON: Grammar = {
   wasm: "python",
   definitions: {
     function_definition: "function",
+    decorated_definition(node) {
+      const value = field(node, "definition");
+      const isOverload = childrenOfType(node, "decorator").some(({ text }) => /^@(?:\w+\.)?_?overload\b/.test(text));
+      return isOverload ? { kind: "function", name: field(value, "name")?.text, role: "overload", value } : undefined;
+    },
     class_definition: "class",
     type_alias_statement: (node) => ({ kind: "type", name: field(node, "left")?.text.replace(/\[.*/s, "") ?? "" }),
-    assignment(node) {
-      const [name, value] = [field(node, "left"), field(node, "right")];
-      if (name?.type !== "identifier") return undefined;
-      return { kind: value?.type === "lambda" ? "function" : "variable", name: name.text };
-    },
+    assignment: assignments("identifier"),
   },
   wrappers: ["decorated_definition"],
   gaps: {

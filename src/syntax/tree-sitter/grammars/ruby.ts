@@ -1,4 +1,4 @@
-import { field, type Grammar, qualifiedAs, strayWords } from "../grammar.js";
+import { assignments, field, type Grammar, qualifiedAs, strayWords } from "../grammar.js";
 
 export const RUBY: Grammar = {
   wasm: "ruby",
@@ -12,10 +12,7 @@ export const RUBY: Grammar = {
     lambda: "function",
     class: qualifiedAs("class"),
     module: qualifiedAs("module"),
-    assignment(node) {
-      const name = field(node, "left");
-      return name?.type === "constant" ? { kind: "variable", name: name.text } : undefined;
-    },
+    assignment: assignments("constant"),
     // `private def name` is a call whose argument is the method.
     call(node) {
       const value = field(node, "arguments")?.firstNamedChild;

@@ -8,6 +8,9 @@ const STRING_ENDS: Readonly<Record<string, RegExp>> = {
   "'''": /\\[\s\S]|'''/g,
 };
 const NEXT_CODE = /(?:[ \t\f\r]*(?:#.*)?\r?\n)*\f?([ \t]*)/y;
+/** The grammar reads on past the end of a line for what an operator or a keyword lacks. Python does not. */
+const UNFINISHED =
+  /(?<=([-+/%&|^~<>=@]|(?<!import[\s\\]*)\*|(?<=[\p{L}_)\]"'])\.|(?<![\p{L}\d_])(?:and|or|not|in|is|if|elif|else|for|while|with|as|from|import|del|assert|global|nonlocal|lambda|def|class|try|except|finally)))/uy;
 const NOTABLE = /[\n#"'()[\]{}\\]/g;
 
 function endOfString(source: string, from: number): number {
@@ -36,11 +39,12 @@ function endOfStatement(source: string, from: number): number {
 }
 
 /**
- * Python's indentation errors: a missing or unexpected indent, a dedent to no outer level, tabs against spaces.
+ * Python's errors of layout: a missing or unexpected indent, a dedent to no outer level, tabs against spaces,
+ * and a statement that its line leaves unfinished.
  * `margin` is the indentation that the first statement should have.
  * It runs on every edit, so it reads only what ends a line, and builds none of what the general lexer does.
  */
-export function indentationFaults(source: string, margin: string): Fault[] {
+export function layoutFaults(source: string, margin: string): Fault[] {
   const faults: Fault[] = [];
   const report = (at: number) => faults.push({ from: at, to: at, problem: "indentation" });
   const levels = [margin];
@@ -58,6 +62,8 @@ export function indentationFaults(source: string, margin: string): Fault[] {
     let end = endOfStatement(source, from);
     at = indexOrEnd(source, "\n", end) + 1;
     while (source.charCodeAt(end - 1) <= 32) end--;
+    const last = matchAt(UNFINISHED, source, end)?.[1];
+    if (last) faults.push({ from: end - last.length, to: end, problem: "unexpected", token: last });
     colon = source[end - 1] === ":" ? end - 1 : undefined;
   }
   if (colon !== undefined) report(colon);

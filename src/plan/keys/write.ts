@@ -1,0 +1,96 @@
+// Text sent for a key's address: none deletes it, a bare value replaces its value, and anything else is whole members.
+import { refuse } from "../../problem.js";
+import { pathOf } from "../../syntax/keys/path.js";
+import type { Member } from "../../syntax/keys/tree.js";
+import type { Site, Target } from "../actions/action.js";
+import { guardText } from "../guards.js";
+import { type LineEdit, replaceLines } from "../replace-lines.js";
+import { after, bracketsAround, fromMargin, separatorNear } from "./brackets.js";
+import { assign, endOfLine, type KeyedFile, keyedFile, removeMember } from "./keyed-file.js";
+import { columnAt, endWithInnerComments, flushLeft, hang, indentBefore, type Rewrite } from "./notation.js";
+import { typedValue } from "./values.js";
+
+type Side = Target["located"]["side"];
+
+/** Between brackets, on a line that it shares or in place of just the member, whose comma and comment stay. */
+function inBrackets(member: Member, text: string, side: Side): Rewrite {
+  const { source, format } = member.tree;
+  if (side === "after") return after(member, [text]);
+  const indent = indentBefore(source, member.from);
+  const shifted = format === "toml" ? text : hang(text, indent ?? "");
+  if (!side) return { from: member.from, to: member.to, text: shifted };
+  return {
+    from: member.from,
+    to: member.from,
+    text: shifted + (indent === undefined ? separatorNear(member) : `,\n${indent}`),
+  };
+}
+
+function writeMembers(member: Member, text: string, { located }: Target, keyed: KeyedFile): void {
+  const { draft, batch, declare, edit } = keyed;
+  const { source, format } = member.tree;
+  const { side } = located;
+  const declaration = declare(member);
+  const indent = () => indentBefore(source, member.from) ?? " ".repeat(columnAt(source, member.from));
+  const comments = bracketsAround(member) ? member.tree.commentsIn(text) : [];
+  const endsInComment = comments.at(-1)?.to === text.length;
+  // Text that brings comments of its own replaces whole lines.
+  if (bracketsAround(member) && (declaration.inline || !(side || endsInComment || comments[0]?.from === 0))) {
+    const rewrite = inBrackets(member, endsInComment ? `${text}\n` : text.replace(/,$/, ""), side);
+    batch.wroteAt(batch.write(rewrite), member, !side);
+  } else if (declaration.inline && side !== "after") {
+    const to = side ? member.from : endOfLine(source, member.value.to);
+    batch.wroteAt(
+      batch.write({ from: member.from, to, text: hang(text, indent()) + (side ? `\n${indent()}` : "") }),
+      member,
+      !side,
+    );
+  } else {
+    const { line } = endWithInnerComments(member, declaration.end);
+    const range =
+      side === "after"
+        ? { start: line + 1, end: line }
+        : side
+          ? located
+          : { start: located.start, end: format === "yaml" && /[|>]/.test(text) ? line : located.end };
+    const lines = indent() + (format === "toml" ? text : hang(text, indent()));
+    replaceLines(draft, { ...range, side, declaration: declaration.inline ? undefined : declaration }, lines, edit);
+    batch.wroteAt(draft.original.text.span(side ? range : { ...range, start: declaration.docStart }), member, !side);
+  }
+}
+
+export async function writeKey(
+  target: Target,
+  member: Member,
+  sent: string,
+  edit: LineEdit,
+  site: Site,
+): Promise<void> {
+  const { side } = target.located;
+  const keyed = await keyedFile(target, member.tree, edit, site);
+  if (sent === "") return side ? refuse({ code: "empty_insert" }) : removeMember(member, keyed);
+  const { notation } = keyed;
+  const { source, format } = member.tree;
+  const { text: file } = target.draft.original;
+  guardText(
+    sent,
+    {
+      name: edit.name,
+      text: file,
+      line: () => target.located.start,
+      removed: () => source.slice(member.from, member.to),
+    },
+    edit.force,
+  );
+  const isBracketed = bracketsAround(member) !== undefined;
+  const text = notation.complete(
+    format === "toml" ? sent.trim().replaceAll("\r\n", "\n") : isBracketed ? fromMargin(sent) : flushLeft(sent),
+    member,
+    side !== undefined,
+  );
+  const bare = isBracketed ? text.replace(/,$/, "") : text;
+  const isBare = !side && (notation.isBare(bare, member) ?? refuse({ code: "key_or_value", path: pathOf(member) }));
+  if (isBare)
+    assign(member, typedValue(bare, { container: member.parent ?? member, old: member, notation }, false), keyed);
+  else writeMembers(member, text, target, keyed);
+}

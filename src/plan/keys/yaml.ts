@@ -1,0 +1,238 @@
+// How keys and values are written in YAML. Text is kept as it was typed wherever it reads back the same in its place.
+import { isAlias, isCollection, isMap, isNode, isPair, isScalar, isSeq, stringify, visit } from "yaml";
+import { parseYaml } from "../../syntax/formats/yaml.js";
+import { childrenNamed } from "../../syntax/keys/path.js";
+import { isItem, type KeyTree, lineage, type Member } from "../../syntax/keys/tree.js";
+import { indexOrEnd, matchAt, spanAt } from "../../syntax/spans.js";
+import { indentOf } from "../../text/indent.js";
+import { type BracketStyle, bracketed, paddingNear } from "./brackets.js";
+import {
+  columnAt,
+  doubleQuoted,
+  endWithInnerComments,
+  entriesIn,
+  flushLeft,
+  hang,
+  type Notation,
+  type Value,
+} from "./notation.js";
+
+/** The one value that the text is, if it is one. */
+function nodeOf(text: string) {
+  const [document, second] = parseYaml(`${text}\n`) ?? [];
+  const isOne = document && !second && document.errors.length === 0 && !/^(?:---|\.\.\.|%)/m.test(text);
+  return (isOne && document.contents) || undefined;
+}
+
+/** Readers of YAML 1.1 are still common, and take `no`, `1:30` and `2001-02-03` for other things than strings. */
+const isPlain = (string: string) =>
+  stringify(string, { compat: "yaml-1.1", lineWidth: 0 }) === `${string}\n` &&
+  !/^[=<]+$|\p{C}|[\u2028\u2029]/u.test(string);
+const keyOf = (name: string) => (isPlain(name) ? name : doubleQuoted(name));
+
+/** A node on one line, as it can stand anywhere. */
+function oneLine(node: unknown): string {
+  if (isAlias(node)) return `*${node.source}`;
+  if (isPair(node)) return `${oneLine(node.key)}: ${oneLine(node.value)}`;
+  if (!isNode(node)) return "null";
+  const tag = node.tag?.replace("tag:yaml.org,2002:", "!!");
+  const properties = (node.anchor ? `&${node.anchor} ` : "") + (tag ? `${tag} ` : "");
+  if (isSeq(node)) return `${properties}[${node.items.map(oneLine).join(", ")}]`;
+  if (isMap(node)) return `${properties}{${node.items.map(oneLine).join(", ")}}`;
+  const { source = "", type } = node as { source?: string; type?: string };
+  return properties + (type === "PLAIN" && !/[,[\]{}\n]|^[?:]/.test(source) ? source || "null" : doubleQuoted(source));
+}
+
+function flowStyle(member: Member): BracketStyle {
+  const leaf = (text: string) => {
+    const [inPlace, canonical] = [nodeOf(`[${text}]`), oneLine(nodeOf(text))];
+    const node = nodeOf(text);
+    const fits =
+      !text.includes("\n") && !(isCollection(node) && !node.flow) && inPlace && oneLine(inPlace) === `[${canonical}]`;
+    return fits ? text : canonical;
+  };
+  return { key: (name) => `${leaf(keyOf(name))}: `, leaf, padding: paddingNear(member) };
+}
+
+interface Units {
+  readonly map: string;
+  readonly list: string;
+}
+
+const knownUnits = new WeakMap<KeyTree, Units>();
+
+/** How far the file indents a map, and a list, under its key. */
+function unitsOf(tree: KeyTree): Units {
+  const known = knownUnits.get(tree);
+  if (known) return known;
+  const widths: Partial<Record<Member["holds"], number>> = {};
+  const pending = [...tree.roots];
+  for (const member of pending) {
+    const [first] = member.children;
+    if (!first || member.form !== "lines") continue;
+    if (member.parent?.holds === "map")
+      widths[member.holds] ??= columnAt(tree.source, first.from) - columnAt(tree.source, member.from);
+    for (const child of member.children) pending.push(child);
+  }
+  const map = widths.map || widths.list || 2;
+  const units = { map: " ".repeat(map), list: " ".repeat(widths.list ?? map) };
+  knownUnits.set(tree, units);
+  return units;
+}
+
+function inLines(value: Value, units: Units): string {
+  if (typeof value === "string") return value;
+  const lines = entriesIn(value).map(
+    ([name, one]) => (name === undefined ? "-" : `${keyOf(name)}:`) + afterSign(one, name === undefined, units),
+  );
+  return lines.join("\n") || (Array.isArray(value) ? "[]" : "{}");
+}
+
+/** What follows the colon or the dash of a member in column 0. */
+function afterSign(value: Value, isDash: boolean, units: Units, anchor = ""): string {
+  const text = inLines(value, units);
+  const node = /[:-]/.test(text) ? nodeOf(text) : undefined;
+  if (isCollection(node) && !node.flow && !node.anchor && !node.tag) {
+    if (isDash) return anchor ? anchor + hang(`\n${text}`, "  ") : ` ${hang(text, "  ")}`;
+    return anchor + hang(`\n${text}`, isSeq(node) ? units.list : units.map);
+  }
+  const margin = indentOf(/\n(.*\S)/.exec(text)?.[1] ?? "");
+  return `${anchor} ${hang(text.replaceAll(`\n${margin}`, "\n"), units.map)}`;
+}
+
+const TRAILING_LINES = /.*\r?(?:\n[ \t]*(?:#.*)?\r?(?=\n|$))*/y;
+
+/** A value that is to follow its sign in a column, and to have the source from `end` after it. */
+function placed(
+  value: Value,
+  isDash: boolean,
+  column: number,
+  { tree, to }: Pick<Member, "tree" | "to">,
+  anchor = "",
+  comment = "",
+): string {
+  const [units, indent] = [unitsOf(tree), " ".repeat(column)];
+  const text = hang(afterSign(value, isDash, units, anchor), indent).replace(/$/m, () => comment);
+  if (!text.includes("\n")) return text;
+  // A block scalar takes in the blank lines and comments below it, and loses its last line ending with the file's.
+  const below = matchAt(TRAILING_LINES, tree.source, to)?.[0].replace(/^.*/, "") ?? "";
+  const canonical = `${anchor} ${oneLine(nodeOf(inLines(value, units)))}`;
+  const isSame =
+    oneLine(nodeOf(`${indent}${isDash ? "-" : "k:"}${text}${below}`)) ===
+    (isDash ? `[${canonical.trim()}]` : `{k:${canonical}}`);
+  const endsFile = below === "" && canonical.includes('\\n"');
+  return isSame && !endsFile ? text : canonical + comment;
+}
+
+/** The comment that ends the line of this index, with the spaces before it. */
+function commentAfter({ source, comments }: KeyTree, index: number): { text: string; to: number } | undefined {
+  const comment =
+    spanAt(comments, indexOrEnd(source, "\n", index) - 2) ?? spanAt(comments, indexOrEnd(source, "\n", index) - 1);
+  if (!comment) return undefined;
+  let { from } = comment;
+  while (source[from - 1] === " " || source[from - 1] === "\t") from--;
+  return { text: source.slice(from, comment.to), to: comment.to };
+}
+
+export const notation: Notation = {
+  isValue(text, { tree, to }) {
+    const node = nodeOf(text);
+    if (!node?.range || node.range[0] === node.range[1]) return false;
+    const aliases: string[] = [];
+    visit(node, { Alias: (_, { source }) => void aliases.push(source) });
+    return aliases.every((name) => text.includes(`&${name}`) || tree.source.lastIndexOf(`&${name}`, to) >= 0);
+  },
+
+  // `{{ name }}` is a template, and `[ -f x ]` a command.
+  isMarked: (value) => /^(?:["'*]|[|>][-+\d]*\s*\n|\{(?!\{)|\[(?![^,"'{]*\s[^,"'{]*\]$))/.test(value),
+
+  holdsString({ holds, tree, value }) {
+    const written = tree.source.slice(value.from, value.to);
+    return holds === "string" && (/^["'|>&!]|\n/.test(written) || isPlain(written));
+  },
+
+  complete(text, member, isBeside) {
+    if (member.parent?.form !== "lines") return text;
+    const hasDash = /^(?:#.*\n)*-(?:\s|$)/.test(text);
+    if (isItem(member))
+      return isBeside && !hasDash && nodeOf(text) ? `-${afterSign(text, true, unitsOf(member.tree))}` : text;
+    // The first key of an item is read with the item's dash.
+    const isCopied = hasDash && member.parent.head + 1 === member.from && /^- [^\s:]+:\s/.test(text);
+    return isCopied && (member.holds !== "list" || text.startsWith(`- ${member.name}:`))
+      ? flushLeft(` ${text.slice(1)}`)
+      : text;
+  },
+
+  isBare(text, member) {
+    const node = nodeOf(text);
+    const isInFlow = member.parent?.form === "brackets";
+    if (/^(?:\s*#.*)+$/.test(text)) return false;
+    if (isItem(member))
+      return isInFlow ? node !== undefined && !(isScalar(node) && text.includes(",")) : !/^-(?:\s|$)/m.test(text);
+    if (!node) return !/^(?:[^\s:]+|(["']).*\1):(?:\s|$)/m.test(text);
+    if (!isMap(node) || node.flow) return true;
+    const namesOf = (map: unknown) =>
+      isMap(map) ? map.items.map(({ key }) => (isScalar(key) ? (key.source ?? "") : "")) : [];
+    const isChild = (name: string) => childrenNamed(member, name).length > 0;
+    const names = namesOf(node);
+    if (names.includes(member.name)) return false;
+    if (member.holds !== "map") return names.some((name) => name.includes(" ")) ? undefined : false;
+    if (names.some(isChild)) return true;
+    return node.items.some(({ value }) => namesOf(value).some(isChild)) ? false : undefined;
+  },
+
+  quote(string, old) {
+    const quote = old && /^(?:[&!]\S*\s+)*(["'])/.exec(old.tree.source.slice(old.value.from, old.value.to))?.[1];
+    if (/^\s|[^\P{C}\n\t]|[\u2028\u2029]|\n\s*\n$/u.test(string) || quote === '"') return doubleQuoted(string);
+    if (string.includes("\n")) return hang(string.endsWith("\n") ? `|\n${string.slice(0, -1)}` : `|-\n${string}`, "  ");
+    if (quote) return `'${string.replaceAll("'", "''")}'`;
+    return keyOf(string);
+  },
+
+  entry(name, value, container) {
+    const style = flowStyle(container);
+    return (name === undefined ? "" : style.key(name)) + bracketed(value, style);
+  },
+
+  rewrite(member, sent) {
+    const { tree, parent, head, value: old } = member;
+    const { source } = tree;
+    const isInFlow = parent?.form === "brackets";
+    const staysInFlow =
+      isInFlow || (typeof sent !== "string" && member.form === "brackets" && member.children.length > 0);
+    const value = staysInFlow ? bracketed(sent, flowStyle(member)) : sent;
+    if (!parent) return { ...old, text: inLines(value, unitsOf(tree)) };
+    const anchor = member.anchor && !(typeof value === "string" && /^[&*]/.test(value)) ? ` &${member.anchor}` : "";
+    const hasSign = isItem(member) || source[head - 1] === ":";
+    if (isInFlow)
+      return {
+        from: head,
+        to: old.to,
+        text: (hasSign ? "" : ":") + `${anchor} ${value}`.slice(isItem(member) ? 1 : 0),
+      };
+    const column = columnAt(source, member.from);
+    const [first, last] = [commentAfter(tree, head), commentAfter(tree, old.to)];
+    const comment = (first?.text ?? "") + (last && last.to !== first?.to && member.form !== "lines" ? last.text : "");
+    const text = placed(value, isItem(member), column, { tree, to: old.to }, anchor, comment);
+    const spaces = /^ +(?=[^\s#])/.exec(source.slice(head, old.to))?.[0] ?? " ";
+    const aligned = text.includes("\n") ? text : spaces + text.slice(1);
+    const to =
+      last?.to ?? (text.includes("\n") ? old.to + (matchAt(/[ \t]*/y, source, old.to)?.[0].length ?? 0) : old.to);
+    return hasSign
+      ? { from: head - 1, to, text: source[head - 1] + aligned }
+      : { from: head, to, text: `\n${" ".repeat(column)}:${aligned}` };
+  },
+
+  insert([container], entries, declare) {
+    const { tree } = container;
+    const last = container.children.at(-1) ?? container;
+    const column = columnAt(tree.source, last.from);
+    const { line, to } = endWithInnerComments(last, declare(last).end);
+    const lines = entriesIn(entries).map(([name, value]) => {
+      const sign = name === undefined ? "-" : `${keyOf(name)}:`;
+      return `${" ".repeat(column)}${sign}${placed(value, name === undefined, column, { tree, to })}\n`;
+    });
+    const before = new RegExp(`^(?! {${column}}${Array.isArray(entries) ? "[- ]" : ""}).*\\S`, "m");
+    return [{ line, text: lines.join(""), rank: lineage(container).length, before }];
+  },
+};

@@ -1,0 +1,48 @@
+// Editing one of the names that a statement declares. The others are kept, or the edit is refused.
+import { refuse } from "../problem.js";
+import type { Shared, StringSpan } from "../syntax/types.js";
+import { type Text, withEnding } from "../text/text.js";
+import type { Draft } from "./draft.js";
+
+type Rewrite = StringSpan & { readonly text: string };
+
+export function refuseShared(text: Text, { statement }: Shared): never {
+  return refuse({ code: "shared_declaration", ...text.positions.linesOf(statement) });
+}
+
+/** The part goes with one separator. A comment beside it stays, since it may be about the neighbour. */
+function removal(source: string, { parts, own }: Shared): Rewrite {
+  const at = parts.findIndex(({ from }) => from === own.from);
+  const next = parts[at + 1];
+  const gap = next ? { from: own.to, to: next.from } : { from: parts[at - 1]?.to ?? own.from, to: own.from };
+  const between = source.slice(gap.from, gap.to).replace(/^\s*[,=]|[,=]\s*$/, "");
+  const text = /^[\s\\]*$/.test(between) ? "" : next ? between.trimStart() : between;
+  return { from: Math.min(own.from, gap.from), to: Math.max(own.to, gap.to), text };
+}
+
+/** Text that repeats the other parts is the whole statement. Else it can only be one declarator, with or without the keyword. */
+function replacement(source: string, { statement, parts, own, form }: Shared, sent: string): Rewrite | undefined {
+  const squeezed = (text: string) => text.replace(/\s+/g, "");
+  const [before, after] = [source.slice(statement.from, own.from), source.slice(own.to, parts.at(-1)?.to)];
+  const text = sent.trim();
+  const rest = squeezed(text).split(squeezed(after) || "\0")[1];
+  const keepsAfter = after === "" || (rest !== undefined && !/^[\w$-]/.test(rest));
+  if (squeezed(text).startsWith(squeezed(before)) && keepsAfter)
+    return { from: statement.from, to: statement.to, text };
+  const lead = source.slice(statement.from, parts[0]?.from);
+  const declarator = (text.startsWith(lead) ? text.slice(lead.length) : text).replace(/[,;]$/, "");
+  const isDeclarator = /^[*&\s]*[\p{L}_$][\p{L}\d_$]*(?:\s*[=:[(,]|$)/u.test(declarator);
+  return form === "declarators" && isDeclarator ? { ...own, text: declarator } : undefined;
+}
+
+export function writeShared(draft: Draft, shared: Shared, sent: string): void {
+  const { text } = draft.original;
+  const rewrite =
+    sent !== ""
+      ? replacement(text.string, shared, sent)
+      : shared.form === "tangle"
+        ? undefined
+        : removal(text.string, shared);
+  const span = text.positions.byteSpan(rewrite ?? refuseShared(text, shared));
+  draft.replace(span, Buffer.from(withEnding(rewrite?.text ?? "", text.endingAt(span.from))));
+}

@@ -1,0 +1,81 @@
+// A key's path, from the top: `a.b.0`, `a.b[0]`, `a["b.c"]`, `a."b.c"` or `a.b\.c`. A key that exists needs no quotes.
+import { isItem, lineage, type Member } from "./tree.js";
+
+/** How far a path led. TOML may write one table in several pieces; anything else is one. */
+export interface Reached {
+  readonly pieces: readonly [Member, ...Member[]];
+  /** The part of the path that names nothing yet. */
+  readonly rest: string;
+}
+
+export interface PathStep {
+  readonly name: string;
+  readonly isQuoted: boolean;
+  readonly rest: string;
+}
+
+const QUOTED = /^(?:\[(\d+)\]|\[(["'])((?:\\.|[^\\])*?)\2\]|(["'])((?:\\.|[^\\])*?)\4)(?=[.[]|$)/s;
+const BOUNDARY = /(?<!\\)\.(?!$)|(?<!\.)(?=\[[\d"'])|$/g;
+
+/** Each way to read the first key of a path: as it is quoted, and then up to each dot in turn. */
+export function firstSteps(path: string): PathStep[] {
+  const restAfter = (end: number) => path.slice(end).replace(/^\.(?!$)/, "");
+  const steps = [...path.matchAll(BOUNDARY)]
+    .filter(({ index }) => index > 0)
+    .map(({ index }) => ({
+      name: path.slice(0, index).replaceAll("\\.", "."),
+      isQuoted: false,
+      rest: restAfter(index),
+    }));
+  const [written, index, , bracketed, , quoted] = QUOTED.exec(path) ?? [];
+  if (written === undefined) return steps;
+  const name = index ?? (bracketed ?? quoted ?? "").replace(/\\(["'\\])/g, "$1");
+  return [{ name, isQuoted: index === undefined, rest: restAfter(written.length) }, ...steps];
+}
+
+const indexes = new WeakMap<Member, Map<string, Member[]>>();
+
+export function childrenNamed(member: Member, name: string): readonly Member[] {
+  let index = indexes.get(member);
+  if (!index) {
+    index = new Map();
+    for (const child of member.children) if (!index.get(child.name)?.push(child)) index.set(child.name, [child]);
+    indexes.set(member, index);
+  }
+  return index.get(name) ?? [];
+}
+
+/** Every piece of the table that this is one piece of. */
+export function piecesOf(member: Member): Reached["pieces"] {
+  if (member.tree.format !== "toml" || !member.parent) return [member];
+  return piecesOf(member.parent).flatMap((piece) => childrenNamed(piece, member.name)) as [Member];
+}
+
+function walk(from: Reached): Reached[] {
+  const further = firstSteps(from.rest).flatMap(({ name, rest }) => {
+    const [first, ...others] = from.pieces.flatMap((piece) => childrenNamed(piece, name));
+    if (!first) return [];
+    if (first.tree.format === "toml") return walk({ pieces: [first, ...others], rest });
+    return [first, ...others].flatMap((member) => walk({ pieces: [member], rest }));
+  });
+  return further.length > 0 ? further : [from];
+}
+
+/** The places that take in the most of the path. There are several if it is ambiguous. */
+export function followPath(starts: readonly Member[], path: string): Reached[] {
+  const from = (rest: string) => starts.flatMap((start) => walk({ pieces: piecesOf(start), rest }));
+  // jq and JSONPath put a sign before the first key.
+  const signed = /^\$?\.(.+)/s.exec(path)?.[1];
+  const all = [...from(path), ...(signed ? from(signed).filter(({ rest }) => rest.length < signed.length) : [])];
+  const least = all.reduce((shortest, { rest }) => Math.min(shortest, rest.length), Infinity);
+  return all.filter(({ rest }) => rest.length === least);
+}
+
+export const quotedStep = (name: string): string => `["${name.replace(/["\\]/g, "\\$&")}"]`;
+
+/** The path of a member, quoted where a key could be misread, or throughout. */
+export function pathOf(member: Member, quotesAll = false): string {
+  const step = (one: Member) =>
+    isItem(one) || (!quotesAll && /^[^.["']+$/.test(one.name)) ? `.${one.name}` : quotedStep(one.name);
+  return lineage(member).slice(1).map(step).join("").replace(/^\./, "");
+}
