@@ -1,0 +1,54 @@
+// What planning may ask of the language servers. Every index is one of a file's `text.string` as it was before the call.
+import type { StringSpan } from "../text/positions.js";
+import type { Text } from "../text/text.js";
+import type { FileRef } from "./files.js";
+
+export interface SymbolPlace {
+  readonly file: FileRef;
+  readonly text: Text;
+  readonly name: string;
+  /** Where to look for the name: its declarations, or else a line or a column. */
+  readonly spans: readonly StringSpan[];
+  readonly isDeclaration: boolean;
+}
+
+export interface SymbolRename {
+  readonly symbol: SymbolPlace;
+  readonly to: string;
+  /** Accepts new type errors. */
+  readonly force: boolean;
+  /** The operation's place in its batch. */
+  readonly index: number;
+}
+
+export interface TextEdit extends StringSpan {
+  readonly text: string;
+}
+
+/** A file that holds a symbol's name. Its other places are proven namesakes. */
+export interface Holder {
+  readonly file: FileRef;
+  readonly text: Text;
+  /** The symbol's own places. `text` is what a rename writes there. */
+  readonly uses: readonly TextEdit[];
+  /** Code where the engine can't tell what the name means. */
+  readonly unresolved: readonly number[];
+  /** Strings, comments and documents. */
+  readonly mentions: readonly number[];
+}
+
+export interface Traced {
+  readonly holders: readonly Holder[];
+  /** How many source files were left out because they are protected or can't be read. */
+  readonly unsearched: number;
+}
+
+export interface Semantic {
+  references(symbol: SymbolPlace): Promise<Traced>;
+  /** Checks the renames together, and refuses unless all are sound. */
+  rename(renames: readonly SymbolRename[]): Promise<Traced[]>;
+  /** The edits that an engine wants for moving these files, by absolute path. Undefined if none can tell. */
+  importEdits(
+    moves: readonly { from: string; to: string }[],
+  ): Promise<{ file: FileRef; edits: TextEdit[] }[] | undefined>;
+}

@@ -1,0 +1,225 @@
+// One running engine: what it has been shown, and the questions that it answers, in indexes of those texts.
+import { basename, normalize } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type * as Lsp from "vscode-languageserver-protocol";
+import type { StringSpan } from "../../text/positions.js";
+import { Text } from "../../text/text.js";
+import type { Engine, Ground, Launch } from "../engines/engine.js";
+import { extensionOf } from "../engines/table.js";
+import type { Spot } from "../words.js";
+import { Declined, LanguageServer } from "./server.js";
+import { Difference, Sources, stampOf } from "./sources.js";
+
+export type Texts = ReadonlyMap<string, Text>;
+
+/** An edit that an engine proposes. `from` and `to` are known only in a file that it was shown. */
+export interface Proposal extends StringSpan {
+  readonly spot: Spot;
+  readonly text: string;
+}
+
+const CAPABILITIES = {
+  workspace: {
+    configuration: true,
+    workspaceFolders: true,
+    didChangeWatchedFiles: { dynamicRegistration: true },
+    fileOperations: { willRename: true },
+  },
+  textDocument: { diagnostic: { dynamicRegistration: true }, publishDiagnostics: { versionSupport: true } },
+  window: { workDoneProgress: true },
+  experimental: { serverStatusNotification: true },
+};
+
+/** Files stay open between questions, up to this many, because closing a project's last one unloads it. */
+const KEPT_OPEN = 100;
+
+export const uriOf = (path: string): string => pathToFileURL(path).href;
+
+const pathOf = (uri: string) =>
+  uri.startsWith("file:") ? normalize(fileURLToPath(uri)).replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : uri;
+
+interface Open {
+  readonly text: Text;
+  readonly version: number;
+  readonly pushed: Promise<Lsp.Diagnostic[]>;
+  push(diagnostics: Lsp.Diagnostic[]): void;
+}
+
+export class Session {
+  readonly engine: Engine;
+  readonly root: string;
+  readonly sources: Sources;
+  readonly server: LanguageServer;
+  /** Settles once the project is loaded. */
+  readonly started: Promise<void>;
+  readonly #launch: Launch;
+  readonly #setUp: string;
+  readonly #open = new Map<string, Open>();
+  #version = 0;
+  #markReady = () => {};
+  #isStale = false;
+
+  constructor(engine: Engine, command: readonly string[], ground: Omit<Ground, "configs">) {
+    this.engine = engine;
+    this.root = ground.root;
+    this.sources = new Sources(engine, ground.root);
+    this.sources.look();
+    this.#launch = engine.launch({ ...ground, configs: this.sources.configs });
+    this.#setUp = this.#stampSetUp();
+    const { args = [], env, settings } = this.#launch;
+    this.server = new LanguageServer({
+      program: engine.program,
+      command: [...command, ...args],
+      cwd: ground.root,
+      env: { ...ground.env, ...env },
+      onRequest: (method, params: Lsp.ConfigurationParams) =>
+        method === "workspace/configuration" ? params.items.map(({ section = "" }) => settings?.[section] ?? {}) : null,
+      onNotification: (method, params) => this.#hear(method, params),
+    });
+    this.started = this.#start();
+  }
+
+  /** Tells the engine what has changed on disk. False if it must be started anew. */
+  refresh(): boolean {
+    const differences = this.sources.look();
+    if (!this.server.isRunning || this.#stampSetUp() !== this.#setUp) return false;
+    if (differences.size === 0) return true;
+    for (const [path, difference] of differences) if (difference === Difference.deleted) this.#close(path);
+    const changes = Array.from(differences, ([path, type]) => ({ uri: uriOf(path), type }));
+    this.server.tell("workspace/didChangeWatchedFiles", { changes });
+    this.#isStale = true;
+    return true;
+  }
+
+  /** Makes the engine see these texts, and every other file as it is on disk. */
+  async show(texts: Texts): Promise<void> {
+    const others = [...this.#open.keys()].filter((path) => !texts.has(path));
+    const kept = others.slice(-KEPT_OPEN).flatMap((path) => {
+      const text = this.sources.text(path);
+      return text ? [[path, text] as const] : [];
+    });
+    const pushes = this.engine.diagnostics === "push";
+    const wanted = new Map([...(pushes ? [] : kept), ...texts]);
+    const differs = ([path, { text }]: [string, Open]) =>
+      !text.bytes.equals((wanted.get(path) ?? this.sources.text(path) ?? Text.of("")).bytes);
+    const startsOver = pushes && (this.#isStale || [...this.#open].some(differs));
+    this.#isStale = false;
+    for (const path of [...this.#open.keys()]) if (startsOver || !wanted.has(path)) this.#close(path);
+    // Headers first, so that their text is there when a source is read.
+    const inOrder = pushes ? [...wanted].sort(([a], [b]) => Number(/\.h\w*$/.test(b)) - Number(/\.h\w*$/.test(a))) : wanted;
+    for (const [path, text] of inOrder) this.#put(path, text);
+    if (pushes) await this.server.watch(Promise.all(Array.from(this.#open.values(), ({ pushed }) => pushed)));
+  }
+
+  /** Where the engine leads from a name. Nowhere, if it can't tell. */
+  async follow(question: "definition" | "implementation" | "references", spot: Spot): Promise<Spot[]> {
+    const params = { ...this.#at(spot), ...(question === "references" && { context: { includeDeclaration: true } }) };
+    try {
+      const found = await this.server.ask<Lsp.Location | Lsp.Location[] | null>(`textDocument/${question}`, params);
+      return [found ?? []].flat().map(({ uri, range }) => this.#spotOf(uri, range.start));
+    } catch (error) {
+      if (error instanceof Declined) return [];
+      throw error;
+    }
+  }
+
+  /** Throws `Declined` with the engine's reason. */
+  async rename(spot: Spot, newName: string): Promise<Proposal[]> {
+    return this.#proposals(await this.server.ask("textDocument/rename", { ...this.#at(spot), newName }));
+  }
+
+  async errors(path: string): Promise<Lsp.Diagnostic[]> {
+    const { diagnostics, isError = ({ severity }) => severity === 1 } = this.engine;
+    if (diagnostics === "push") return (await (this.#open.get(path) as Open).pushed).filter(isError);
+    const params = { textDocument: { uri: uriOf(path) } };
+    const { items } = await this.server.ask<Lsp.FullDocumentDiagnosticReport>("textDocument/diagnostic", params);
+    return items.filter(isError);
+  }
+
+  async #start(): Promise<void> {
+    const { initializationOptions, settings = {}, overlays = [] } = this.#launch;
+    const uri = uriOf(this.root);
+    const ready = new Promise<void>((resolve) => {
+      this.#markReady = resolve;
+    });
+    await this.server.ask("initialize", {
+      processId: process.pid,
+      rootUri: uri,
+      workspaceFolders: [{ uri, name: basename(this.root) }],
+      capabilities: CAPABILITIES,
+      initializationOptions,
+    });
+    this.server.tell("initialized", {});
+    if (this.engine.isReady) {
+      this.server.tell("workspace/didChangeConfiguration", { settings });
+      await this.server.watch(ready);
+    }
+    for (const [path, text] of overlays) {
+      const textDocument = { uri: uriOf(path), languageId: "json", version: 0, text };
+      this.server.tell("textDocument/didOpen", { textDocument });
+    }
+  }
+
+  #hear(method: string, params: never): void {
+    if (this.engine.isReady?.(method, params)) this.#markReady();
+    if (method !== "textDocument/publishDiagnostics") return;
+    const { uri, version, diagnostics } = params as Lsp.PublishDiagnosticsParams;
+    const open = this.#open.get(pathOf(uri));
+    if (open && open.version === version) open.push(diagnostics);
+  }
+
+  #stampSetUp(): string {
+    return [...this.sources.configs, ...(this.#launch.packages ?? [])].map(stampOf).join();
+  }
+
+  #put(path: string, text: Text): void {
+    const open = this.#open.get(path);
+    this.#open.delete(path);
+    if (open?.text.bytes.equals(text.bytes)) return void this.#open.set(path, open);
+    const [uri, version] = [uriOf(path), ++this.#version];
+    let push: Open["push"] = () => {};
+    const pushed = new Promise<Lsp.Diagnostic[]>((resolve) => {
+      push = resolve;
+    });
+    this.#open.set(path, { text, version, pushed, push });
+    if (open) {
+      const contentChanges = [{ text: text.string }];
+      this.server.tell("textDocument/didChange", { textDocument: { uri, version }, contentChanges });
+    } else {
+      const languageId = this.engine.extensions[extensionOf(path)];
+      this.server.tell("textDocument/didOpen", { textDocument: { uri, languageId, version, text: text.string } });
+    }
+  }
+
+  #close(path: string): void {
+    if (this.#open.delete(path)) this.server.tell("textDocument/didClose", { textDocument: { uri: uriOf(path) } });
+  }
+
+  #at({ path, index }: Spot): Lsp.TextDocumentPositionParams {
+    const { text } = this.#open.get(path) as Open;
+    return { textDocument: { uri: uriOf(path) }, position: text.positions.positionAt(index) };
+  }
+
+  #spotOf(uri: string, position: Lsp.Position): Spot {
+    const path = pathOf(uri);
+    return { path, line: position.line + 1, index: this.#open.get(path)?.text.positions.indexAt(position) ?? -1 };
+  }
+
+  #proposals(edit: Lsp.WorkspaceEdit | null): Proposal[] {
+    return editsOf(edit).flatMap(([uri, edits]) =>
+      edits.map(({ range, newText: text }) => {
+        const spot = this.#spotOf(uri, range.start);
+        return { spot, from: spot.index, to: this.#spotOf(uri, range.end).index, text };
+      }),
+    );
+  }
+}
+
+/** The text edits for each file. Declines to pass on an edit that would also create, move or delete one. */
+export function editsOf(edit: Lsp.WorkspaceEdit | null): [uri: string, edits: Lsp.TextEdit[]][] {
+  if (!edit?.documentChanges) return Object.entries(edit?.changes ?? {});
+  return edit.documentChanges.map((change) => {
+    if ("kind" in change) throw new Declined("this name is a file's or a folder's");
+    return [change.textDocument.uri, change.edits as Lsp.TextEdit[]];
+  });
+}

@@ -1,0 +1,93 @@
+// What a row of the table of engines is. An engine is a language server, and what must be known to use it safely.
+import type { Diagnostic } from "vscode-languageserver-protocol";
+import type { Text } from "../../text/text.js";
+
+/** The folder that an engine is started on. */
+export interface Ground {
+  readonly root: string;
+  /** The files below it that the row names in `configs` or `manifests`. */
+  readonly configs: readonly string[];
+  /** The engine may run the project's code. */
+  readonly trusted: boolean;
+  /** Unless trusted, its `PATH` leads nowhere inside the project. */
+  readonly env: NodeJS.ProcessEnv;
+}
+
+export interface Launch {
+  readonly args?: readonly string[];
+  readonly env?: NodeJS.ProcessEnv;
+  readonly initializationOptions?: object;
+  /** The answers to `workspace/configuration`, by section. */
+  readonly settings?: Readonly<Record<string, object>>;
+  /** Config files as the engine is to see them, by path. */
+  readonly overlays?: ReadonlyMap<string, string>;
+  /** Folders of installed packages. The engine is started anew when one changes. */
+  readonly packages?: readonly string[];
+}
+
+/** Text to insert, so that a question can be asked that the file itself does not raise. */
+export interface Probe {
+  readonly at: number;
+  /** What `word` means at each of its places in here is one symbol with the `members`. */
+  readonly text: string;
+  readonly members: readonly number[];
+}
+
+export interface Engine {
+  readonly language: string;
+  /** The protocol's name for the language of each extension. */
+  readonly extensions: Readonly<Record<string, string>>;
+  /** Extensions of files that may hold its code among other text, which it can't read. */
+  readonly embeddedIn?: readonly string[];
+  /** Files that make a folder a project of this language, where types are checked unasked. */
+  readonly configs: RegExp;
+  /** Other files that it reads once, so that it is started anew when they change. */
+  readonly manifests?: RegExp;
+  /** Files that its code can import. */
+  readonly data?: RegExp;
+
+  readonly program: string;
+  /** The command for a program that comes with this package. Any other is looked for on `PATH`. */
+  bundled?(): Promise<readonly string[]>;
+  /** Arguments that the program must accept, to tell it from a stand-in that only says it is not installed. */
+  readonly versionArgs?: readonly string[];
+  /** How to get it. */
+  readonly install: string;
+  launch(ground: Ground): Launch;
+  /** Whether this notification says that the project is loaded. Without it, the engine is ready at once. */
+  isReady?(method: string, params: never): boolean;
+
+  /** `open`: only open files can be asked for errors. `push`: it sends them, and rereads a file's imports only on opening it. */
+  readonly diagnostics: "any" | "open" | "push";
+  /** Whether the compiler would fail on this. By default, every diagnostic of the severity "error". */
+  isError?(diagnostic: Diagnostic): boolean;
+  /** Whether a config takes in this file. By default, every file below one. */
+  isCovered?(uri: string, ask: (method: string, params: object) => Promise<unknown>): Promise<boolean>;
+  /** Matches the statements that name other files. Its first group that took part holds their names. */
+  readonly imports: RegExp;
+  /** The stems of files that are imported by their folder's name. */
+  readonly folderFiles?: RegExp;
+  /** Matches the name that a file gives itself, in its first group. */
+  readonly ownName?: RegExp;
+  /** Whether any file can use what this one declares, without importing it. */
+  isGlobal?(source: string): boolean;
+
+  readonly identifier?: RegExp;
+  readonly keywords: string;
+  /** A member may have a keyword for its name. */
+  readonly keywordMembers?: boolean;
+  /** Matches the statements that only pass names on. A renamed name changes there, where the engine would leave an alias. */
+  readonly passing?: RegExp;
+  /** Matches the statements that take names from elsewhere. A name that resolves no further than one is unresolved. */
+  readonly borrowing?: RegExp;
+  /** Matches the text of a file whose types may be fitted by their shape, from files that don't name their members. */
+  readonly shapes?: RegExp;
+  /** A use may resolve to several declarations, which must then keep one name. */
+  readonly tiesDeclarations?: boolean;
+  /** A method must be renamed from the interface that it implements. */
+  readonly renamesFromInterface?: boolean;
+  /** For an engine that doesn't follow inheritance: the probes that show what the members called `word` override. */
+  inheritance?(code: string, word: string): Probe[];
+  /** An engine that understands this file better. */
+  specialist?(path: string, text: Text): Engine | undefined;
+}

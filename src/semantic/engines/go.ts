@@ -1,0 +1,30 @@
+// Go, through gopls.
+import type { Engine } from "./engine.js";
+
+export const GO: Engine = {
+  language: "Go",
+  extensions: { go: "go" },
+  configs: /^go\.(mod|work)$/,
+  manifests: /^go\.sum$/,
+
+  program: "gopls",
+  install: "go install golang.org/x/tools/gopls@latest",
+  launch({ trusted }) {
+    const settings = { pullDiagnostics: true, diagnosticsTrigger: "Save", staticcheck: false };
+    return {
+      // Cgo would hand the project's flags to a C compiler.
+      env: { GOPROXY: "off", GOTOOLCHAIN: "local", GOTELEMETRY: "off", ...(!trusted && { CGO_ENABLED: "0" }) },
+      initializationOptions: settings,
+      settings: { gopls: settings },
+    };
+  },
+
+  diagnostics: "open",
+  imports: /^import\s*(?:\(([^)]*)\)|(.*))/gm,
+  ownName: /^package\s+(\w+)/m,
+  folderFiles: /./,
+
+  keywords: `break case chan const continue default defer else fallthrough for func go goto if import interface map
+    package range return select struct switch type var _`,
+  renamesFromInterface: true,
+};

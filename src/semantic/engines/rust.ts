@@ -1,0 +1,41 @@
+// Rust, through rust-analyzer. Its errors are those that it finds itself, since `cargo check` runs build scripts.
+import { dirname } from "node:path";
+import { isInside } from "../../files/paths.js";
+import type { Engine } from "./engine.js";
+
+/** Outranks what a project's `.cargo/config.toml` would have Cargo run in place of the compiler. */
+const OWN_COMPILER = { RUSTC: "rustc", RUSTC_WRAPPER: "", RUSTC_WORKSPACE_WRAPPER: "" };
+
+export const RUST: Engine = {
+  language: "Rust",
+  extensions: { rs: "rust" },
+  configs: /^Cargo\.toml$/,
+
+  program: "rust-analyzer",
+  versionArgs: ["--version"],
+  install: "rustup component add rust-analyzer rust-src",
+  launch({ configs, trusted }) {
+    const isOutermost = (path: string) => !configs.some((other) => other !== path && isInside(dirname(other), path));
+    const settings = {
+      linkedProjects: configs.filter(isOutermost),
+      cargo: { buildScripts: { enable: trusted } },
+      procMacro: { enable: trusted },
+      checkOnSave: false,
+      cachePriming: { enable: false },
+      diagnostics: { disabled: ["unresolved-proc-macro", "macro-error"], experimental: { enable: true } },
+    };
+    return {
+      env: { CARGO_NET_OFFLINE: "true", RUSTUP_AUTO_INSTALL: "0", ...(!trusted && OWN_COMPILER) },
+      initializationOptions: settings,
+      settings: { "rust-analyzer": settings },
+    };
+  },
+  isReady: (method, { quiescent }: { quiescent: boolean }) => method === "experimental/serverStatus" && quiescent,
+
+  diagnostics: "open",
+  imports: /\b(?:use|mod)\s+([^;]*);|(\w+)::/g,
+  folderFiles: /^(mod|lib)$/,
+
+  keywords: `as async await break const continue crate dyn else enum extern false fn for if impl in let loop match mod
+    move mut pub ref return self Self static struct super trait true type unsafe use where while _`,
+};

@@ -1,0 +1,72 @@
+// TypeScript and JavaScript, through the native compiler of TypeScript 7.
+import { createRequire } from "node:module";
+import { basename, dirname, join } from "node:path";
+import type { Engine } from "./engine.js";
+import { upgradedConfig } from "./tsconfig.js";
+
+const CONFIG = /^[jt]sconfig.*\.json$/;
+
+const IMPORT = String.raw`\bimport\s[^;'"(=]*?\bfrom\b|\bexport\s+(?:type\s+)?\{[^{}]*\}`;
+const REQUIRE = String.raw`\b(?:const|let|var)\s*\{[^{}]*\}\s*=\s*(?:require|await\s+import)\s*\(`;
+const EXPORTS = String.raw`\bmodule\.exports\s*=\s*\{[^{}]*\}|\bexports\.[\w$]+\s*=\s*(?:async\s+)?(?:(?:function|class)[\s*]+)?[\w$]+`;
+const DESTRUCTURING = String.raw`\b(?:const|let|var)\s*\{[^{}]*\}\s*(?:=|of\b)|[(,]\s*\{[^{}]*\}\s*(?:=\s*\{\}\s*)?\)\s*(?:=>|\{)`;
+
+const SETTINGS = {
+  // Otherwise it runs `npm install` for the types of what JavaScript files import.
+  disableAutomaticTypeAcquisition: true,
+  tsserver: { automaticTypeAcquisition: { enabled: false } },
+  reportStyleChecksAsWarnings: false,
+  suggest: { autoImports: false },
+};
+
+export const TYPESCRIPT: Engine = {
+  language: "TypeScript, JavaScript",
+  // biome-ignore format: one language a line
+  extensions: {
+    ts: "typescript", mts: "typescript", cts: "typescript", tsx: "typescriptreact",
+    js: "javascript", mjs: "javascript", cjs: "javascript", jsx: "javascriptreact",
+  },
+  embeddedIn: ["vue", "svelte", "astro", "html"],
+  configs: CONFIG,
+  manifests: /^package\.json$/,
+  data: /\.json$/,
+
+  program: "tsc",
+  async bundled() {
+    const typescript = createRequire(import.meta.url).resolve("typescript/package.json");
+    const native = `@typescript/typescript-${process.platform}-${process.arch}/package.json`;
+    const folder = dirname(createRequire(typescript).resolve(native));
+    return [join(folder, "lib", process.platform === "win32" ? "tsc.exe" : "tsc")];
+  },
+  install: "npm install deftedit --include=optional",
+  launch: ({ configs, trusted }) => ({
+    args: ["--lsp", "--stdio"],
+    initializationOptions: { disablePushDiagnostics: true, runExternalCode: trusted, userPreferences: SETTINGS },
+    settings: { "js/ts": SETTINGS, typescript: SETTINGS, javascript: SETTINGS },
+    overlays: new Map(
+      configs.flatMap((path) => {
+        const upgraded = CONFIG.test(basename(path)) && upgradedConfig(path);
+        return upgraded ? [[path, upgraded] as const] : [];
+      }),
+    ),
+    packages: configs.map((path) => join(dirname(path), "node_modules")),
+  }),
+
+  diagnostics: "any",
+  async isCovered(uri, ask) {
+    const project = (await ask("custom/projectInfo", { textDocument: { uri } })) as { configFilePath?: string };
+    return Boolean(project.configFilePath);
+  },
+  imports: /\b(?:from|import|require|module)\s*\(?\s*["'`]([^"'`\n]+)["'`]|<reference\s+path=["']([^"'\n]+)/g,
+  folderFiles: /^index$/,
+  isGlobal: (source) => /\bdeclare\s+(global|module)\b/.test(source) || !/\b(import|exports?|require)\b|^\s*[[{]|^$/.test(source),
+
+  identifier: /^#?[\p{ID_Start}_$][\p{ID_Continue}$]*$/u,
+  keywords: `await break case catch class const continue debugger default delete do else enum export extends false
+    finally for function if implements import in instanceof interface let new null package private protected public
+    return static super switch this throw true try typeof var void while with yield arguments eval undefined`,
+  keywordMembers: true,
+  passing: new RegExp([IMPORT, REQUIRE, EXPORTS].join("|"), "g"),
+  borrowing: new RegExp([IMPORT, DESTRUCTURING].join("|"), "g"),
+  shapes: /\b(?:interface|type|class)\s/,
+};

@@ -1,0 +1,79 @@
+// The folders that a question about one file concerns, and their files as the caller may see them.
+import { dirname } from "node:path";
+import type { CallFiles } from "../files/call-files.js";
+import { ancestry, isInside, pathBelow, withSlashes } from "../files/paths.js";
+import type { Roots } from "../files/roots.js";
+import { matcherFor } from "../locate/matchers/pattern.js";
+import type { Text } from "../text/text.js";
+import { FOREIGN_FOLDER, namesIn } from "./client/sources.js";
+import type { Engine } from "./engines/engine.js";
+
+
+const INSTALLED = ["node_modules", "site-packages"];
+
+/** Where nothing confines a call, the project may begin above the working folder: at its repository or outermost config. */
+function rootOf(path: string, engine: Engine, roots: Roots): string {
+  const root = roots.roots.filter((one) => isInside(one, path)).sort((a, b) => a.length - b.length)[0];
+  if (roots.confined && root) return root;
+  const folders = ancestry(dirname(path)).filter((folder) => !roots.isTooWide(folder));
+  const top =
+    folders.find((folder) => namesIn(folder).includes(".git")) ??
+    folders.findLast((folder) => namesIn(folder).some((name) => engine.configs.test(name) || engine.manifests?.test(name)));
+  const usable = root && !roots.isTooWide(root) ? root : undefined;
+  return (top && !(usable && isInside(usable, top)) ? top : usable) ?? dirname(path);
+}
+
+export class Project {
+  readonly engine: Engine;
+  /** The engine's folder. */
+  readonly root: string;
+  readonly roots: Roots;
+  readonly #files: CallFiles;
+  readonly #folders: readonly string[];
+
+  constructor(path: string, engine: Engine, roots: Roots, files: CallFiles) {
+    this.engine = engine;
+    this.root = rootOf(path, engine, roots);
+    this.roots = roots;
+    this.#files = files;
+    this.#folders = roots.confined ? roots.roots : [this.root];
+  }
+
+  /** Whether a file is someone else's: a library's, or out of reach. */
+  isForeign(path: string): boolean {
+    return !this.#folders.some((folder) => !FOREIGN_FOLDER.test(pathBelow(folder, path) ?? "node_modules"));
+  }
+
+  /** `file:line`, as answers name a place. */
+  placeOf({ path, line }: { path: string; line: number }): string {
+    return `${this.roots.refer(path).name}:${line}`;
+  }
+
+  /** Enough of a foreign file's path to tell its library. */
+  shortNameOf(path: string): string {
+    return withSlashes(path).split("/").slice(-2).join("/");
+  }
+
+  /** By its name alone, which is quick. */
+  isHidden(path: string): boolean {
+    return this.roots.protection.ruleForEntry(path, false) !== undefined;
+  }
+
+  /** The files that a search would take. */
+  async listed(): Promise<Set<string>> {
+    const walks = await Promise.all(this.#folders.map((folder) => this.#files.walk(folder, INSTALLED)));
+    return new Set(walks.flatMap(({ paths }) => paths));
+  }
+
+  /** Those that hold a word, in any language. */
+  async holders(word: string): Promise<Map<string, Text>> {
+    const holders = new Map<string, Text>();
+    for (const folder of this.#folders) {
+      for (const file of (await this.#files.select(folder, INSTALLED, matcherFor(word, { word: true }))).found) {
+        const text = this.roots.protection.hides(file.path) ? undefined : this.#files.peek(file)?.text;
+        if (text) holders.set(file.path, text);
+      }
+    }
+    return holders;
+  }
+}

@@ -1,0 +1,124 @@
+// Every place where one word stands in the files that an engine was shown, and what the engine takes each to mean.
+import { spanAt } from "../../syntax/spans.js";
+import type { StringSpan } from "../../text/positions.js";
+import { Text } from "../../text/text.js";
+import type { Session, Texts } from "../client/session.js";
+import { codeOf, keyOf, placesOf, type Spot, spansOf, spotAt } from "../words.js";
+
+const QUESTIONS_AT_ONCE = 64;
+
+/** Asks about many things, without flooding the engine or waiting for each answer in turn. */
+export async function inBatches<Item>(items: readonly Item[], ask: (item: Item) => Promise<unknown>): Promise<void> {
+  for (let at = 0; at < items.length; at += QUESTIONS_AT_ONCE)
+    await Promise.all(items.slice(at, at + QUESTIONS_AT_ONCE).map(ask));
+}
+
+export class Survey {
+  readonly session: Session;
+  readonly word: string;
+  readonly texts: Texts;
+  readonly spots: readonly Spot[];
+  readonly #byPath: Map<string, Spot[]>;
+  readonly #byKey: Map<string, Spot>;
+  readonly #definitions = new Map<Spot, Spot[]>();
+  readonly #statements = new Map<string, StringSpan[]>();
+
+  constructor(session: Session, word: string, texts: Texts) {
+    this.session = session;
+    this.word = word;
+    this.texts = texts;
+    const spotsIn = (path: string, text: Text) => placesOf(word, text.string).map((index) => spotAt(path, text, index));
+    this.#byPath = new Map(Array.from(texts, ([path, text]) => [path, spotsIn(path, text)]));
+    this.spots = [...this.#byPath.values()].flat();
+    this.#byKey = new Map(this.spots.map((spot) => [keyOf(spot), spot]));
+  }
+
+  in(path: string): readonly Spot[] {
+    return this.#byPath.get(path) ?? [];
+  }
+
+  /** The survey's own object for a place, so that places compare by identity. A range may begin at a quote or a `#`. */
+  own(spot: Spot): Spot {
+    return this.#byKey.get(keyOf(spot)) ?? this.#byKey.get(keyOf({ ...spot, index: spot.index + 1 })) ?? spot;
+  }
+
+  has(spot: Spot): boolean {
+    return this.#byKey.get(keyOf(spot)) === spot;
+  }
+
+  textOf({ path }: Spot): Text {
+    return this.texts.get(path) as Text;
+  }
+
+  async resolve(spots: readonly Spot[]): Promise<void> {
+    await inBatches(
+      spots.filter((spot) => !this.#definitions.has(spot)),
+      async (spot) => this.#definitions.set(spot, await this.follow("definition", spot)),
+    );
+  }
+
+  async follow(question: Parameters<Session["follow"]>[0], spot: Spot): Promise<Spot[]> {
+    return (await this.session.follow(question, spot)).map((found) => this.own(found));
+  }
+
+  /** Of a place that has been resolved. */
+  definitions(spot: Spot): readonly Spot[] {
+    return this.#definitions.get(spot) ?? [];
+  }
+
+  declaresItself(spot: Spot): boolean {
+    return this.definitions(spot).includes(spot);
+  }
+
+  /** Not in a comment or a string, unless it is in that string's interpolation. */
+  isCode(spot: Spot): boolean {
+    const text = this.textOf(spot);
+    const before = text.string.slice(Math.max(0, spot.index - 200), spot.index);
+    return codeOf(spot.path, text)[spot.index] !== " " || /(\$\{|\bf["'][^\n]*\{)[^{}\n"'`]*$/.test(before);
+  }
+
+  /** The statement of this kind that holds a place. */
+  statementAt(kind: "passing" | "borrowing", spot: Spot): StringSpan | undefined {
+    const key = `${kind} ${spot.path}`;
+    const spans = this.#statements.get(key) ?? spansOf(this.session.engine[kind], codeOf(spot.path, this.textOf(spot)));
+    this.#statements.set(key, spans);
+    return spanAt(spans, spot.index);
+  }
+
+  /** Groups of places that override one another, for an engine that must be probed for that. */
+  async overrides(): Promise<Spot[][]> {
+    const { session, word, texts } = this;
+    const probed = [...texts].flatMap(([path, text]) => {
+      const probes = this.in(path).length > 0 ? (session.engine.inheritance?.(codeOf(path, text), word) ?? []) : [];
+      const pieces = probes.map(({ at, text: probe }, n) => text.string.slice(probes[n - 1]?.at ?? 0, at) + probe);
+      const shown = Text.of(pieces.join("") + text.string.slice(probes.at(-1)?.at));
+      return probes.length > 0 ? [{ path, probes, shown }] : [];
+    });
+    if (probed.length === 0) return [];
+
+    const groups: Spot[][] = [];
+    const questions: { spot: Spot; group: Spot[] }[] = [];
+    /** Each place in a probed text, as the place that it was before. */
+    const unshifted = new Map<string, Spot>();
+    for (const { path, probes, shown } of probed) {
+      let shift = 0;
+      for (const { at, text, members } of probes) {
+        const group = this.in(path).filter(({ index }) => members.includes(index));
+        groups.push(group);
+        for (const index of placesOf(word, text)) questions.push({ spot: spotAt(path, shown, at + shift + index), group });
+        shift += text.length;
+      }
+      for (const spot of this.in(path)) {
+        const inserted = probes.reduce((sum, { at, text }) => sum + (at <= spot.index ? text.length : 0), 0);
+        unshifted.set(keyOf({ ...spot, index: spot.index + inserted }), spot);
+      }
+    }
+    await session.show(new Map([...texts, ...probed.map(({ path, shown }) => [path, shown] as const)]));
+    await inBatches(questions, async ({ spot, group }) => {
+      const found = await session.follow("definition", spot);
+      group.push(...found.map((one) => unshifted.get(keyOf(one)) ?? this.own(one)));
+    });
+    await session.show(texts);
+    return groups;
+  }
+}

@@ -1,0 +1,163 @@
+// Gathers all the places of one symbol. An engine's first answer is only a start: it stops at re-exports, overrides
+// and the edge of a sub-project. So every other place with that word is resolved, until none leads back to the symbol.
+import type { TextEdit } from "../../plan/semantic.js";
+import { Declined } from "../client/server.js";
+import type { Proposal } from "../client/session.js";
+import type { Spot } from "../words.js";
+import type { Survey } from "./survey.js";
+
+/** `exports.total = total` and `{ total: total }` give a value its own name. */
+const SAME_NAME = /^\s*[=:]\s*(?:async\s+)?(?:(?:function|class)[\s*]+)?$/;
+
+export class Trace {
+  readonly survey: Survey;
+  readonly uses = new Map<Spot, TextEdit>();
+  /** Places of the symbol in files that the engine was not shown. */
+  readonly unshown: Spot[] = [];
+  /** Places that belong to it by decision, where no engine would lead. */
+  readonly seeds: Spot[] = [];
+  readonly #newName: string | undefined;
+  readonly #asked = new Set<Spot>();
+  #overrides: Spot[][] | undefined;
+
+  /** Without a new name, it only finds the places. */
+  constructor(survey: Survey, newName?: string) {
+    this.survey = survey;
+    this.#newName = newName;
+  }
+
+  /** Adds the symbol that this place means. Throws `Declined` if the engine won't rename it. */
+  async add(origin: Spot): Promise<void> {
+    const { survey } = this;
+    await survey.resolve([origin]);
+    const definitions = survey.definitions(origin).filter((spot) => survey.has(spot));
+    const isIndented = (spot: Spot) => /^\s/.test(survey.textOf(spot).line(spot.line));
+    if (definitions.some(isIndented)) this.#overrides ??= await survey.overrides();
+    let proposals = await this.#propose(origin);
+    // From an import, an engine may rename the imported name alone.
+    const reaches = (spot: Spot) => proposals.some((proposal) => this.#spotOf(proposal) === spot);
+    const seed = definitions.some(reaches) ? origin : (definitions.at(-1) ?? origin);
+    if (seed !== origin) proposals = await this.#propose(seed);
+    this.seeds.push(seed);
+    this.#take(seed, proposals);
+  }
+
+  /** Follows every lead. With `sameNames`, also the exported names that merely repeat the symbol's. */
+  async complete(sameNames = this.#newName !== undefined): Promise<void> {
+    const { survey, uses } = this;
+    if (uses.size === 0) return;
+    await survey.resolve(survey.spots);
+    for (let known = -1; known !== uses.size + this.#asked.size; ) {
+      known = uses.size + this.#asked.size;
+      if (survey.session.engine.tiesDeclarations) this.#tie();
+      for (const spot of survey.spots) {
+        const isPassedOn = sameNames && !uses.has(spot) && this.#repeatsName(spot);
+        if (isPassedOn) this.seeds.push(spot);
+        if (this.#collapse(spot) || isPassedOn || (!uses.has(spot) && this.leadsBack(spot))) await this.#ask(spot);
+      }
+    }
+  }
+
+  #isPlain = (spot: Spot): boolean => {
+    const use = this.uses.get(spot);
+    return use !== undefined && use.text === (this.#newName ?? this.survey.word);
+  };
+
+  #plain({ index }: Spot): TextEdit {
+    return { from: index, to: index + this.survey.word.length, text: this.#newName ?? this.survey.word };
+  }
+
+  /** A shorthand declares a second symbol, so a use of that one has a definition that is not plainly renamed. */
+  leadsBack(spot: Spot): boolean {
+    const definitions = this.survey.definitions(spot);
+    return definitions.length > 0 && definitions.every(this.#isPlain) && (!!this.#newName || definitions.length === 1);
+  }
+
+  /** Turns `sum as total`, where the name is only passed on, into `sum`. */
+  #collapse(spot: Spot): boolean {
+    const { survey, uses } = this;
+    if (!uses.has(spot) || this.#isPlain(spot) || !survey.statementAt("passing", spot)) return false;
+    if (!survey.definitions(spot).some(this.#isPlain)) return false;
+    uses.set(spot, this.#plain(spot));
+    return true;
+  }
+
+  #repeatsName(spot: Spot): boolean {
+    const { survey } = this;
+    if (this.#asked.has(spot) || !survey.statementAt("passing", spot)) return false;
+    const next = survey.in(spot.path).find(({ index }) => index > spot.index);
+    const between = next && survey.textOf(spot).string.slice(spot.index + survey.word.length, next.index);
+    return next !== undefined && this.#isPlain(next) && SAME_NAME.test(between as string);
+  }
+
+  /** Declarations that one use may mean, and those that override each other, keep one name. */
+  #tie(): void {
+    const { survey, uses } = this;
+    const groups = [...(this.#overrides ?? []), ...survey.spots.map((spot) => [spot, ...survey.definitions(spot)])];
+    for (const group of groups) {
+      // An alias resolves to something with another name, which is no part of this.
+      const [first, ...rest] = group;
+      const isAlias = rest.length > 0 && !rest.some((spot) => survey.has(spot)) && !this.#overrides?.includes(group);
+      if (!first || isAlias || !group.some((spot) => uses.has(spot))) continue;
+      for (const spot of group) {
+        if (survey.has(spot)) uses.set(spot, this.#plain(spot));
+        else if (spot.index < 0 && !this.unshown.includes(spot)) this.unshown.push(spot);
+      }
+    }
+  }
+
+  async #ask(spot: Spot): Promise<void> {
+    if (this.#asked.has(spot)) return;
+    try {
+      this.#take(spot, await this.#propose(spot));
+    } catch (error) {
+      if (!(error instanceof Declined)) throw error;
+      this.#asked.add(spot);
+    }
+  }
+
+  #take(asked: Spot, proposals: readonly Proposal[]): void {
+    this.#asked.add(asked);
+    for (const proposal of proposals) {
+      if (!this.survey.texts.has(proposal.spot.path)) {
+        this.unshown.push(proposal.spot);
+        continue;
+      }
+      const spot = this.#spotOf(proposal);
+      if (!spot && this.#newName) throw new Declined(`it would also change line ${proposal.spot.line}, without cause`);
+      if (!spot) continue;
+      const { string } = this.survey.textOf(spot);
+      const { from, to } = this.#plain(spot);
+      const text = string.slice(from, proposal.from) + proposal.text + string.slice(proposal.to, to);
+      const edit = { from: Math.min(from, proposal.from), to: Math.max(to, proposal.to), text };
+      if (!this.uses.has(spot)) this.uses.set(spot, this.#newName ? edit : this.#plain(spot));
+    }
+  }
+
+  /** The place of the word that an edit touches. */
+  #spotOf({ spot, from, to }: Proposal): Spot | undefined {
+    const { survey } = this;
+    const exact = survey.own(spot);
+    if (survey.has(exact)) return exact;
+    return survey.in(spot.path).find(({ index }) => index <= to && from <= index + survey.word.length);
+  }
+
+  async #propose(spot: Spot): Promise<Proposal[]> {
+    const { survey } = this;
+    const { session } = survey;
+    if (this.#newName === undefined) {
+      const found = await survey.follow("references", spot);
+      return found.map((one) => ({ spot: one, from: one.index, to: one.index, text: "" }));
+    }
+    try {
+      return await session.rename(spot, this.#newName);
+    } catch (error) {
+      if (!(error instanceof Declined && session.engine.renamesFromInterface)) throw error;
+      for (const other of await survey.follow("implementation", spot)) {
+        const proposals = survey.has(other) ? await session.rename(other, this.#newName).catch(() => []) : [];
+        if (proposals.some((proposal) => this.#spotOf(proposal) === spot)) return proposals;
+      }
+      throw error;
+    }
+  }
+}

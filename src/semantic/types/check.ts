@@ -1,0 +1,74 @@
+// The errors that some changes add. The state before them is looked at only where the state after them has errors.
+import { basename, dirname } from "node:path";
+import type { TypeIssue } from "../../results.js";
+import { Text } from "../../text/text.js";
+import type { Session } from "../client/session.js";
+import { speaks } from "../engines/table.js";
+import type { Project } from "../project.js";
+import { inBatches } from "../symbols/survey.js";
+import { placesOf } from "../words.js";
+import { type Found, type TextChange, unmatched } from "./match.js";
+
+const NOTHING = Text.of("");
+const MESSAGE_CHARS = 240;
+
+async function errorsIn(session: Session, side: ReadonlyMap<string, Text | undefined>, paths: readonly string[]) {
+  const { engine, sources } = session;
+  const textOf = (path: string) => (side.has(path) ? side.get(path) : sources.text(path));
+  const asked = paths.filter((path) => speaks(engine, path) && textOf(path));
+  // An engine can't be told that a file on disk is absent, so it is shown as empty.
+  const shown = [...side.keys()].filter((path) => speaks(engine, path) && (side.get(path) ?? sources.has(path)));
+  if (engine.diagnostics !== "any") shown.push(...asked);
+  await session.show(new Map(shown.map((path) => [path, textOf(path) ?? NOTHING])));
+  // Nor does every engine find a file that is only in memory, so errors that name one prove nothing.
+  const unsaved = shown.filter((path) => engine.diagnostics !== "any" && !sources.has(path)).map((path) => moduleName(path, session));
+  const found = new Map<string, Found[]>();
+  await inBatches(asked, async (path) => {
+    const text = textOf(path) as Text;
+    const errors = (await session.errors(path)).map(({ range: { start }, code, message }) => ({
+      path,
+      line: start.line + 1,
+      column: start.character + 1,
+      code: String(code),
+      message: typeof message === "string" ? message : message.value,
+      source: text.line(start.line + 1).trim(),
+    }));
+    found.set(path, errors.filter(({ message }) => !unsaved.some((name) => placesOf(name, message).length > 0)));
+  });
+  return asked.flatMap((path) => found.get(path) ?? []);
+}
+
+function moduleName(path: string, { engine }: Session): string {
+  const stem = basename(path).replace(/\..*/, "");
+  return engine.folderFiles?.test(stem) ? basename(dirname(path)) : stem;
+}
+
+/** A message can quote a type, and a type can be a literal from a protected file. */
+function withoutSecrets(message: string, known: string, secrets: readonly string[]): string {
+  return message.replace(/(?<=["'`].*)[\p{L}\p{N}_]+/gu, (word, at: number) => {
+    const isCutShort = message.startsWith("...", at + word.length);
+    const isSecret = secrets.some((secret) => (isCutShort ? secret.includes(word) : placesOf(word, secret).length > 0));
+    return isSecret && placesOf(word, known).length === 0 ? "…" : word;
+  });
+}
+
+export async function newErrors(
+  session: Session,
+  project: Project,
+  changes: readonly TextChange[],
+  paths: readonly string[],
+): Promise<TypeIssue[]> {
+  const { sources } = session;
+  const afterSide = new Map(changes.map(({ path, after }) => [path, after]));
+  const after = await errorsIn(session, afterSide, [...new Set(paths)]);
+  if (after.length === 0) return [];
+  const suspects = new Set([...after.map(({ path }) => path), ...afterSide.keys()]);
+  const before = await errorsIn(session, new Map(changes.map(({ path, before }) => [path, before])), [...suspects]);
+  const added = unmatched(after, before, changes).filter(({ path }) => !project.roots.protection.hides(path));
+  const secrets = sources.paths.filter((path) => added.length > 0 && project.isHidden(path)).map((path) => sources.text(path)?.string ?? "");
+  return added.map(({ path, line, column, message }) => {
+    const brief = message.split("\n", 2).map((part) => part.trim()).join(" ").replaceAll(`${project.root}/`, "");
+    const safe = withoutSecrets(brief.slice(0, 2 * MESSAGE_CHARS), (afterSide.get(path) ?? sources.text(path))?.string ?? "", secrets);
+    return { file: project.roots.refer(path).name, line, column, message: safe.length > MESSAGE_CHARS ? `${safe.slice(0, MESSAGE_CHARS).toWellFormed()}…` : safe };
+  });
+}

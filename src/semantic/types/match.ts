@@ -1,0 +1,49 @@
+// Tells new errors from old ones. An old error may have moved, to another file too, or have had its line edited or its
+// message reworded, so each one from before accounts for one from after, by the closest likeness first.
+import type { Text } from "../../text/text.js";
+
+/** A side is absent where the file does not exist. */
+export interface TextChange {
+  readonly path: string;
+  readonly before: Text | undefined;
+  readonly after: Text | undefined;
+  /** Where the content was, if it was renamed. That path has a change of its own. */
+  readonly from?: string | undefined;
+}
+
+export interface Found {
+  readonly path: string;
+  readonly line: number;
+  readonly column: number;
+  readonly code: string;
+  readonly message: string;
+  /** The text of its line. */
+  readonly source: string;
+}
+
+export function unmatched(after: readonly Found[], before: readonly Found[], changes: readonly TextChange[]): Found[] {
+  const movedTo = new Map(changes.map(({ from, path }) => [from, path]));
+  const changed = new Set(changes.map(({ path }) => path));
+  const keepsLines = new Set(changes.filter((one) => one.before?.lineCount === one.after?.lineCount || one.from).map(({ path }) => path));
+  const likenesses: ((error: Found) => unknown[] | false)[] = [
+    ({ path, line, column, message, source }) => [path, line, column, message, source],
+    ({ path, message, source }) => [path, message, source],
+    ({ path, source }) => [path, source],
+    ({ path, message, source }) => changed.has(path) && [message, source],
+    ({ path, line }) => keepsLines.has(path) && [path, line],
+    ({ path, message }) => changed.has(path) && [path, message],
+  ];
+  let left = [...after];
+  const old = new Set(before.map((error) => ({ ...error, path: movedTo.get(error.path) ?? error.path })));
+  for (const likeness of likenesses) {
+    const keyOf = (error: Found) => {
+      const parts = likeness(error);
+      return parts && [error.code, ...parts].join("\0");
+    };
+    const alike = new Map<string | false, Found[]>();
+    for (const error of old) alike.get(keyOf(error))?.push(error) ?? alike.set(keyOf(error), [error]);
+    alike.delete(false);
+    left = left.filter((error) => !old.delete(alike.get(keyOf(error))?.pop() as Found));
+  }
+  return left;
+}
