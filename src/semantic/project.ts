@@ -6,6 +6,7 @@ import type { Roots } from "../files/roots.js";
 import { matcherFor } from "../locate/matchers/pattern.js";
 import type { Text } from "../text/text.js";
 import { FOREIGN_FOLDER, namesIn } from "./client/sources.js";
+import { engineFor } from "./engines/table.js";
 import type { Engine } from "./engines/engine.js";
 
 
@@ -76,4 +77,21 @@ export class Project {
     }
     return holders;
   }
+}
+
+/** Whether a file lies below a config of its language. */
+export const isConfigured = (path: string, { configs }: Engine, roots: Roots): boolean =>
+  ancestry(dirname(path)).some((folder) => !roots.isTooWide(folder) && namesIn(folder).some((name) => configs.test(name)));
+
+/** Leaves out what belongs to no engine. */
+export function groupByProject<Item>(items: readonly Item[], pathOf: (item: Item) => string, roots: Roots, files: CallFiles) {
+  const groups = new Map<Project, Item[]>();
+  for (const item of items) {
+    const [path, engine] = [pathOf(item), engineFor(pathOf(item))];
+    if (!engine) continue;
+    const holds = (project: Project) => project.engine === engine && isInside(project.root, path);
+    const project = [...groups.keys()].find(holds) ?? new Project(path, engine, roots, files);
+    groups.get(project)?.push(item) ?? groups.set(project, [item]);
+  }
+  return groups;
 }

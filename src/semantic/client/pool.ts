@@ -1,4 +1,5 @@
 // The running engines. Each starts on first need, does one job at a time, and stops when idle.
+import type { Control } from "../../files/control.js";
 import { Refusal, refuse, type Signal } from "../../problem.js";
 import type { Engine } from "../engines/engine.js";
 import { commandOf, environmentOutside } from "../engines/status.js";
@@ -7,6 +8,8 @@ import { Session } from "./session.js";
 
 const DEFAULT_IDLE_SECONDS = 600;
 const SIGNAL_MILLISECONDS = 50;
+const TICK_MILLISECONDS = 250;
+const EXPECTED_TICKS = 20;
 
 interface Seat {
   session?: Session | undefined;
@@ -15,13 +18,25 @@ interface Seat {
 }
 
 /** Waits for work, but refuses as soon as it is cancelled. */
-export function unlessCancelled<Value>(work: Promise<Value>, signal: Signal | undefined): Promise<Value> {
+function unlessCancelled<Value>(work: Promise<Value>, signal: Signal | undefined): Promise<Value> {
   if (!signal) return work;
   return new Promise((resolve, reject) => {
     const look = () => signal.aborted && reject(new Refusal([{ code: "cancelled" }]));
     const timer = setInterval(look, SIGNAL_MILLISECONDS);
     work.then(resolve, reject).finally(() => clearInterval(timer));
   });
+}
+
+/** Lets other calls run while this one waits for an engine. An engine doesn't say how far it is, so progress is time. */
+export async function slowly<Value>(control: Control, work: () => Promise<Value>): Promise<Value> {
+  const { signal, onProgress, aside = (slow) => slow() } = control;
+  let ticks = 0;
+  const timer = onProgress && setInterval(() => onProgress("resolve", ++ticks, ticks + EXPECTED_TICKS), TICK_MILLISECONDS);
+  try {
+    return await aside(() => unlessCancelled(work(), signal));
+  } finally {
+    clearInterval(timer);
+  }
 }
 
 export class Pool {
@@ -62,7 +77,7 @@ export class Pool {
     };
     const done = seat.queue.then(() => attempt(false));
     seat.queue = done.catch(() => {});
-    return unlessCancelled(done, signal);
+    return done;
   }
 
   close(): void {

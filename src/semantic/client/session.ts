@@ -6,7 +6,7 @@ import type { StringSpan } from "../../text/positions.js";
 import { Text } from "../../text/text.js";
 import type { Engine, Ground, Launch } from "../engines/engine.js";
 import { extensionOf } from "../engines/table.js";
-import type { Spot } from "../words.js";
+import type { Spot } from "../spots.js";
 import { Declined, LanguageServer } from "./server.js";
 import { Difference, Sources, stampOf } from "./sources.js";
 

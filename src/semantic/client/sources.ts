@@ -1,6 +1,7 @@
 // The files below a root that an engine reads, and which of them have changed since the last look.
 import { type Dirent, readdirSync } from "node:fs";
-import { sep } from "node:path";
+import { join, sep } from "node:path";
+import { ancestry } from "../../files/paths.js";
 import { entryStats, readAll, withFile } from "../../files/disk.js";
 import { Document } from "../../text/document.js";
 import type { Text } from "../../text/text.js";
@@ -102,8 +103,11 @@ export class Sources {
     const unsettled = Date.now() - UNSETTLED_MILLISECONDS;
     this.#known = new Map();
     this.#configs = [];
+    const isConfig = (name: string) => configs.test(name) || manifests?.test(name);
+    for (const folder of ancestry(this.#root).slice(1))
+      this.#configs.push(...namesIn(folder).filter(isConfig).map((name) => join(folder, name)));
     visit(this.#root, (path, name) => {
-      if (configs.test(name) || manifests?.test(name)) this.#configs.push(path);
+      if (isConfig(name)) this.#configs.push(path);
       if (!speaks(this.#engine, name) && !data?.test(name)) return;
       const [known, stamp] = [before.get(path), stampOf(path)];
       const isSame = known?.stamp === stamp;

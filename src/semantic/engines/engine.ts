@@ -5,7 +5,7 @@ import type { Text } from "../../text/text.js";
 /** The folder that an engine is started on. */
 export interface Ground {
   readonly root: string;
-  /** The files below it that the row names in `configs` or `manifests`. */
+  /** The files below it and in the folders above that the row names in `configs` or `manifests`. */
   readonly configs: readonly string[];
   /** The engine may run the project's code. */
   readonly trusted: boolean;

@@ -1,7 +1,7 @@
 // Pyright takes an override for a symbol of its own. To learn what `run` overrides in `class Sub(Base, Mixin):`, it is
 // shown `class Sub(Base, Mixin, _=(Base.run, Mixin.run,)):` and asked about those two.
+import { placesOf } from "../../text/words.js";
 import { matchAt } from "../../syntax/spans.js";
-import { placesOf } from "../words.js";
 import type { Probe } from "./engine.js";
 
 interface Class {

@@ -1,5 +1,6 @@
 // Applies renames in memory and traces each symbol again. With more places than before, the new name was taken or has
 // captured a use; with fewer, something else has captured one of the symbol's. Neither need cause a type error.
+import { placesOf } from "../../text/words.js";
 import type { TextEdit } from "../../plan/semantic.js";
 import { refuse } from "../../problem.js";
 import { countWhile } from "../../text/sorted.js";
@@ -7,7 +8,7 @@ import { Text } from "../../text/text.js";
 import { Declined } from "../client/server.js";
 import type { Texts } from "../client/session.js";
 import type { Project } from "../project.js";
-import { placesOf, type Spot, spotAt } from "../words.js";
+import { type Spot, spotAt } from "../spots.js";
 import { Survey } from "./survey.js";
 import { Trace } from "./trace.js";
 

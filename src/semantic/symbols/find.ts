@@ -1,4 +1,5 @@
 // From an address to a symbol's places, and the account of every other place that holds its name.
+import { placesOf } from "../../text/words.js";
 import type { Holder, SymbolPlace, Traced } from "../../plan/semantic.js";
 import { refuse } from "../../problem.js";
 import type { StringSpan } from "../../text/positions.js";
@@ -9,7 +10,7 @@ import { readText } from "../client/sources.js";
 import type { Engine } from "../engines/engine.js";
 import { extensionOf, speaks } from "../engines/table.js";
 import type { Project } from "../project.js";
-import { placesOf, type Spot } from "../words.js";
+import { type Spot } from "../spots.js";
 import { Survey } from "./survey.js";
 import { Trace } from "./trace.js";
 

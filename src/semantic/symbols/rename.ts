@@ -9,7 +9,7 @@ import type { Engine } from "../engines/engine.js";
 import type { Project } from "../project.js";
 import { newErrors } from "../types/check.js";
 import { usersOf } from "../types/users.js";
-import type { Spot } from "../words.js";
+import type { Spot } from "../spots.js";
 import { checkCollisions, Renamed } from "./collisions.js";
 import { accountFor, type Quest, sourcesAmong, traceSymbol } from "./find.js";
 import type { Trace } from "./trace.js";

@@ -1,9 +1,10 @@
 // Every place where one word stands in the files that an engine was shown, and what the engine takes each to mean.
+import { placesOf } from "../../text/words.js";
 import { spanAt } from "../../syntax/spans.js";
 import type { StringSpan } from "../../text/positions.js";
 import { Text } from "../../text/text.js";
 import type { Session, Texts } from "../client/session.js";
-import { codeOf, keyOf, placesOf, type Spot, spansOf, spotAt } from "../words.js";
+import { codeOf, keyOf, type Spot, spansOf, spotAt } from "../spots.js";
 
 const QUESTIONS_AT_ONCE = 64;
 

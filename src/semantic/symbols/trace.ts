@@ -3,7 +3,7 @@
 import type { TextEdit } from "../../plan/semantic.js";
 import { Declined } from "../client/server.js";
 import type { Proposal } from "../client/session.js";
-import type { Spot } from "../words.js";
+import type { Spot } from "../spots.js";
 import type { Survey } from "./survey.js";
 
 /** `exports.total = total` and `{ total: total }` give a value its own name. */

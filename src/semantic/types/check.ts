@@ -1,4 +1,5 @@
 // The errors that some changes add. The state before them is looked at only where the state after them has errors.
+import { placesOf } from "../../text/words.js";
 import { basename, dirname } from "node:path";
 import type { TypeIssue } from "../../results.js";
 import { Text } from "../../text/text.js";
@@ -6,7 +7,6 @@ import type { Session } from "../client/session.js";
 import { speaks } from "../engines/table.js";
 import type { Project } from "../project.js";
 import { inBatches } from "../symbols/survey.js";
-import { placesOf } from "../words.js";
 import { type Found, type TextChange, unmatched } from "./match.js";
 
 const NOTHING = Text.of("");

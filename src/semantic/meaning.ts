@@ -1,0 +1,114 @@
+// The way in to the language servers: one for each connection, made when a call first needs it.
+import { fileURLToPath } from "node:url";
+import type { WorkspaceEdit } from "vscode-languageserver-protocol";
+import type { CallFiles } from "../files/call-files.js";
+import type { Context } from "../files/context.js";
+import type { Control } from "../files/control.js";
+import type { Semantic, SymbolPlace, SymbolRename, Traced } from "../plan/semantic.js";
+import { Refusal, refuse } from "../problem.js";
+import { Pool, slowly } from "./client/pool.js";
+import { Declined } from "./client/server.js";
+import { editsOf, type Session, uriOf } from "./client/session.js";
+import { ENGINES, engineFor, extensionOf } from "./engines/table.js";
+import { groupByProject, Project } from "./project.js";
+import { accountFor, traceSymbol } from "./symbols/find.js";
+import { about, checkName, type RenameQuest, renameSymbols } from "./symbols/rename.js";
+import { TypeChecker } from "./types/checker.js";
+
+export class Meaning {
+  readonly types: TypeChecker;
+  readonly #pool: Pool;
+  readonly #context: Context;
+
+  constructor(context: Context) {
+    this.#context = context;
+    this.#pool = new Pool(context.settings.trustProject);
+    this.types = new TypeChecker(this.#pool, context);
+  }
+
+  forCall(files: CallFiles, control: Control): Semantic {
+    return new CallSemantic(this.#pool, this.#context, files, control);
+  }
+
+  close(): void {
+    this.#pool.close();
+  }
+}
+
+/** Files are searched and read in the call's turn. Only the engine works while other calls run. */
+class CallSemantic implements Semantic {
+  readonly #pool: Pool;
+  readonly #context: Context;
+  readonly #files: CallFiles;
+  readonly #control: Control;
+
+  constructor(pool: Pool, context: Context, files: CallFiles, control: Control) {
+    this.#pool = pool;
+    this.#context = context;
+    this.#files = files;
+    this.#control = control;
+  }
+
+  async references(symbol: SymbolPlace): Promise<Traced> {
+    const project = new Project(symbol.file.path, engineOf(symbol), this.#context.roots, this.#files);
+    const quest = { project, symbol, holders: await project.holders(symbol.name) };
+    const listed = await project.listed();
+    return this.#ask(project, async (session) => accountFor(await traceSymbol(session, quest), quest, listed));
+  }
+
+  async rename(renames: readonly SymbolRename[]): Promise<Traced[]> {
+    for (const rename of renames) await about(rename, async () => checkName(rename, engineOf(rename.symbol)));
+    const results = new Map<SymbolRename, Traced>();
+    const groups = groupByProject(renames, ({ symbol }) => symbol.file.path, this.#context.roots, this.#files);
+    for (const [project, own] of groups) {
+      const quests: RenameQuest[] = [];
+      for (const rename of own) {
+        const [holders, rivals] = [await project.holders(rename.symbol.name), await project.holders(rename.to)];
+        quests.push({ ...rename, project, holders, rivals, newName: rename.to });
+      }
+      const listed = await project.listed();
+      const traced = await about(own[0] as SymbolRename, () =>
+        this.#ask(project, (session) => renameSymbols(session, quests, listed)),
+      );
+      for (const [at, rename] of own.entries()) results.set(rename, traced[at] as Traced);
+    }
+    return renames.map((rename) => results.get(rename) as Traced);
+  }
+
+  async importEdits(moves: readonly { from: string; to: string }[]): ReturnType<Semantic["importEdits"]> {
+    const files = this.#files;
+    const found = [];
+    const groups = groupByProject(moves, ({ from }) => from, this.#context.roots, files);
+    for (const [project, own] of groups) {
+      const params = { files: own.map(({ from, to }) => ({ oldUri: uriOf(from), newUri: uriOf(to) })) };
+      const job = async (session: Session) => {
+        await session.show(new Map());
+        const answer = session.server.ask<WorkspaceEdit | null>("workspace/willRenameFiles", params);
+        return answer.then(editsOf).catch((error) => (error instanceof Declined ? [] : Promise.reject(error)));
+      };
+      const edited = await this.#ask(project, job).catch((error) =>
+        error instanceof Refusal && error.message === "engine_missing" ? [] : Promise.reject(error),
+      );
+      if (edited.length === 0) return undefined;
+      for (const [uri, edits] of edited) {
+        const file = files.locate(fileURLToPath(uri));
+        const { positions } = (files.open(file) ?? refuse({ code: "changed_meanwhile", file: file.name })).text;
+        const spans = edits.map(({ range, newText }) => ({
+          from: positions.indexAt(range.start),
+          to: positions.indexAt(range.end),
+          text: newText,
+        }));
+        found.push({ file, edits: spans });
+      }
+    }
+    return groups.size > 0 ? found : undefined;
+  }
+
+  #ask<Value>({ engine, root }: Project, job: (session: Session) => Promise<Value>): Promise<Value> {
+    return slowly(this.#control, () => this.#pool.use(engine, root, job, this.#control.signal));
+  }
+}
+
+const engineOf = ({ file }: SymbolPlace) =>
+  engineFor(file.path) ??
+  refuse({ code: "no_engine", extension: extensionOf(file.path), languages: ENGINES.map(({ language }) => language) });
