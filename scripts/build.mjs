@@ -14,6 +14,7 @@ const executable = `${dist}/deftedit.cjs`;
 const VENDORS = {
   mcp: `export { CLIENT_CAPABILITIES_META_KEY, inputRequired, inputResponse, isJSONRPCRequest, Server } from "@modelcontextprotocol/server";
         export { serveStdio } from "@modelcontextprotocol/server/stdio";`,
+  "vscode-jsonrpc": 'export * from "vscode-jsonrpc/node";',
   yaml: 'export * from "yaml";',
   "markdown-it": 'import MarkdownIt from "markdown-it"; module.exports = MarkdownIt;',
   htmlparser2: 'export { Tokenizer } from "htmlparser2";',
@@ -25,7 +26,7 @@ const vendored = {
   name: "vendored",
   setup({ onResolve }) {
     onResolve({ filter: /^[@a-z]/ }, ({ path }) => {
-      const name = path.startsWith("@modelcontextprotocol/") ? "mcp" : path;
+      const name = path.startsWith("@modelcontextprotocol/") ? "mcp" : path.replace(/\/node$/, "");
       return name in VENDORS ? { path: `./vendor-${name}.cjs`, external: true } : undefined;
     });
   },

@@ -24,9 +24,12 @@ export type {
   GainResult,
   HistoryResult,
   RangeResult,
+  RenameReport,
   Result,
   SearchResult,
   TextView,
+  TypeIssue,
+  TypeReport,
   UndoResult,
   View,
 } from "./results.js";

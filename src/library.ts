@@ -27,6 +27,10 @@ export interface WorkspaceOptions {
   history?: number;
   readOnly?: boolean;
   strict?: boolean;
+  /** Every write waits for its new type errors. */
+  types?: boolean;
+  /** Lets language servers run the project's code. */
+  trustProject?: boolean;
   language?: Language;
   /** Where history, chips and gain are kept. Processes exclude each other only if they share it. */
   stateFolder?: string;
@@ -79,6 +83,18 @@ export class Workspace {
     { keep_imports, ...options }: EditOptions & Pick<Operation, "keep_imports"> = {},
   ): Outcome<Results.BatchResult> {
     return this.edit(movesOf([from].flat(), to, keep_imports), options);
+  }
+
+  /** Renames the symbol at `a.ts#Cart.sum` or `a.ts:12#name` everywhere. */
+  rename(address: string, name: string, options: EditOptions = {}): Outcome<Results.BatchResult> {
+    return this.edit([{ file_path: address, rename_to: name }], options);
+  }
+
+  references(
+    address: string,
+    options: Pick<SearchQuery, "path" | "exclude" | "context" | "limit"> & Control = {},
+  ): Outcome<Results.SearchResult> {
+    return this.search({ ...options, references: address });
   }
 
   /** Runs a failed batch again, with some of its operations patched or skipped. */

@@ -1,3 +1,4 @@
+import type { TypeIssue } from "./results.js";
 import type { SyntaxIssue } from "./syntax/types.js";
 
 export interface NumberedLine {
@@ -28,8 +29,29 @@ export interface Missed {
 /** Why a declaration can't go to another file. */
 export type MoveObstacle = "cycle" | "order" | "assigned" | "split" | "group" | "private";
 
+/** Their wording is in `render/messages/meaning.ts`. A `place` or a `use` is `file:line`. */
+export interface MeaningProblems {
+  needs_symbol: object;
+  word_address: { name: string };
+  no_word: { name: string; line: number };
+  no_engine: { extension: string; languages: readonly string[] };
+  engine_missing: { program: string; install: string };
+  engine_crashed: { program: string; cause: string };
+  engine_hung: { program: string; seconds: number };
+  engine_failed: { program: string; cause: string };
+  bad_name: { name: string };
+  unresolved_symbol: { name: string; program: string };
+  foreign_symbol: { name: string; path: string };
+  rename_declined: { program: string; cause: string };
+  name_taken: { name: string; place: string };
+  name_captured: { name: string; newName: string; use: string; place: string };
+  use_lost: { name: string; use: string };
+  rename_breaks: { count: number; errors: readonly TypeIssue[] };
+  rename_overlap: { name: string; place: string };
+}
+
 /** What each kind of failure carries. Its wording is in `render/messages/problems.ts`. */
-export interface ProblemDetails {
+export interface ProblemDetails extends MeaningProblems {
   unknown_tool: { name: string; nearest: string | undefined };
   unknown_key: { key: string; nearest: string | undefined };
   missing_argument: { key: string };

@@ -64,8 +64,47 @@ export interface FileReport {
   readonly diff?: string;
 }
 
+export interface LinePlace {
+  readonly file: string;
+  readonly line: number;
+}
+
+/** The places that hold a symbol's name, and are neither its own nor proven namesakes. */
+export interface Leftovers {
+  /** Code where the language server can't tell what the name means. */
+  readonly unresolved: readonly LinePlace[];
+  /** Strings, comments and documents. */
+  readonly mentions: readonly LinePlace[];
+  /** How many source files are protected, and so were not looked at. */
+  readonly unsearched: number;
+}
+
+export interface RenameReport extends Leftovers {
+  readonly from: string;
+  readonly to: string;
+  readonly places: number;
+}
+
+export interface TypeIssue extends LinePlace {
+  readonly column: number;
+  readonly message: string;
+}
+
+export interface TypeReport {
+  readonly status: "ok" | "errors" | "pending" | "failed" | "unchecked";
+  /** Those that were not there before. A check that failed in one language may have some from another. */
+  readonly errors?: readonly TypeIssue[];
+  /** Why it failed. */
+  readonly problems?: readonly Problem[];
+  /** Why it was not made. */
+  readonly reason?: "language" | "size";
+  /** The calls that it is about, unless that is this call alone. */
+  readonly transactions?: readonly string[];
+}
+
 interface Success<Kind> {
   readonly ok: true;
+  readonly types?: TypeReport;
   readonly kind: Kind;
   /** Keys that a tool which only reads did not know. */
   readonly ignored?: readonly string[];
@@ -74,6 +113,7 @@ interface Success<Kind> {
 }
 
 export interface BatchResult extends Success<"batch"> {
+  readonly renames?: readonly RenameReport[];
   /** The undo entry, if anything was written. */
   readonly transaction?: string;
   readonly preview: boolean;
@@ -110,6 +150,8 @@ export interface SearchFile {
 }
 
 export interface SearchResult extends Success<"search"> {
+  /** For `references`. */
+  readonly leftovers?: Leftovers;
   readonly pattern: string | undefined;
   /** Totals over everything searched, shown or not. */
   readonly matches: number;
@@ -173,6 +215,8 @@ export interface GainResult extends Success<"gain"> {
 
 export interface Failure {
   readonly ok: false;
+  /** The late result of an earlier call's check. */
+  readonly types?: TypeReport;
   readonly kind: "failure";
   readonly problems: readonly Problem[];
   /** Where the call's text was saved. */

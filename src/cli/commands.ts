@@ -154,6 +154,22 @@ export const TOOL_COMMANDS = {
       operations: movesOf(operands.slice(0, -1), operands.at(-1) as string, keepImports === true),
     }),
   },
+  rename: {
+    tool: "multi_read_edit",
+    operands: "<address> <name>",
+    flags: [VERSION, ...WRITING],
+    input: (values, [file_path, rename_to]) => ({ ...values, file_path, rename_to }),
+  },
+  references: {
+    tool: "be-search",
+    operands: "<address> [path]",
+    flags: [
+      ["--exclude <glob>", "exclude"],
+      ["-C, --context <lines>", "context"],
+      ["--limit <hits>", "limit"],
+    ],
+    input: (values, [references, path]) => ({ ...values, references, path }),
+  },
   "func-range": { tool: "be-func-range", operands: "[address]", flags: LINE, input: addressed },
   "tag-range": { tool: "be-tag-range", operands: "[address]", flags: LINE, input: addressed },
   balance: { tool: "be-balance", operands: "[file]", flags: [...FILE, ["-v, --verbose", "verbose"]], input: addressed },

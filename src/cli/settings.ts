@@ -19,6 +19,8 @@ export interface Settings {
   history?: number;
   readOnly?: boolean;
   strict?: boolean;
+  types?: boolean;
+  trustProject?: boolean;
   output?: string;
   tools?: ToolName[];
   prefix?: boolean;
@@ -71,6 +73,9 @@ export function addSettings(command: Command, words: CliMessages): Command {
     .option("--history <count>", options.history, wholeNumber(0, words))
     .option("--read-only", options.readOnly)
     .option("--strict", options.strict)
+    .option("--types", options.types)
+    .option("--no-types", options.noTypes)
+    .option("--trust-project", options.trustProject)
     .option(
       "--lang <language>",
       options.lang,
@@ -91,13 +96,39 @@ export function addServerSettings(command: Command, words: CliMessages): Command
 }
 
 export function sessionOptions(settings: Settings, language: Language): Omit<SessionOptions, "confined"> {
-  const { root = [], deny, allow, maxChars, history, readOnly, strict, tools, prefix } = settings;
-  return { roots: root, deny, allow, maxChars, history, readOnly, strict, tools, prefix, language };
+  const { root = [], deny, allow, maxChars, history, readOnly, strict, types, trustProject, tools, prefix } = settings;
+  return {
+    roots: root,
+    deny,
+    allow,
+    maxChars,
+    history,
+    readOnly,
+    strict,
+    types,
+    trustProject,
+    tools,
+    prefix,
+    language,
+  };
 }
 
 /** The settings as flags again, for a client's config. */
 export function asFlags(settings: Settings): string[] {
-  const { root = [], deny = [], allow = [], maxChars, history, readOnly, strict, tools, prefix, lang } = settings;
+  const {
+    root = [],
+    deny = [],
+    allow = [],
+    maxChars,
+    history,
+    readOnly,
+    strict,
+    types,
+    trustProject,
+    tools,
+    prefix,
+    lang,
+  } = settings;
   const isCore = tools?.join() === toolsNamed("core").join();
   const valued = {
     "--max-chars": maxChars,
@@ -105,7 +136,14 @@ export function asFlags(settings: Settings): string[] {
     "--tools": isCore ? "core" : tools?.join(","),
     "--lang": lang,
   };
-  const switches = { "--read-only": readOnly, "--strict": strict, "--no-prefix": prefix === false };
+  const switches = {
+    "--read-only": readOnly,
+    "--strict": strict,
+    "--types": types,
+    "--no-types": types === false,
+    "--trust-project": trustProject,
+    "--no-prefix": prefix === false,
+  };
   return [
     ...Object.entries({ "--root": root, "--deny": deny, "--allow": allow }).flatMap(([flag, values]) =>
       values.flatMap((value) => [flag, value]),

@@ -9,6 +9,7 @@ import type { Metadata } from "../plan/change.js";
 import type { Revision } from "../plan/draft.js";
 import type { FileRef, Files, Seen, Selection } from "../plan/files.js";
 import type { Aftermath, Moves } from "../plan/moves.js";
+import type { Semantic } from "../plan/semantic.js";
 import type { Tree } from "../plan/tree.js";
 import { type LeftOut, refuse } from "../problem.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";
@@ -215,6 +216,10 @@ export class CallFiles implements Files {
 
   async followMoves(moves: Moves, tree: Tree): Promise<Aftermath> {
     return (await this.#context.imports())(moves, tree, this, this.#context.roots, this.#control);
+  }
+
+  semantic(): Promise<Semantic> {
+    return this.#context.semantic(this, this.#control);
   }
 
   async structure({ path }: FileRef, text: Text): Promise<Structure> {

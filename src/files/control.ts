@@ -4,8 +4,13 @@ import { refuse, type Signal } from "../problem.js";
 
 export interface Control {
   readonly signal?: Signal;
-  /** Told of work that may take long. `done` never falls within one stage. */
-  onProgress?(stage: "search" | "plan" | "imports" | "write", done: number, total: number): void;
+  /** Told of work that may take long. `done` never falls within one stage. In `resolve`, `total` is a guess. */
+  onProgress?(stage: "search" | "plan" | "resolve" | "imports" | "write", done: number, total: number): void;
+}
+
+export interface CallControl extends Control {
+  /** Lets later calls run until `slow` ends. */
+  aside?<Value>(slow: () => Promise<Value>): Promise<Value>;
 }
 
 const TURN_MILLISECONDS = 20;

@@ -20,6 +20,7 @@ export interface UndoOptions {
   /** One entry, such as `t12`. */
   id?: string;
   preview?: boolean;
+  types?: boolean;
   format?: "plain" | "diff";
 }
 
@@ -128,13 +129,20 @@ export async function undo(
       }
       const changes = reversal.finish();
       const reports = changes.filter(({ quiet }) => !quiet).map((change) => change.report(!preview, diffChars));
+      let transaction: string | undefined;
       if (!preview) {
         await writer.lock(changes, files);
         if (!writer.verify()) continue;
-        await writer.commit({ kind, tool: kind, subjects: entries.flatMap((entry) => [entry.id, ...entry.subjects]) });
+        transaction = await writer.commit({
+          kind,
+          tool: kind,
+          subjects: entries.flatMap((entry) => [entry.id, ...entry.subjects]),
+        });
         observe(changes, context);
       }
-      return { ok: true, kind: "undo", action: kind, preview, ids, files: reports };
+      writer.unlock();
+      const types = await context.checkTypes(changes, transaction, Boolean(options.types), control);
+      return { ok: true, kind: "undo", action: kind, preview, ids, files: reports, ...(types && { types }) };
     }
   } finally {
     writer.unlock();

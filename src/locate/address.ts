@@ -1,4 +1,4 @@
-// The grammar of an address: PATH, then :LINES, (LINE,COLUMN), #NAME or :ALL, then + or - for a gap.
+// The grammar of an address: PATH, then :LINES, (LINE,COLUMN), #NAME, :LINE#NAME or :ALL, then + or - for a gap.
 import { refuse } from "../problem.js";
 
 export type Part =
@@ -7,6 +7,8 @@ export type Part =
       readonly start: number;
       readonly end: number | "last" | "open" | "auto";
       readonly skip?: number;
+      /** A name on that line, for a refactor. */
+      readonly word?: { readonly name: string; readonly column: number | undefined };
     }
   | { readonly kind: "symbol" | "function" | "tag"; readonly name: string }
   | { readonly kind: "marker"; readonly name: string; readonly end?: "auto" };
@@ -39,6 +41,7 @@ export interface Spelling {
 const LINES = /^:L?(\d+)(?:([-~])L?(\d+|auto|end|\$)?)?(\+)?$/i;
 /** A place as compilers print it. */
 const LOCATION = /^:(\d+)(?::\d+)?:?(\+)?$|^\((\d+)(?:, ?\d+)?\):?(\+)?$/;
+const WORD = /^:L?(\d+)(?::(\d+))?#(#?[\p{ID_Continue}$]+)$/u;
 
 const gapOf = (sign: string | undefined) => (sign === "+" ? "after" : sign === "-" ? "before" : undefined);
 
@@ -46,6 +49,11 @@ function parseSuffix(suffix: string): Omit<Address, "path"> | undefined {
   if (/^(:ALL)?\+?$/i.test(suffix)) return { gap: gapOf(suffix.at(-1)), all: suffix.length > 1 };
   const [, line, skip] = /^:(\d+)@(\d+)$/.exec(suffix) ?? [];
   if (line) return { part: { kind: "lines", start: Number(line), end: Number(line), skip: Number(skip) } };
+  const [, wordLine, column, name] = WORD.exec(suffix) ?? [];
+  if (name) {
+    const word = { name, column: Number(column) || undefined };
+    return { part: { kind: "lines", start: Number(wordLine), end: Number(wordLine), word } };
+  }
   const [, inColons, afterColons, inParentheses, afterParentheses] = LOCATION.exec(suffix) ?? [];
   const located = Number(inColons ?? inParentheses ?? Number.NaN);
   if (located >= 0)

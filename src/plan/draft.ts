@@ -117,6 +117,15 @@ export class Draft implements Region {
     return findThrough(this.#edits, span);
   }
 
+  /** The same for many spans, which may also lie in what an edit has merely retyped. */
+  findUnchanged(spans: readonly Span[]): (Span | undefined)[] {
+    const edits = trimSplices(this.#base.bytes, this.#edits);
+    return spans.map((span) => {
+      const next = edits[placeIn(edits, span)];
+      return next && next.from < span.to ? undefined : findThrough(edits, span);
+    });
+  }
+
   /** The offsets in the text so far just outside whatever has been written at a span of the original. */
   edges({ from, to }: Span): number[] {
     const offsets = [mapOffset(from, this.#edits, "before"), mapOffset(to, this.#edits, "after")];

@@ -6,6 +6,7 @@ import type { LineRange, Text } from "../text/text.js";
 import type { Metadata } from "./change.js";
 import type { Revision } from "./draft.js";
 import type { Aftermath, Moves } from "./moves.js";
+import type { Semantic } from "./semantic.js";
 import type { Tree } from "./tree.js";
 
 export interface FileRef {
@@ -72,6 +73,7 @@ export interface Files {
   select(glob: string, exclude: readonly string[], matcher?: Matcher): Promise<Selection>;
   /** Mends, in the tree, the imports that these moves broke. */
   followMoves(moves: Moves, tree: Tree): Promise<Aftermath>;
+  semantic(): Promise<Semantic>;
   structure(file: FileRef, text: Text): Promise<Structure>;
   checkSyntax(file: FileRef, edit: SyntaxEdit): Promise<SyntaxCheck>;
 }

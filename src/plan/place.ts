@@ -11,6 +11,7 @@ import type { Moves } from "./moves.js";
 import type { Step } from "./operation.js";
 import { Reached } from "./reached.js";
 import type { PendingRead, Room } from "./reads.js";
+import type { SymbolRename } from "./semantic.js";
 import { Tree } from "./tree.js";
 
 /** An address, with the view that it was taken from. */
@@ -41,6 +42,7 @@ export interface Planning {
   readonly moves: Moves;
   readonly lineIndex: LineIndex;
   readonly reached: Reached;
+  readonly symbolRenames: SymbolRename[];
 }
 
 export const startPlanning = (
@@ -57,6 +59,7 @@ export const startPlanning = (
   checkedIn: new Map(),
   moves: { renames: [], transfers: [] },
   reached: new Reached(),
+  symbolRenames: [],
   lineIndex: new LineIndex(steps.flatMap(({ old_string }) => old_string ?? [])),
 });
 
@@ -127,6 +130,8 @@ export async function locate(
   const { text } = original;
   const { part, gap, version } = place;
   if (!part) return gap ? { start: text.lineCount + 1, end: text.lineCount } : { start: 1, end: text.lineCount };
+  if (part.kind === "lines" && part.word && lookup.use === "edit")
+    refuse({ code: "word_address", name: part.word.name });
   const origin = tree.find(file)?.origin;
   const checked = origin && (version !== undefined || (lookup.use === "edit" && !lookup.trusted));
   const subject = {

@@ -1,6 +1,7 @@
 // Plans a batch: each operation in turn, and then what they come to together.
 import { MAX_OPERATIONS } from "../limits.js";
 import { type Missed, type Problem, problemsOf, refuse } from "../problem.js";
+import type { RenameReport } from "../results.js";
 import { checkNoFolder, isOnFolder, isWholeFile, type Site } from "./actions/action.js";
 import { actionOf, isWriting, planAction } from "./actions/table.js";
 import { addressOf, onePlace, placesToRead } from "./anywhere.js";
@@ -11,9 +12,11 @@ import type { Step } from "./operation.js";
 import { type Place, type Planning, startPlanning, withWholeName } from "./place.js";
 import type { Reached } from "./reached.js";
 import type { Read, Room } from "./reads.js";
+import { applyRenames } from "./symbols.js";
 
 export interface Plan {
   readonly changes: readonly Change[];
+  readonly renames?: readonly RenameReport[] | undefined;
   readonly reads: readonly Read[];
   readonly unread: readonly string[];
   readonly reached: Reached;
@@ -90,10 +93,14 @@ export async function planBatch(
   }
   const { tree, reads, unread, checkedIn, reached, missed } = planning;
   try {
+    const renames = problems.length === 0 && planning.symbolRenames.length > 0;
+    const reportRenames = renames ? await applyRenames(planning) : undefined;
     const imports = problems.length === 0 ? await followMoves(planning) : undefined;
+    const changes = tree.finish();
     return {
       imports,
-      changes: tree.finish(),
+      changes,
+      renames: reportRenames?.(changes),
       reads: reads.map((read) => read()),
       unread,
       problems,

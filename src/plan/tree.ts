@@ -113,6 +113,13 @@ export class Tree {
     return draft;
   }
 
+  /** Where a file that was on disk before the call is by now. Undefined if the batch has deleted it. */
+  whereIs(origin: FileRef): FileRef | undefined {
+    const stayed = this.#layout.destination(origin);
+    if (this.#slot(stayed).content?.origin?.path === origin.path) return stayed;
+    return [...this.#layout.slots.values()].find(({ content }) => content?.origin?.path === origin.path)?.file;
+  }
+
   /** For work on more files than fit in memory: a draft that is opened for its turn must not be kept beyond it. */
   *oneByOne(files: readonly FileRef[]): Generator<FileRef> {
     for (const file of files) {

@@ -11,6 +11,7 @@ import type { Delimiter } from "../syntax/types.js";
 import { FRAME, fit, sizeOf } from "./budget.js";
 import { describeFile, describeFiles, summarize } from "./changes.js";
 import { describeGain } from "./gain.js";
+import { describeLeftovers, describeRenames, describeTypes } from "./meaning.js";
 import { describeMissed } from "./missed.js";
 import { describeAftermath } from "./moves.js";
 import { describeFailure, describeProblem } from "./problems.js";
@@ -21,7 +22,11 @@ function describeBatch(result: BatchResult, style: Style): string[] {
   const { transaction, preview, files, views, unread, skipped, problems } = result;
   const { named, totals = "" } = summarize(result, style);
   const words = wordsOf(style);
-  const rest = [...problems.map((problem) => describeProblem(problem, style)), ...describeViews(views, style)];
+  const rest = [
+    ...describeRenames(result.renames, style),
+    ...problems.map((problem) => describeProblem(problem, style)),
+    ...describeViews(views, style),
+  ];
   rest.push(...describeMissed(result.missed, style), ...describeLeftOut({ ignored: [], skipped }, style));
   if (result.imports) rest.unshift(...describeAftermath(result.imports, style));
   const roomLeft = () =>
@@ -64,6 +69,7 @@ function describeSearch(result: SearchResult, style: Style): string[] {
     truncated ? words.truncated : "",
     ...describeMissed(result.missed, style),
     ...describeLeftOut({ ignored: result.ignoredFiles, skipped }, style),
+    ...(result.leftovers ? describeLeftovers(pattern ?? "", result.leftovers, style) : []),
     ...files.flatMap((file) => describeHits(file, pattern === undefined)),
   ].filter(Boolean);
 }
@@ -144,6 +150,7 @@ export function describe(result: Result, style: Style): string {
         words.recovered[recovered.outcome](entryName(recovered.id)),
         recovered.untouched.length > 0 && words.untouched(someNames(recovered.untouched, style)),
       ),
+    result.types && describeTypes(result.types, style),
   ].flatMap((notice) => (notice ? `\n${notice}` : []));
   const ending = notices.join("");
   return fit(lines.join("\n"), style.maxChars - sizeOf(ending), style) + ending;

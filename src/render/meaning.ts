@@ -11,11 +11,20 @@ const SHOWN_ERRORS = 10;
 /** `a.ts:3,9 b.ts:2`, and a count past the first few. */
 function describePlaces(places: readonly LinePlace[], most: number, style: Style): string {
   const shown = places.slice(0, most);
-  const text = shown.map(({ file, line }, at) => (shown[at - 1]?.file === file ? `,${line}` : ` ${shownName(file)}:${line}`));
-  return joinWords(text.join("").trim(), places.length > most && meaningMessages[style.language].more(places.length - most));
+  const text = shown.map(({ file, line }, at) =>
+    shown[at - 1]?.file === file ? `,${line}` : ` ${shownName(file)}:${line}`,
+  );
+  return joinWords(
+    text.join("").trim(),
+    places.length > most && meaningMessages[style.language].more(places.length - most),
+  );
 }
 
-export function describeLeftovers(name: string, { unresolved, mentions, unsearched }: Leftovers, style: Style): string[] {
+export function describeLeftovers(
+  name: string,
+  { unresolved, mentions, unsearched }: Leftovers,
+  style: Style,
+): string[] {
   const words = meaningMessages[style.language];
   return [
     unresolved.length > 0 && `${words.unresolved(name)} ${describePlaces(unresolved, SHOWN_UNRESOLVED, style)}`,
@@ -41,7 +50,8 @@ export function describeTypes(report: TypeReport, style: Style): string {
   const causes = problems.map((problem) => problemMessages[style.language][problem.code](problem as never));
   return [
     ...errors.slice(0, most).map((error, at) => joinWords(describeTypeIssue(error, words.newError), at === 0 && about)),
-    errors.length > most && words.moreErrors(errors.length - most, new Set(errors.slice(most).map(({ file }) => file)).size),
+    errors.length > most &&
+      words.moreErrors(errors.length - most, new Set(errors.slice(most).map(({ file }) => file)).size),
     status !== "errors" && joinWords(words.types[status], about, reason && words.reasons[reason], ...new Set(causes)),
   ]
     .filter(Boolean)

@@ -1,6 +1,7 @@
 import type { Problem } from "../problem.js";
 import type { Failure } from "../results.js";
 import { fit, fitFairly, sizeOf } from "./budget.js";
+import { describeTypeIssue } from "./meaning.js";
 import { problemMessages } from "./messages/problems.js";
 import { describeMissed } from "./missed.js";
 import { describeLeftOut, describeSyntaxErrors, joinWords, numbered, type Style, shownName, wordsOf } from "./style.js";
@@ -21,6 +22,8 @@ function evidence(problem: Problem, style: Style): string[] {
       return describeMissed(problem.missed, style);
     case "ambiguous":
       return problem.candidates.map(({ address, text }) => `${shownName(address)}\t${text}`);
+    case "rename_breaks":
+      return problem.errors.map((error) => describeTypeIssue(error));
     case "wrong_count":
       return problem.files.map(({ file, count }) => `${shownName(file)}: ${count}`);
     case "lines_moved": {

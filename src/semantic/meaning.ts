@@ -1,15 +1,16 @@
 // The way in to the language servers: one for each connection, made when a call first needs it.
 import { fileURLToPath } from "node:url";
 import type { WorkspaceEdit } from "vscode-languageserver-protocol";
-import type { CallFiles } from "../files/call-files.js";
 import type { Context } from "../files/context.js";
 import type { Control } from "../files/control.js";
+import type { Files } from "../plan/files.js";
 import type { Semantic, SymbolPlace, SymbolRename, Traced } from "../plan/semantic.js";
 import { Refusal, refuse } from "../problem.js";
 import { Pool, slowly } from "./client/pool.js";
 import { Declined } from "./client/server.js";
 import { editsOf, type Session, uriOf } from "./client/session.js";
-import { ENGINES, engineFor, extensionOf } from "./engines/table.js";
+import { extensionOf } from "./engines/engine.js";
+import { ENGINES, engineFor } from "./engines/table.js";
 import { groupByProject, Project } from "./project.js";
 import { accountFor, traceSymbol } from "./symbols/find.js";
 import { about, checkName, type RenameQuest, renameSymbols } from "./symbols/rename.js";
@@ -26,7 +27,7 @@ export class Meaning {
     this.types = new TypeChecker(this.#pool, context);
   }
 
-  forCall(files: CallFiles, control: Control): Semantic {
+  forCall(files: Files, control: Control): Semantic {
     return new CallSemantic(this.#pool, this.#context, files, control);
   }
 
@@ -39,10 +40,10 @@ export class Meaning {
 class CallSemantic implements Semantic {
   readonly #pool: Pool;
   readonly #context: Context;
-  readonly #files: CallFiles;
+  readonly #files: Files;
   readonly #control: Control;
 
-  constructor(pool: Pool, context: Context, files: CallFiles, control: Control) {
+  constructor(pool: Pool, context: Context, files: Files, control: Control) {
     this.#pool = pool;
     this.#context = context;
     this.#files = files;

@@ -1,14 +1,13 @@
 // The folders that a question about one file concerns, and their files as the caller may see them.
 import { dirname } from "node:path";
-import type { CallFiles } from "../files/call-files.js";
 import { ancestry, isInside, pathBelow, withSlashes } from "../files/paths.js";
 import type { Roots } from "../files/roots.js";
 import { matcherFor } from "../locate/matchers/pattern.js";
+import type { Files } from "../plan/files.js";
 import type { Text } from "../text/text.js";
 import { FOREIGN_FOLDER, namesIn } from "./client/sources.js";
-import { engineFor } from "./engines/table.js";
 import type { Engine } from "./engines/engine.js";
-
+import { engineFor } from "./engines/table.js";
 
 const INSTALLED = ["node_modules", "site-packages"];
 
@@ -19,7 +18,9 @@ function rootOf(path: string, engine: Engine, roots: Roots): string {
   const folders = ancestry(dirname(path)).filter((folder) => !roots.isTooWide(folder));
   const top =
     folders.find((folder) => namesIn(folder).includes(".git")) ??
-    folders.findLast((folder) => namesIn(folder).some((name) => engine.configs.test(name) || engine.manifests?.test(name)));
+    folders.findLast((folder) =>
+      namesIn(folder).some((name) => engine.configs.test(name) || engine.manifests?.test(name)),
+    );
   const usable = root && !roots.isTooWide(root) ? root : undefined;
   return (top && !(usable && isInside(usable, top)) ? top : usable) ?? dirname(path);
 }
@@ -29,10 +30,10 @@ export class Project {
   /** The engine's folder. */
   readonly root: string;
   readonly roots: Roots;
-  readonly #files: CallFiles;
+  readonly #files: Files;
   readonly #folders: readonly string[];
 
-  constructor(path: string, engine: Engine, roots: Roots, files: CallFiles) {
+  constructor(path: string, engine: Engine, roots: Roots, files: Files) {
     this.engine = engine;
     this.root = rootOf(path, engine, roots);
     this.roots = roots;
@@ -62,8 +63,8 @@ export class Project {
 
   /** The files that a search would take. */
   async listed(): Promise<Set<string>> {
-    const walks = await Promise.all(this.#folders.map((folder) => this.#files.walk(folder, INSTALLED)));
-    return new Set(walks.flatMap(({ paths }) => paths));
+    const walks = await Promise.all(this.#folders.map((folder) => this.#files.select(folder, INSTALLED)));
+    return new Set(walks.flatMap(({ found }) => found.map(({ path }) => path)));
   }
 
   /** Those that hold a word, in any language. */
@@ -81,10 +82,17 @@ export class Project {
 
 /** Whether a file lies below a config of its language. */
 export const isConfigured = (path: string, { configs }: Engine, roots: Roots): boolean =>
-  ancestry(dirname(path)).some((folder) => !roots.isTooWide(folder) && namesIn(folder).some((name) => configs.test(name)));
+  ancestry(dirname(path)).some(
+    (folder) => !roots.isTooWide(folder) && namesIn(folder).some((name) => configs.test(name)),
+  );
 
 /** Leaves out what belongs to no engine. */
-export function groupByProject<Item>(items: readonly Item[], pathOf: (item: Item) => string, roots: Roots, files: CallFiles) {
+export function groupByProject<Item>(
+  items: readonly Item[],
+  pathOf: (item: Item) => string,
+  roots: Roots,
+  files: Files,
+) {
   const groups = new Map<Project, Item[]>();
   for (const item of items) {
     const [path, engine] = [pathOf(item), engineFor(pathOf(item))];

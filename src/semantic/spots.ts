@@ -30,7 +30,8 @@ const codes = new WeakMap<Text, string>();
 export function codeOf(path: string, text: Text): string {
   let code = codes.get(text);
   if (code === undefined) {
-    const { strings, comments } = lex(text.string, lexicons[languageOf(path, text).lexicon ?? "UNKNOWN"]);
+    const { [languageOf(path, text).lexicon ?? "UNKNOWN"]: lexicon } = lexicons;
+    const { strings, comments } = lex(text.string, lexicon);
     code = masked(text.string, [...strings, ...comments].sort(outerFirst));
     codes.set(text, code);
   }

@@ -11,4 +11,3 @@ export function placesOf(word: string, string: string): number[] {
   }
   return places;
 }
-

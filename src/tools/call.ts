@@ -7,7 +7,15 @@ import type { Turn } from "../workspace/turns.js";
 import { pick, type SavedOperation } from "./operations.js";
 import type { Arguments } from "./parameters.js";
 
-export const BATCH_OPTIONS = ["preview", "brief", "format", "strict", "include_content", "include_original"] as const;
+export const BATCH_OPTIONS = [
+  "preview",
+  "brief",
+  "format",
+  "strict",
+  "types",
+  "include_content",
+  "include_original",
+] as const;
 
 /** One call of a tool. It remembers what was tried, for the chip and the wording of a refusal. */
 export class Call {

@@ -68,6 +68,8 @@ export const KINDS: Record<Key, Kind> = {
   brief: "boolean",
   format: ["plain", "diff"],
   strict: "boolean",
+  types: "boolean",
+  references: "name",
   include_content: "boolean",
   include_original: "boolean",
   operations: "list",
@@ -176,4 +178,4 @@ export const OPERATION_KEYS = [
   "delete",
   "force",
 ] as const;
-export const WRITING_KEYS = ["preview", "brief", "format", "strict", "force", "encoding", "literal"] as const;
+export const WRITING_KEYS = ["preview", "brief", "format", "strict", "types", "force", "encoding", "literal"] as const;

@@ -1,6 +1,6 @@
 import type { Control } from "../files/control.js";
 
-const STAGES = { search: [0, 30], plan: [30, 40], imports: [40, 80], write: [40, 100] } as const;
+const STAGES = { search: [0, 30], plan: [30, 40], imports: [40, 80], resolve: [30, 90], write: [40, 100] } as const;
 const LEAST_ITEMS = 16;
 const LEAST_STEP = 5;
 

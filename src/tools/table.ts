@@ -71,6 +71,7 @@ export const TOOLS: Record<ToolName, Tool> = {
   "be-search": {
     accepts: [
       "pattern",
+      "references",
       "path",
       "include",
       "exclude",
@@ -81,14 +82,14 @@ export const TOOLS: Record<ToolName, Tool> = {
       "context",
       "limit",
     ],
-    advertises: "pattern path exclude use_regex structural word ignore_case context limit",
+    advertises: "pattern references path exclude use_regex structural word ignore_case context limit",
     effect: "reads",
     core: true,
     run: async (values, { runtime, turn }) => (await import("../workspace/search.js")).search(values, runtime, turn),
   },
   multi_read_edit: {
     accepts: BATCH_KEYS,
-    advertises: "operations! preview include_content retry",
+    advertises: "operations! preview types include_content retry",
     items:
       "file_path new_string old_string replace_all count word use_regex structural exclude content set wrap move_to rename_to keep_imports delete viewed_code_id index",
     effect: "changes",

@@ -13,6 +13,8 @@ import type { Turn } from "./turns.js";
 export interface BatchOptions extends AnswerOptions {
   /** Refuses edits that add a syntax error. */
   strict?: boolean;
+  /** Waits for the type errors that the call adds. */
+  types?: boolean;
 }
 
 export interface Batch extends BatchOptions {
@@ -63,6 +65,7 @@ export async function runBatch(batch: Batch, runtime: Runtime, turn: Turn): Prom
       writer?.unlock();
       observeAnswer(answer, changes, transaction !== undefined, runtime);
       turn.stopWriting();
+      const types = writes ? await runtime.checkTypes(changes, transaction, Boolean(batch.types), turn) : undefined;
 
       const { reports, shown, unread } = answer;
       const views = shown.map(({ view }) => view);
@@ -78,6 +81,8 @@ export async function runBatch(batch: Batch, runtime: Runtime, turn: Turn): Prom
         skipped: [...files.skipped],
         missed: plan.missed,
         problems,
+        ...(plan.renames && { renames: plan.renames }),
+        ...(types && { types }),
       };
     }
   } finally {

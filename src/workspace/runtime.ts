@@ -10,8 +10,12 @@ import { earlierVersion, versionsLeftBy } from "../history/earlier-version.js";
 import { Ledger } from "../history/gain.js";
 import type { HistoryContext } from "../history/scope.js";
 import { DEFAULT_HISTORY, DEFAULT_MAX_CHARS } from "../limits.js";
+import type { Change } from "../plan/change.js";
+import type { Files } from "../plan/files.js";
+import type { Semantic } from "../plan/semantic.js";
 import { problemsOf, refuse } from "../problem.js";
 import { failure, type Result } from "../results.js";
+import type { Meaning } from "../semantic/meaning.js";
 import { defaultStateFolder, Store } from "../store/store.js";
 import type { Syntax } from "../syntax/syntax.js";
 import type { Exclusion } from "../transaction/exclusion.js";
@@ -39,6 +43,7 @@ export class Runtime implements HistoryContext {
   #options: RuntimeOptions;
   #roots: Roots | undefined;
   #syntax: Promise<Syntax> | undefined;
+  #meaning: Meaning | undefined;
   readonly #turns = new Turns();
   #recovered: Recovery | undefined;
 
@@ -49,9 +54,11 @@ export class Runtime implements HistoryContext {
       readOnly = false,
       strict = false,
       isServer = false,
+      types,
+      trustProject = false,
     } = options;
     this.#options = options;
-    this.settings = { maxChars, history, readOnly, strict, isServer };
+    this.settings = { maxChars, history, readOnly, strict, isServer, types, trustProject };
     this.store = new Store(options.stateFolder ?? defaultStateFolder());
     this.ledger = new Ledger(this.store);
   }
@@ -79,6 +86,24 @@ export class Runtime implements HistoryContext {
     return this.#syntax;
   }
 
+  async semantic(files: Files, control: Control): Promise<Semantic> {
+    return (await this.#loadMeaning()).forCall(files, control);
+  }
+
+  async checkTypes(changes: readonly Change[], transaction: string | undefined, isAsked: boolean, turn: Turn) {
+    const { types, isServer } = this.settings;
+    const waits = isAsked || types === true;
+    if (!waits && !(transaction && isServer && types === undefined)) return undefined;
+    turn.stopWriting();
+    return (await this.#loadMeaning()).types.report(changes, transaction, waits, turn);
+  }
+
+  async #loadMeaning(): Promise<Meaning> {
+    const { Meaning } = await import("../semantic/meaning.js");
+    this.#meaning ??= new Meaning(this);
+    return this.#meaning;
+  }
+
   /** Runs one call after those before it, and turns whatever goes wrong into a failure. */
   turn(work: (turn: Turn) => Promise<Result> | Result, control: Control): Promise<Result> {
     return this.#turns.take(async (turn) => {
@@ -91,6 +116,8 @@ export class Runtime implements HistoryContext {
       } catch (error) {
         result = failure(problemsOf(error));
       }
+      const types = result.types ?? this.#meaning?.types.late();
+      if (types) result = { ...result, types };
       const recovered = this.#recovered;
       this.#recovered = undefined;
       if (!recovered) return result;
@@ -127,6 +154,8 @@ export class Runtime implements HistoryContext {
     await this.#turns.take(async () => {
       await this.ledger.settle();
       (await this.#exclusion)?.close();
+      this.#meaning?.close();
+      this.#meaning = undefined;
       this.store.close();
       this.documents.clear();
       (await this.#syntax)?.close();

@@ -19,6 +19,8 @@ import type { Text } from "../text/text.js";
 export interface SearchQuery {
   /** Without one, the files are listed. */
   pattern?: string;
+  /** In place of a pattern: the address of a symbol, whose uses are the hits. */
+  references?: string;
   /** A folder, a glob, or an address; every root if absent. */
   path?: string;
   /** Keeps to files that fit this glob below `path`; without a slash, at any depth. */
@@ -104,6 +106,13 @@ async function scopeOf({ path, include, exclude }: SearchQuery, files: CallFiles
 async function find(query: SearchQuery, files: CallFiles, context: Context, control: Control) {
   const { pattern, structural, use_regex, word, ignore_case, exclude = [] } = query;
   const { paths, within } = await scopeOf(query, files, context);
+  if (query.references) {
+    const rivals = (["pattern", "structural", "use_regex", "ignore_case"] as const).filter((key) => query[key]);
+    if (rivals.length > 0) refuse({ code: "conflicting_arguments", keys: ["references", ...rivals] });
+    const { findReferences } = await import("./references.js");
+    const scope = query.path || query.include || exclude.length > 0 ? await files.find({ paths, exclude }) : undefined;
+    return { ...(await findReferences(query.references, scope, files)), within, missed: undefined };
+  }
   if (!pattern || !structural) {
     const matcher = pattern ? matcherFor(pattern, { use_regex, word, ignore_case }) : undefined;
     return { selected: await files.find({ paths, exclude, matcher }), matcher, within, missed: undefined };
@@ -117,9 +126,9 @@ async function find(query: SearchQuery, files: CallFiles, context: Context, cont
 
 export async function search(query: SearchQuery, context: Context, control: Control): Promise<SearchResult> {
   const { roots, settings, versions } = context;
-  const { pattern } = query;
   const files = new CallFiles(context, control);
-  const { selected, matcher, within, missed } = await find(query, files, context, control);
+  const found = await find(query, files, context, control);
+  const { selected, matcher, within, missed } = found;
   const counts = selected.counts ?? new Map(selected.paths.map((path) => [path, 0]));
 
   let hitsLeft = query.limit ?? (settings.maxChars === Infinity || !matcher ? Infinity : DEFAULT_HITS);
@@ -164,7 +173,8 @@ export async function search(query: SearchQuery, context: Context, control: Cont
   return {
     ok: true,
     kind: "search",
-    pattern: pattern || undefined,
+    pattern: query.pattern || undefined,
+    ...("references" in found && found.references),
     matches: [...counts.values()].reduce((sum, count) => sum + count, 0),
     fileCount: counts.size,
     searched: selected.paths.length,

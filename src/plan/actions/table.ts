@@ -6,6 +6,7 @@ import { deleteFile, deleteFolder, deleteLines } from "./delete.js";
 import { moveLines } from "./move.js";
 import { read } from "./read.js";
 import { renameFile, renameFolder } from "./rename.js";
+import { renameSymbol } from "./rename-symbol.js";
 import { replace, replaceWithContent } from "./replace.js";
 import { rewrite } from "./rewrite.js";
 import { set } from "./set.js";
@@ -26,6 +27,7 @@ const ACTIONS = {
   wrap,
   renameFolder,
   renameFile,
+  renameSymbol,
   deleteFolder,
   deleteFile,
   deleteLines,

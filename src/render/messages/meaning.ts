@@ -3,7 +3,11 @@ import type { MeaningProblems } from "../../problem.js";
 import { defineMessages } from "./define.js";
 
 const quote = (text: string) => JSON.stringify(text);
-const oneLine = (text: string) => text.replace(/[\p{Cc}\s]+/gu, " ").slice(0, 300).trim();
+const oneLine = (text: string) =>
+  text
+    .replace(/[\p{Cc}\s]+/gu, " ")
+    .slice(0, 300)
+    .trim();
 
 export const meaningMessages = defineMessages(
   {
@@ -16,7 +20,7 @@ export const meaningMessages = defineMessages(
     types: { ok: "types ok", pending: "types pending", failed: "type check failed:", unchecked: "types not checked:" },
     reasons: {
       language: "no changed file has a language server",
-      size: "too many files changed; types: true checks any number",
+      size: "the call changed too much",
     },
   },
   {
@@ -27,7 +31,7 @@ export const meaningMessages = defineMessages(
     newError: "新增类型错误：",
     moreErrors: (count, files) => `另有 ${count} 个新增类型错误，分布在 ${files} 个文件中`,
     types: { ok: "类型无误", pending: "类型检查进行中", failed: "类型检查失败：", unchecked: "未检查类型：" },
-    reasons: { language: "被修改的文件都没有语言服务器", size: "修改的文件过多；types: true 不限数量" },
+    reasons: { language: "被修改的文件都没有语言服务器", size: "此次调用改动过大" },
   },
 );
 
@@ -38,6 +42,7 @@ export const meaningProblems = defineMessages<Wording>(
     needs_symbol: () => "name the symbol: a.ts#Cart.sum for a declaration, or a.ts:12#name for a name on that line.",
     word_address: (p) =>
       `a line with a name (:12#${p.name}) is only for rename_to and references. Give the line or the name alone.`,
+    no_word: (p) => `the code at that place on line ${p.line} has no ${quote(p.name)}.`,
     no_engine: (p) =>
       `no language server is known for ${p.extension ? `.${p.extension} files` : "this file"}, so there is nothing to install (there is for ${p.languages.join(", ")}). Replace the name as text: old_string with word and count.`,
     engine_missing: (p) => `${p.program} is not installed, or not on PATH. Install it: ${p.install}`,
@@ -62,6 +67,7 @@ export const meaningProblems = defineMessages<Wording>(
   {
     needs_symbol: () => "请指明符号：声明用 a.ts#Cart.sum，某一行上的名称用 a.ts:12#name。",
     word_address: (p) => `行号加名称（:12#${p.name}）只用于 rename_to 和 references。请只给行号或只给名称。`,
+    no_word: (p) => `第 ${p.line} 行该位置的代码中没有 ${quote(p.name)}。`,
     no_engine: (p) =>
       `${p.extension ? `.${p.extension} 文件` : "此文件"}没有已知的语言服务器，因此无可安装（支持 ${p.languages.join(", ")}）。请按文本替换：old_string 配合 word 和 count。`,
     engine_missing: (p) => `${p.program} 未安装或不在 PATH 中。安装方法：${p.install}`,
@@ -78,6 +84,7 @@ export const meaningProblems = defineMessages<Wording>(
     name_captured: (p) => `改名后，${p.use} 的 ${p.name} 会指向 ${p.place} 的 ${p.newName}。请换一个名称。`,
     use_lost: (p) => `改名后，${p.use} 的 ${p.name} 将不再指向此符号。请改为按文本替换。`,
     rename_breaks: (p) => `此次重命名会新增 ${p.count} 个类型错误。请换一个名称，或加上 force: true。`,
-    rename_overlap: (p) => `另一个操作改写或移动了 ${p.place}，却保留了名称 ${p.name}。请在那里写新名称，或单独调用重命名。`,
+    rename_overlap: (p) =>
+      `另一个操作改写或移动了 ${p.place}，却保留了名称 ${p.name}。请在那里写新名称，或单独调用重命名。`,
   },
 );

@@ -1,6 +1,7 @@
 import type { ProblemDetails } from "../../problem.js";
 import { defineMessages } from "./define.js";
 import { keyMessages } from "./keys.js";
+import { meaningProblems } from "./meaning.js";
 import { moveProblems } from "./moves.js";
 import { patternMessages } from "./patterns.js";
 import { protectionMessages } from "./protection.js";
@@ -44,6 +45,7 @@ export const problemMessages = defineMessages<Wording>(
     unsafe_root: (p) => `${p.root} is too wide to work in. Start the server with --root PROJECT_FOLDER.`,
     git_internals: () => ".git internals are never written.",
     own_state: () => "deftedit's own state can't be read or written.",
+    ...meaningProblems.en,
     ...protectionMessages.en,
     ...patternMessages.en,
     ...keyMessages.en,
@@ -178,6 +180,7 @@ export const problemMessages = defineMessages<Wording>(
     unsafe_root: (p) => `${p.root} 范围过大，不能作为工作区。请用 --root 项目目录 启动服务器。`,
     git_internals: () => "不会写入 .git 内部文件。",
     own_state: () => "不能读写 deftedit 自身的状态文件。",
+    ...meaningProblems.zh,
     ...protectionMessages.zh,
     ...patternMessages.zh,
     ...keyMessages.zh,

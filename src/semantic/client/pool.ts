@@ -1,5 +1,5 @@
 // The running engines. Each starts on first need, does one job at a time, and stops when idle.
-import type { Control } from "../../files/control.js";
+import type { CallControl } from "../../files/control.js";
 import { Refusal, refuse, type Signal } from "../../problem.js";
 import type { Engine } from "../engines/engine.js";
 import { commandOf, environmentOutside } from "../engines/status.js";
@@ -28,10 +28,11 @@ function unlessCancelled<Value>(work: Promise<Value>, signal: Signal | undefined
 }
 
 /** Lets other calls run while this one waits for an engine. An engine doesn't say how far it is, so progress is time. */
-export async function slowly<Value>(control: Control, work: () => Promise<Value>): Promise<Value> {
+export async function slowly<Value>(control: CallControl, work: () => Promise<Value>): Promise<Value> {
   const { signal, onProgress, aside = (slow) => slow() } = control;
   let ticks = 0;
-  const timer = onProgress && setInterval(() => onProgress("resolve", ++ticks, ticks + EXPECTED_TICKS), TICK_MILLISECONDS);
+  const timer =
+    onProgress && setInterval(() => onProgress("resolve", ++ticks, ticks + EXPECTED_TICKS), TICK_MILLISECONDS);
   try {
     return await aside(() => unlessCancelled(work(), signal));
   } finally {

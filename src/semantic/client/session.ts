@@ -5,7 +5,7 @@ import type * as Lsp from "vscode-languageserver-protocol";
 import type { StringSpan } from "../../text/positions.js";
 import { Text } from "../../text/text.js";
 import type { Engine, Ground, Launch } from "../engines/engine.js";
-import { extensionOf } from "../engines/table.js";
+import { extensionOf } from "../engines/engine.js";
 import type { Spot } from "../spots.js";
 import { Declined, LanguageServer } from "./server.js";
 import { Difference, Sources, stampOf } from "./sources.js";
@@ -106,7 +106,9 @@ export class Session {
     this.#isStale = false;
     for (const path of [...this.#open.keys()]) if (startsOver || !wanted.has(path)) this.#close(path);
     // Headers first, so that their text is there when a source is read.
-    const inOrder = pushes ? [...wanted].sort(([a], [b]) => Number(/\.h\w*$/.test(b)) - Number(/\.h\w*$/.test(a))) : wanted;
+    const inOrder = pushes
+      ? [...wanted].sort(([a], [b]) => Number(/\.h\w*$/.test(b)) - Number(/\.h\w*$/.test(a)))
+      : wanted;
     for (const [path, text] of inOrder) this.#put(path, text);
     if (pushes) await this.server.watch(Promise.all(Array.from(this.#open.values(), ({ pushed }) => pushed)));
   }

@@ -1,12 +1,12 @@
 // The files below a root that an engine reads, and which of them have changed since the last look.
 import { type Dirent, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
-import { ancestry } from "../../files/paths.js";
 import { entryStats, readAll, withFile } from "../../files/disk.js";
+import { ancestry } from "../../files/paths.js";
 import { Document } from "../../text/document.js";
 import type { Text } from "../../text/text.js";
 import type { Engine } from "../engines/engine.js";
-import { speaks } from "../engines/table.js";
+import { speaks } from "../engines/engine.js";
 
 /** Folders of what others wrote. A venv is known by its `pyvenv.cfg`, and a cache, such as Cargo's, by its tag. */
 export const FOREIGN_FOLDER = /(?:^|[\\/])(?:node_modules|site-packages|__pycache__|\.git|\.hg|\.svn)(?:[\\/]|$)/;
@@ -43,7 +43,7 @@ function entriesOf(folder: string): Dirent[] {
 
 export const namesIn = (folder: string): string[] => entriesOf(folder).map(({ name }) => name);
 
-function visit(folder: string, take: (path: string, name: string) => void, isRoot = true): void {
+export function visit(folder: string, take: (path: string, name: string) => void, isRoot = true): void {
   const entries = entriesOf(folder);
   if (!isRoot && entries.some(({ name }) => FOREIGN_MARK.test(name))) return;
   for (const entry of entries) {
@@ -105,7 +105,11 @@ export class Sources {
     this.#configs = [];
     const isConfig = (name: string) => configs.test(name) || manifests?.test(name);
     for (const folder of ancestry(this.#root).slice(1))
-      this.#configs.push(...namesIn(folder).filter(isConfig).map((name) => join(folder, name)));
+      this.#configs.push(
+        ...namesIn(folder)
+          .filter(isConfig)
+          .map((name) => join(folder, name)),
+      );
     visit(this.#root, (path, name) => {
       if (isConfig(name)) this.#configs.push(path);
       if (!speaks(this.#engine, name) && !data?.test(name)) return;

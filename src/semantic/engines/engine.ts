@@ -1,4 +1,5 @@
 // What a row of the table of engines is. An engine is a language server, and what must be known to use it safely.
+import { extname } from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import type { Text } from "../../text/text.js";
 
@@ -91,3 +92,7 @@ export interface Engine {
   /** An engine that understands this file better. */
   specialist?(path: string, text: Text): Engine | undefined;
 }
+
+export const extensionOf = (path: string): string => extname(path).slice(1).toLowerCase();
+
+export const speaks = (engine: Engine, path: string): boolean => Object.hasOwn(engine.extensions, extensionOf(path));

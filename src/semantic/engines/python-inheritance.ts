@@ -1,13 +1,15 @@
 // Pyright takes an override for a symbol of its own. To learn what `run` overrides in `class Sub(Base, Mixin):`, it is
-// shown `class Sub(Base, Mixin, _=(Base.run, Mixin.run,)):` and asked about those two.
-import { placesOf } from "../../text/words.js";
+// shown that class with the decorator `@(Base.run, Mixin.run,)`, and asked about those two.
+
 import { matchAt } from "../../syntax/spans.js";
+import { placesOf } from "../../text/words.js";
 import type { Probe } from "./engine.js";
 
 interface Class {
   readonly bases: readonly string[];
-  /** Just after the last argument of its header. */
-  readonly lastArgument: number;
+  /** Where its keyword is. */
+  readonly start: number;
+  readonly indent: string;
   readonly from: number;
   readonly to: number;
   readonly bodyIndent: string | undefined;
@@ -29,12 +31,14 @@ function argumentsAt(code: string, open: number): { list: string[]; close: numbe
 
 function classesIn(code: string): Class[] {
   return [...code.matchAll(/^([ \t]*)class\s+[^\s(:[]+\s*(?:\[[^:]*?\]\s*)?(\()?/gm)].map((header) => {
+    const indent = header[1] as string;
     const open = header.index + header[0].length;
     const { list, close } = header[2] ? argumentsAt(code, open) : { list: [], close: open };
-    const dedent = new RegExp(`\\n[ \\t]{0,${header[1]?.length}}[^\\s)\\]}]`, "g");
+    const dedent = new RegExp(`\\n[ \\t]{0,${indent.length}}[^\\s)\\]}]`, "g");
     return {
       bases: list.flatMap((one) => /^\s*([\p{ID_Continue}.]+)\s*(?:\[|$)/u.exec(one)?.[1] ?? []),
-      lastArgument: open + code.slice(open, close).replace(/[\s,]*$/, "").length,
+      start: header.index + indent.length,
+      indent,
       from: close,
       to: matchAt(dedent, code, close)?.index ?? code.length,
       bodyIndent: matchAt(/\n([ \t]*)\S/g, code, close)?.[1],
@@ -63,8 +67,8 @@ export function inheritanceProbes(code: string, word: string): Probe[] {
   return classes
     .filter((one) => one.bases.length > (members.has(one) ? 0 : 1))
     .map((one) => ({
-      at: one.lastArgument,
-      text: `, _=(${one.bases.map((base) => `${base}.${word},`).join(" ")})`,
+      at: one.start,
+      text: `@(${one.bases.map((base) => `${base}.${word},`).join(" ")})\n${one.indent}`,
       members: members.get(one) ?? [],
     }));
 }

@@ -48,7 +48,7 @@ function optionsOf(path: string, children: readonly string[] = []): Options {
 function releaseAt(folder: string): number | undefined {
   for (const one of ancestry(folder)) {
     const { devDependencies, dependencies } = readJson(join(one, "package.json"));
-    const { version = Object.assign({}, dependencies, devDependencies).typescript } = readJson(
+    const { version = (Object.assign({}, dependencies, devDependencies) as Config).typescript } = readJson(
       join(one, "node_modules/typescript/package.json"),
     );
     const major = /\d+/.exec(String(version));

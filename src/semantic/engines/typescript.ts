@@ -59,7 +59,8 @@ export const TYPESCRIPT: Engine = {
   },
   imports: /\b(?:from|import|require|module)\s*\(?\s*["'`]([^"'`\n]+)["'`]|<reference\s+path=["']([^"'\n]+)/g,
   folderFiles: /^index$/,
-  isGlobal: (source) => /\bdeclare\s+(global|module)\b/.test(source) || !/\b(import|exports?|require)\b|^\s*[[{]|^$/.test(source),
+  isGlobal: (source) =>
+    /\bdeclare\s+(global|module)\b/.test(source) || !/\b(import|exports?|require)\b|^\s*[[{]|^$/.test(source),
 
   identifier: /^#?[\p{ID_Start}_$][\p{ID_Continue}$]*$/u,
   keywords: `await break case catch class const continue debugger default delete do else enum export extends false

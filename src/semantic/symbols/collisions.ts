@@ -1,10 +1,11 @@
 // Applies renames in memory and traces each symbol again. With more places than before, the new name was taken or has
 // captured a use; with fewer, something else has captured one of the symbol's. Neither need cause a type error.
-import { placesOf } from "../../text/words.js";
+
 import type { TextEdit } from "../../plan/semantic.js";
 import { refuse } from "../../problem.js";
 import { countWhile } from "../../text/sorted.js";
 import { Text } from "../../text/text.js";
+import { placesOf } from "../../text/words.js";
 import { Declined } from "../client/server.js";
 import type { Texts } from "../client/session.js";
 import type { Project } from "../project.js";
@@ -74,7 +75,9 @@ export async function checkCollisions(trace: Trace, name: string, renamed: Renam
   }
   await again.complete(false);
   const taken = (spot: Spot) => {
-    const place = project.isForeign(spot.path) ? `${project.shortNameOf(spot.path)}:${spot.line}` : project.placeOf(spot);
+    const place = project.isForeign(spot.path)
+      ? `${project.shortNameOf(spot.path)}:${spot.line}`
+      : project.placeOf(spot);
     return refuse({ code: "name_taken", name, place });
   };
 
@@ -83,7 +86,14 @@ export async function checkCollisions(trace: Trace, name: string, renamed: Renam
     const [first, ...rest] = now(spot);
     if (!first || [first, ...rest].some((one) => again.uses.has(one))) continue;
     const rival = survey.definitions(first).find((one) => !expected.has(one));
-    if (rival) refuse({ code: "name_captured", name: word, newName: name, use: project.placeOf(spot), place: project.isForeign(rival.path) ? project.shortNameOf(rival.path) : project.placeOf(rival) });
+    if (rival)
+      refuse({
+        code: "name_captured",
+        name: word,
+        newName: name,
+        use: project.placeOf(spot),
+        place: project.isForeign(rival.path) ? project.shortNameOf(rival.path) : project.placeOf(rival),
+      });
     if (survey.isCode(first) && !survey.definitions(first).some((one) => one !== first && again.uses.has(one)))
       refuse({ code: "use_lost", name: word, use: project.placeOf(spot) });
   }

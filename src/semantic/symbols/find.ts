@@ -1,16 +1,17 @@
 // From an address to a symbol's places, and the account of every other place that holds its name.
-import { placesOf } from "../../text/words.js";
+
 import type { Holder, SymbolPlace, Traced } from "../../plan/semantic.js";
 import { refuse } from "../../problem.js";
 import type { StringSpan } from "../../text/positions.js";
 import type { Text } from "../../text/text.js";
+import { placesOf } from "../../text/words.js";
 import { Declined } from "../client/server.js";
 import type { Session, Texts } from "../client/session.js";
 import { readText } from "../client/sources.js";
 import type { Engine } from "../engines/engine.js";
-import { extensionOf, speaks } from "../engines/table.js";
+import { extensionOf, speaks } from "../engines/engine.js";
 import type { Project } from "../project.js";
-import { type Spot } from "../spots.js";
+import type { Spot } from "../spots.js";
 import { Survey } from "./survey.js";
 import { Trace } from "./trace.js";
 
@@ -23,7 +24,8 @@ export const sourcesAmong = (holders: Texts, engine: Engine): Map<string, Text> 
 
 /** In each span, the places that the address can mean. */
 async function candidatesOf({ file, spans, name, isDeclaration }: SymbolPlace, survey: Survey): Promise<Spot[]> {
-  const within = ({ from, to }: StringSpan) => survey.in(file.path).filter(({ index }) => from <= index + name.length - 1 && index < to);
+  const within = ({ from, to }: StringSpan) =>
+    survey.in(file.path).filter(({ index }) => from <= index + name.length - 1 && index < to);
   await survey.resolve(spans.flatMap(within));
   return spans.flatMap((span) => {
     const meant = within(span).filter((spot) => survey.isCode(spot) || survey.definitions(spot).length > 0);
@@ -38,7 +40,11 @@ function refuseSeveral(candidates: readonly Spot[], { file, text, name }: Symbol
     count: candidates.length,
     candidates: candidates.map(({ index, line }) => ({
       address: `${file.name}:${line}:${text.positions.placeAt(index).column}#${name}`,
-      text: text.string.slice(Math.max(text.positions.lineStart(line), index - 15), index + name.length + 15).split("\n")[0]?.trim() ?? "",
+      text:
+        text.string
+          .slice(Math.max(text.positions.lineStart(line), index - 15), index + name.length + 15)
+          .split("\n")[0]
+          ?.trim() ?? "",
     })),
   });
 }
@@ -61,7 +67,9 @@ export async function traceSymbol(session: Session, quest: Quest, partners: read
     const survey = new Survey(session, name, new Map(texts));
     const trace = new Trace(survey, newName);
     const candidates = await candidatesOf(symbol, survey);
-    const origin = candidates[0] ?? refuse({ code: "no_symbol", name, near: [] });
+    const origin =
+      candidates[0] ??
+      refuse({ code: "no_word", name, line: symbol.text.positions.lineAt(symbol.spans[0]?.from ?? 0) });
     const library = () => [...trace.unshown, ...survey.definitions(origin)].find(({ path }) => project.isForeign(path));
     const refuseForeign = ({ path }: Spot) => refuse({ code: "foreign_symbol", name, path: project.shortNameOf(path) });
     try {
@@ -109,7 +117,8 @@ export function accountFor(trace: Trace, { project, holders }: Quest, listed: Re
       return { ...holder, [kind]: placesOf(survey.word, text.string) };
     }
     const left = survey.in(path).filter((spot) => !uses.has(spot) && !isNamesake(spot, trace, project, listed));
-    const indexes = (isCode: boolean) => left.filter((spot) => survey.isCode(spot) === isCode).map(({ index }) => index);
+    const indexes = (isCode: boolean) =>
+      left.filter((spot) => survey.isCode(spot) === isCode).map(({ index }) => index);
     const own = survey.in(path).flatMap((spot) => uses.get(spot) ?? []);
     return { ...holder, uses: own, unresolved: indexes(true), mentions: indexes(false) };
   };

@@ -7,9 +7,9 @@ import { Declined } from "../client/server.js";
 import type { Session, Texts } from "../client/session.js";
 import type { Engine } from "../engines/engine.js";
 import type { Project } from "../project.js";
+import type { Spot } from "../spots.js";
 import { newErrors } from "../types/check.js";
 import { usersOf } from "../types/users.js";
-import type { Spot } from "../spots.js";
 import { checkCollisions, Renamed } from "./collisions.js";
 import { accountFor, type Quest, sourcesAmong, traceSymbol } from "./find.js";
 import type { Trace } from "./trace.js";
@@ -84,7 +84,7 @@ class Renaming {
       return await traceSymbol(this.#session, quest, partners);
     } catch (error) {
       if (!(error instanceof Declined)) throw error;
-      const cause = error.message.replaceAll(this.#project.root + "/", "");
+      const cause = error.message.replaceAll(`${this.#project.root}/`, "");
       return refuse({ code: "rename_declined", program: this.#session.engine.program, cause });
     }
   }
@@ -95,9 +95,11 @@ class Renaming {
     for (const [at, quest] of this.#quests.entries()) {
       const { to, rivals, project } = quest;
       await about(quest, () =>
-        checkCollisions(this.#traces[at] as Trace, to, renamed, sourcesAmong(rivals, engine), project).catch((error) => {
-          throw isKeyword(to, engine) && error instanceof Refusal ? refuse({ code: "bad_name", name: to }) : error;
-        }),
+        checkCollisions(this.#traces[at] as Trace, to, renamed, sourcesAmong(rivals, engine), project).catch(
+          (error) => {
+            throw isKeyword(to, engine) && error instanceof Refusal ? refuse({ code: "bad_name", name: to }) : error;
+          },
+        ),
       );
     }
   }
@@ -121,7 +123,8 @@ class Renaming {
     const paths = [...new Set(errors.map(({ file }) => this.#project.roots.absolute(file)))];
     for (const [at, quest] of this.#quests.entries()) {
       const { survey, uses } = this.#traces[at] as Trace;
-      if (isKeyword(quest.to, this.#session.engine) && errors.some(({ message }) => /expected|reserved/.test(message))) continue;
+      if (isKeyword(quest.to, this.#session.engine) && errors.some(({ message }) => /expected|reserved/.test(message)))
+        continue;
       for (const spot of survey.spots.filter((one) => !uses.has(one) && survey.declaresItself(one))) {
         if (this.#triesLeft-- <= 0) return false;
         const partners = [...(this.#partners[at] as Spot[]), spot];

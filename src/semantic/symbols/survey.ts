@@ -1,8 +1,9 @@
 // Every place where one word stands in the files that an engine was shown, and what the engine takes each to mean.
-import { placesOf } from "../../text/words.js";
+
 import { spanAt } from "../../syntax/spans.js";
 import type { StringSpan } from "../../text/positions.js";
 import { Text } from "../../text/text.js";
+import { placesOf } from "../../text/words.js";
 import type { Session, Texts } from "../client/session.js";
 import { codeOf, keyOf, type Spot, spansOf, spotAt } from "../spots.js";
 
@@ -106,12 +107,13 @@ export class Survey {
       for (const { at, text, members } of probes) {
         const group = this.in(path).filter(({ index }) => members.includes(index));
         groups.push(group);
-        for (const index of placesOf(word, text)) questions.push({ spot: spotAt(path, shown, at + shift + index), group });
+        for (const index of placesOf(word, text))
+          questions.push({ spot: spotAt(path, shown, at + shift + index), group });
         shift += text.length;
       }
       for (const spot of this.in(path)) {
         const inserted = probes.reduce((sum, { at, text }) => sum + (at <= spot.index ? text.length : 0), 0);
-        unshifted.set(keyOf({ ...spot, index: spot.index + inserted }), spot);
+        unshifted.set(keyOf(spotAt(path, shown, spot.index + inserted)), spot);
       }
     }
     await session.show(new Map([...texts, ...probed.map(({ path, shown }) => [path, shown] as const)]));

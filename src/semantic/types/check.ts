@@ -1,10 +1,11 @@
 // The errors that some changes add. The state before them is looked at only where the state after them has errors.
-import { placesOf } from "../../text/words.js";
+
 import { basename, dirname } from "node:path";
 import type { TypeIssue } from "../../results.js";
 import { Text } from "../../text/text.js";
+import { placesOf } from "../../text/words.js";
 import type { Session } from "../client/session.js";
-import { speaks } from "../engines/table.js";
+import { speaks } from "../engines/engine.js";
 import type { Project } from "../project.js";
 import { inBatches } from "../symbols/survey.js";
 import { type Found, type TextChange, unmatched } from "./match.js";
@@ -21,7 +22,9 @@ async function errorsIn(session: Session, side: ReadonlyMap<string, Text | undef
   if (engine.diagnostics !== "any") shown.push(...asked);
   await session.show(new Map(shown.map((path) => [path, textOf(path) ?? NOTHING])));
   // Nor does every engine find a file that is only in memory, so errors that name one prove nothing.
-  const unsaved = shown.filter((path) => engine.diagnostics !== "any" && !sources.has(path)).map((path) => moduleName(path, session));
+  const unsaved = shown
+    .filter((path) => engine.diagnostics !== "any" && !sources.has(path))
+    .map((path) => moduleName(path, session));
   const found = new Map<string, Found[]>();
   await inBatches(asked, async (path) => {
     const text = textOf(path) as Text;
@@ -33,7 +36,10 @@ async function errorsIn(session: Session, side: ReadonlyMap<string, Text | undef
       message: typeof message === "string" ? message : message.value,
       source: text.line(start.line + 1).trim(),
     }));
-    found.set(path, errors.filter(({ message }) => !unsaved.some((name) => placesOf(name, message).length > 0)));
+    found.set(
+      path,
+      errors.filter(({ message }) => !unsaved.some((name) => placesOf(name, message).length > 0)),
+    );
   });
   return asked.flatMap((path) => found.get(path) ?? []);
 }
@@ -65,10 +71,25 @@ export async function newErrors(
   const suspects = new Set([...after.map(({ path }) => path), ...afterSide.keys()]);
   const before = await errorsIn(session, new Map(changes.map(({ path, before }) => [path, before])), [...suspects]);
   const added = unmatched(after, before, changes).filter(({ path }) => !project.roots.protection.hides(path));
-  const secrets = sources.paths.filter((path) => added.length > 0 && project.isHidden(path)).map((path) => sources.text(path)?.string ?? "");
+  const secrets = sources.paths
+    .filter((path) => added.length > 0 && project.isHidden(path))
+    .map((path) => sources.text(path)?.string ?? "");
   return added.map(({ path, line, column, message }) => {
-    const brief = message.split("\n", 2).map((part) => part.trim()).join(" ").replaceAll(`${project.root}/`, "");
-    const safe = withoutSecrets(brief.slice(0, 2 * MESSAGE_CHARS), (afterSide.get(path) ?? sources.text(path))?.string ?? "", secrets);
-    return { file: project.roots.refer(path).name, line, column, message: safe.length > MESSAGE_CHARS ? `${safe.slice(0, MESSAGE_CHARS).toWellFormed()}…` : safe };
+    const brief = message
+      .split("\n", 2)
+      .map((part) => part.trim())
+      .join(" ")
+      .replaceAll(`${project.root}/`, "");
+    const safe = withoutSecrets(
+      brief.slice(0, 2 * MESSAGE_CHARS),
+      (afterSide.get(path) ?? sources.text(path))?.string ?? "",
+      secrets,
+    );
+    return {
+      file: project.roots.refer(path).name,
+      line,
+      column,
+      message: safe.length > MESSAGE_CHARS ? `${safe.slice(0, MESSAGE_CHARS).toWellFormed()}…` : safe,
+    };
   });
 }

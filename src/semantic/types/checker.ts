@@ -15,6 +15,7 @@ import { groupByProject, isConfigured, type Project } from "../project.js";
 import { inBatches } from "../symbols/survey.js";
 import { newErrors } from "./check.js";
 import type { TextChange } from "./match.js";
+import { stepsOf, textChanges } from "./sides.js";
 import { usersOf } from "./users.js";
 import { TypeWatch } from "./watch.js";
 
@@ -22,19 +23,6 @@ const WAIT_MILLISECONDS = 1000;
 /** An engine holds every changed file in memory, twice. */
 const MOST_UNASKED_FILES = 2000;
 const PENDING: TypeReport = { status: "pending" };
-
-/** A rename is the end of one file and the start of another. */
-function textChanges(changes: readonly Change[]): TextChange[] {
-  const all = changes.flatMap(({ file, from, before, after }): TextChange[] => {
-    if (!from) return [{ path: file.path, before: before?.text, after: after?.text }];
-    return [{ path: file.path, before: undefined, after: after?.text, from: from.path }];
-  });
-  for (const { from, before } of changes) {
-    const at = from ? all.findIndex(({ path }) => path === from.path) : -1;
-    if (from) all.splice(at < 0 ? all.length : at, 1, { after: undefined, ...all[at], path: from.path, before: before?.text });
-  }
-  return all;
-}
 
 /** Those that the project's own compiler would look at. */
 async function covered(paths: readonly string[], { engine, server }: Session): Promise<string[]> {
@@ -66,10 +54,10 @@ export class TypeChecker {
       if (!configured.has(key)) configured.set(key, isConfigured(path, engine, this.#context.roots));
       return configured.get(key) && !this.#missing.has(engine);
     };
-    const wanted = changes.filter(({ file, from, status }) => status !== "unchanged" && [file.path, from?.path].some(isWanted));
-    if (wanted.length === 0) return isAsked ? ({ status: "unchecked", reason: "language" } as const) : undefined;
-    if (!isAsked && wanted.length > MOST_UNASKED_FILES) return { status: "unchecked", reason: "size" } as const;
-    const texts = textChanges(wanted);
+    const steps = stepsOf(changes, transaction !== undefined).filter(({ from, to }) => [from, to].some(isWanted));
+    if (steps.length === 0) return isAsked ? ({ status: "unchecked", reason: "language" } as const) : undefined;
+    const texts = isAsked || steps.length <= MOST_UNASKED_FILES ? textChanges(steps) : undefined;
+    if (!texts) return { status: "unchecked", reason: "size" } as const;
     if (!transaction) return slowly(control, () => this.#check(texts, isAsked, control.signal)).catch(failed);
 
     const checked = this.#watch.add(texts, transaction, (untold) => this.#check(untold, isAsked), isAsked);

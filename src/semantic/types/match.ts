@@ -24,7 +24,9 @@ export interface Found {
 export function unmatched(after: readonly Found[], before: readonly Found[], changes: readonly TextChange[]): Found[] {
   const movedTo = new Map(changes.map(({ from, path }) => [from, path]));
   const changed = new Set(changes.map(({ path }) => path));
-  const keepsLines = new Set(changes.filter((one) => one.before?.lineCount === one.after?.lineCount || one.from).map(({ path }) => path));
+  const keepsLines = new Set(
+    changes.filter((one) => one.before?.lineCount === one.after?.lineCount || one.from).map(({ path }) => path),
+  );
   const likenesses: ((error: Found) => unknown[] | false)[] = [
     ({ path, line, column, message, source }) => [path, line, column, message, source],
     ({ path, message, source }) => [path, message, source],

@@ -4,15 +4,19 @@ import { basename, dirname, resolve, sep } from "node:path";
 import type { Text } from "../../text/text.js";
 import type { Session } from "../client/session.js";
 import type { Engine } from "../engines/engine.js";
-import { speaks } from "../engines/table.js";
+import { speaks } from "../engines/engine.js";
 import type { TextChange } from "./match.js";
 
 const SOURCE_FOLDER = /^(src|source|lib)$/;
 /** A package's name, or the key of an alias. */
 const ALIAS = /"name"\s*:\s*"([^"]+)"|"([^"]+)"\s*:\s*\[|"(#[^"]+)"|^name\s*=\s*"([^"]+)"/gm;
 
-const withoutExtension = (path: string) => path.replace(/(\.d)?\.([cm]?[jt]sx?|json|py[iw]?|go|rs|[ch](pp|xx|[ch])?)$/, "");
-const nameOf = (specifier: string) => withoutExtension(basename(specifier)).replace(/^[@#~$]/, "").replaceAll("-", "_");
+const withoutExtension = (path: string) =>
+  path.replace(/(\.d)?\.([cm]?[jt]sx?|json|py[iw]?|go|rs|[ch](pp|xx|[ch])?)$/, "");
+const nameOf = (specifier: string) =>
+  withoutExtension(basename(specifier))
+    .replace(/^[@#~$]/, "")
+    .replaceAll("-", "_");
 
 const importsByText = new WeakMap<Text, string[]>();
 
@@ -42,8 +46,13 @@ function keysOf(path: string, text: Text | undefined, { engine, sources }: Sessi
   keys.push(nameOf(path), (text && engine.ownName?.exec(text.string)?.[1]) || stem);
   for (const config of sources.configs) {
     const source = sources.text(config)?.string ?? "";
-    const isEntry = new RegExp(`/${basename(stem).replace(/\W/g, ".")}[."]`).test(source) || (engine.folderFiles?.test(basename(stem)) && dirname(dirname(path)).length <= dirname(config).length && path.startsWith(dirname(config)));
-    if (isEntry) keys.push(...Array.from(source.matchAll(ALIAS), ([, ...groups]) => nameOf(groups.find(Boolean) ?? "")));
+    const isEntry =
+      new RegExp(`/${basename(stem).replace(/\W/g, ".")}[."]`).test(source) ||
+      (engine.folderFiles?.test(basename(stem)) &&
+        dirname(dirname(path)).length <= dirname(config).length &&
+        path.startsWith(dirname(config)));
+    if (isEntry)
+      keys.push(...Array.from(source.matchAll(ALIAS), ([, ...groups]) => nameOf(groups.find(Boolean) ?? "")));
   }
   return keys.filter(Boolean);
 }
@@ -54,12 +63,14 @@ export function usersOf(changes: readonly TextChange[], session: Session, listed
   const all = sources.paths.filter((path) => speaks(engine, path) && listed.has(path));
   const reached = new Map(changes.map(({ path, after, before }) => [path, after ?? before]));
   const isGlobal = (text: Text | undefined) => text && engine.isGlobal?.(text.string);
-  if (changes.some(({ before, after }) => isGlobal(before) || isGlobal(after))) for (const path of all) reached.set(path, undefined);
+  if (changes.some(({ before, after }) => isGlobal(before) || isGlobal(after)))
+    for (const path of all) reached.set(path, undefined);
   else {
     const importers = new Map<string, string[]>();
     for (const path of all) {
       const text = sources.text(path);
-      for (const key of text ? importsOf(path, text, engine) : []) importers.get(key)?.push(path) ?? importers.set(key, [path]);
+      for (const key of text ? importsOf(path, text, engine) : [])
+        importers.get(key)?.push(path) ?? importers.set(key, [path]);
     }
     for (const [path, text] of reached) {
       for (const key of keysOf(path, text, session)) {

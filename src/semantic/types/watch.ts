@@ -14,7 +14,12 @@ export class TypeWatch {
   #ready: TypeReport | undefined;
 
   /** Settles with the result for these changes, and for the earlier ones that are still untold. */
-  add(changes: readonly TextChange[], transaction: string, check: Check, isAwaited: boolean): Promise<TypeReport | undefined> {
+  add(
+    changes: readonly TextChange[],
+    transaction: string,
+    check: Check,
+    isAwaited: boolean,
+  ): Promise<TypeReport | undefined> {
     for (const change of changes) {
       const earlier = this.#untold.get(change.path);
       this.#untold.set(change.path, earlier ? { ...earlier, after: change.after } : change);
