@@ -75,6 +75,7 @@ export interface ProblemDetails extends MeaningProblems {
   own_state: object;
   roots_withdrawn: object;
   reserved_name: object;
+  held_open: object;
   /** `source` is the file or flag that holds the rule, unless it is built in. */
   protected: { path: string; restriction: "secret" | "frozen" | "hidden"; pattern: string; source: string | undefined };
   unreadable_rules: { source: string };
@@ -223,6 +224,7 @@ export const errorCode = (error: unknown): string => (error as NodeJS.ErrnoExcep
 /** The problems behind any error: a refusal's own, a system call's failure, or a fault of ours. */
 export function problemsOf(error: unknown, origin: Origin = {}): Problem[] {
   if (error instanceof Refusal) return error.problems.map((problem) => ({ ...origin, ...problem }));
+  if (process.platform === "win32" && errorCode(error) === "EBUSY") return [{ ...origin, code: "held_open" }];
   const code = error instanceof Error && "syscall" in error ? "io" : "internal";
   return [{ ...origin, code, cause: causeOf(error) }];
 }

@@ -8,6 +8,7 @@ import { nearestNames } from "../locate/nearest.js";
 import type { Metadata } from "../plan/change.js";
 import type { Revision } from "../plan/draft.js";
 import type { FileRef, Files, Seen, Selection } from "../plan/files.js";
+import { rebased } from "../plan/layout.js";
 import type { Aftermath, Moves } from "../plan/moves.js";
 import type { Semantic } from "../plan/semantic.js";
 import type { Tree } from "../plan/tree.js";
@@ -23,6 +24,7 @@ import { checkFolder, checkMove, entriesIn } from "./folders.js";
 import { metadataOf } from "./metadata.js";
 import type { Query, Selected } from "./select.js";
 import { SetAside } from "./set-aside.js";
+import { twinOf } from "./spelling.js";
 
 const NAME_SEARCH_FOLDERS = 300;
 /** Files beyond this are set aside. */
@@ -40,7 +42,8 @@ export class CallFiles implements Files {
   readonly #byInode = new Map<string, FileRef>();
   readonly #callersOwn = new Set<string>();
   readonly #setAside: SetAside;
-  readonly entriesIn = entriesIn;
+  /** New names that differ from an entry on disk only in case, with that entry. */
+  readonly #respelled = new Map<string, string>();
   canMove = true;
   #loadedBytes = 0;
   #knownPaths: string[] | undefined;
@@ -53,10 +56,19 @@ export class CallFiles implements Files {
   }
 
   locate(path: string, entry = false): FileRef {
-    if (entry) return this.#context.roots.locate(path, true);
+    if (entry) return this.#asSpelled(path, this.#context.roots.locate(path, true));
     const file = this.#located.get(path) ?? this.#firstName(this.#context.roots.locate(path));
     this.#located.set(path, file);
-    return file;
+    return this.#asSpelled(path, file);
+  }
+
+  locateNewName(path: string): { file: FileRef; twin?: FileRef } {
+    const found = this.locate(path, true);
+    const wanted = join(dirname(found.path), basename(this.#context.roots.absolute(path)));
+    const twin = twinOf(wanted);
+    if (!twin) return { file: found };
+    this.#respelled.set(wanted, twin);
+    return { file: this.refer(wanted), twin: this.refer(twin) };
   }
 
   kind(path: string): "file" | "folder" | undefined {
@@ -136,6 +148,10 @@ export class CallFiles implements Files {
   entryKind(path: string): "file" | "folder" | undefined {
     const stats = this.#statsOf({ path });
     return stats && (stats.isDirectory() ? "folder" : "file");
+  }
+
+  entriesIn(top: string): ReturnType<typeof entriesIn> {
+    return this.#isNewName(top) ? [] : entriesIn(top);
   }
 
   checkFolder(folder: FileRef): void {
@@ -239,8 +255,23 @@ export class CallFiles implements Files {
   }
 
   #statsOf({ path }: Pick<FileRef, "path">): Stats | undefined {
+    if (this.#isNewName(path)) return undefined;
     if (!this.#stats.has(path)) this.#stats.set(path, entryStats(path));
     return this.#stats.get(path);
+  }
+
+  #isNewName(path: string): boolean {
+    return this.#respelled.size > 0 && [...this.#respelled.keys()].some((name) => rebased(path, name, name));
+  }
+
+  /** Locating gives the spelling on disk, which is not meant by a path that uses a new one. */
+  #asSpelled(path: string, file: FileRef): FileRef {
+    for (const [name, twin] of this.#respelled) {
+      const respelled = rebased(file.path, twin, name);
+      if (respelled && this.#context.roots.absolute(path).endsWith(respelled.slice(dirname(name).length)))
+        return this.refer(respelled);
+    }
+    return file;
   }
 
   /** Hard links are one file, known by the first of its names that the call used. */

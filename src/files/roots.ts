@@ -30,6 +30,8 @@ export class Roots {
   readonly protection: Protection;
   readonly #home = realPathIfOpen(homeFolder());
   readonly #stateFolder: string;
+  /** The roots as they were given, and as they really are. */
+  readonly #rootNames: readonly string[];
   readonly #unsafe: string | undefined;
   /** Real paths that were reached through a `.git` which is a link. */
   readonly #behindGit = new Set<string>();
@@ -37,7 +39,9 @@ export class Roots {
   readonly #spellings = new WeakMap<FileRef, string>();
 
   constructor({ roots, confined, implicit, stateFolder, deny, allow }: RootOptions) {
-    this.roots = roots.map((root) => realPath(toAbsolute(root, ".", this.#home)));
+    const given = roots.map((root) => toAbsolute(root, ".", this.#home));
+    this.roots = given.map(realPath);
+    this.#rootNames = [...given, ...this.roots];
     this.base = this.roots[0] as string;
     this.confined = confined;
     this.protection = new Protection(this.roots, confined, this.#home, { deny, allow });
@@ -73,7 +77,7 @@ export class Roots {
     const absolute = toAbsolute(path, this.base, this.#home);
     // Windows would sign in to another machine just to look at its path.
     const share = this.confined ? shareOf(absolute) : undefined;
-    if (share && !this.roots.some((root) => isInside(share, root)))
+    if (share && !this.#rootNames.some((root) => isInside(share, root)))
       refuse({ code: "outside_roots", roots: this.roots });
     return absolute;
   }

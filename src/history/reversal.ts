@@ -82,7 +82,7 @@ export class Reversal {
 
   #moveBack(id: string, move: Move): void {
     const layout = this.#layout;
-    const [from, to] = [this.#files.locate(move.from, true), this.#files.locate(move.to, true)];
+    const [from, to] = [this.#files.locateNewName(move.from).file, this.#files.locate(move.to, true)];
     const isThere = !layout.isFree(to.path);
     if (isThere !== layout.isFree(from.path))
       refuse({ code: "undo_conflict", id, line: undefined, file: (isThere ? from : to).name });

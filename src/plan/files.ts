@@ -35,6 +35,11 @@ export interface Seen {
 export interface Files {
   /** `entry` means the directory entry itself: a symbolic link, not its target. */
   locate(path: string, entry?: boolean): FileRef;
+  /**
+   * Like `locate` for an entry, for the new name of something. Where case is ignored and the name finds a `twin` that
+   * is spelled otherwise, it counts as a free path of its own for the rest of the call.
+   */
+  locateNewName(path: string): { file: FileRef; twin?: FileRef };
   kind(path: string): "file" | "folder" | undefined;
   /** Undefined if there is no such file. */
   open(file: FileRef, encoding?: string): Document | undefined;

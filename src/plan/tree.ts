@@ -152,8 +152,17 @@ export class Tree {
     this.#layout.removeFolders(folder, this.#layout.list(folder.path).folders, hadFiles);
   }
 
-  /** Takes a file, a symbolic link or a folder. */
-  rename(from: FileRef, to: FileRef): void {
+  /** Takes a file, a symbolic link or a folder, and gives it under its new name. */
+  renameTo(from: FileRef, path: string): FileRef {
+    const { file: to, twin } = this.#files.locateNewName(path);
+    const isRespelled = twin && (twin.path === from.path || this.#layout.kindAfterMoves(twin.path));
+    if (!isRespelled || twin.path !== from.path) this.#rename(from, isRespelled ? twin : to);
+    // Only the system's own rename changes the case of a name.
+    if (isRespelled) this.#move(twin, to);
+    return to;
+  }
+
+  #rename(from: FileRef, to: FileRef): void {
     const layout = this.#layout;
     const isFolder = this.isFolder(from);
     if (isFolder ? layout.isFree(from.path) : !this.#kind(from)) this.#missing(from);
@@ -227,7 +236,7 @@ export class Tree {
     );
     for (const file of this.filesIn(from)) {
       for (const _ of this.oneByOne([file])) this.#slot(file);
-      this.rename(file, this.#files.refer(target(file.path)));
+      this.#rename(file, this.#files.refer(target(file.path)));
     }
     this.#layout.removeFolders(from, folders, true);
   }

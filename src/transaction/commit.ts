@@ -20,6 +20,7 @@ import {
   flushFolder,
   flushFoldersOf,
   isDenied,
+  isHeldOpen,
   makeFolder,
   missingFolders,
   removeIfPresent,
@@ -169,7 +170,7 @@ export async function commit(
   const folders = foldersToMake(transaction);
   const entry = history.number(transaction.entry);
   let reached = 0;
-  let mountPoint: string | undefined;
+  let stuck: string | undefined;
   let size: number;
   try {
     size = await stageAll(staged, folders, transaction, entry, history, control);
@@ -182,8 +183,9 @@ export async function commit(
         reached++;
         await apply(one);
       } catch (error) {
-        // A file that is mounted by itself, as in a container, can be written but not replaced.
-        if (errorCode(error) === "EBUSY" && one.splices && !one.inPlace) mountPoint = one.file.path;
+        // A file that is mounted by itself, or held open on Windows, may still be written where it is.
+        if ((errorCode(error) === "EBUSY" || isHeldOpen(error)) && one.splices && !one.inPlace) stuck = one.file.path;
+        else if (isHeldOpen(error)) refuse({ code: "held_open", file: one.file.name });
         blaming(one)(error);
       }
     }
@@ -193,7 +195,7 @@ export async function commit(
       history.pending.conclude(entry, `refused${reached}`);
       throw new Refusal([...problemsOf(error), ...problemsOf(failure)]);
     });
-    if (mountPoint) return commit(history, transaction, control, [...pinned, mountPoint]);
+    if (stuck) return commit(history, transaction, control, [...pinned, stuck]);
     throw error;
   }
   try {

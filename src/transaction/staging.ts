@@ -162,14 +162,16 @@ export const writeInPlace = (path: string, bytes: Buffer): Promise<void> => fill
 
 const SHARING_RETRIES = 6;
 
+export const isHeldOpen = (error: unknown): boolean =>
+  process.platform === "win32" && ["EPERM", "EBUSY", "EACCES"].includes(errorCode(error));
+
 /** On Windows a scanner or an editor may hold the target open for a moment. */
 export async function replaceWith(temp: string, path: string): Promise<void> {
   for (let attempt = 0; ; attempt++) {
     try {
       return renameSync(temp, path);
     } catch (error) {
-      const shared = process.platform === "win32" && ["EPERM", "EBUSY", "EACCES"].includes(errorCode(error));
-      if (!shared || attempt === SHARING_RETRIES) throw error;
+      if (!isHeldOpen(error) || attempt === SHARING_RETRIES) throw error;
       await sleep(10 * 2 ** attempt);
     }
   }

@@ -4,6 +4,7 @@ import type { CallFiles } from "../files/call-files.js";
 import { entryStats, holds } from "../files/disk.js";
 import type { Loaded } from "../files/documents.js";
 import { metadataOf } from "../files/metadata.js";
+import { isOccupied } from "../files/spelling.js";
 import { MEGABYTE } from "../limits.js";
 import type { Change, Folder, Metadata, Move } from "../plan/change.js";
 import type { FileRef } from "../plan/files.js";
@@ -82,7 +83,7 @@ export function firstTouched({ moves, writes }: Work): string | undefined {
   const move = moves.find(({ from, to }, index) => {
     const [source, occupant] = [from, to].map((path) => pathBefore(moves.slice(0, index), path));
     const isMadeOnTheWay = moves.slice(0, index).some((earlier) => earlier.parents.length > 0);
-    return (source && !entryStats(source) && !isMadeOnTheWay) || (occupant && entryStats(occupant));
+    return (source && !entryStats(source) && !isMadeOnTheWay) || (occupant && isOccupied(occupant, source ?? from));
   });
   const write = writes.find((one) => {
     const path = pathBefore(moves, one.file.path);

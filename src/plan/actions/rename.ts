@@ -9,8 +9,8 @@ export const renameFolder = defineAction({
   plan(action, site) {
     const { files, tree, place } = site;
     checkNoGuard(action, site);
-    const [from, to] = [files.locate(place.path, true), files.locate(action.rename_to, true)];
-    tree.rename(from, to);
+    const from = files.locate(place.path, true);
+    const to = tree.renameTo(from, action.rename_to);
     noteRename(from, to, Boolean(action.keep_imports), site);
     if (!files.canMove) for (const file of tree.filesIn(to)) site.reached.add(file);
   },
@@ -25,8 +25,7 @@ export const renameFile = defineAction({
     checkNoFolder(action.rename_to);
     const file = files.locate(place.path, true);
     if (action.old !== undefined || place.version !== undefined) guardFile(file, action, site);
-    const to = files.locate(action.rename_to, true);
-    tree.rename(file, to);
+    const to = tree.renameTo(file, action.rename_to);
     noteRename(file, to, action.keep_imports || isPlainText(file.path, tree.peek(to.path)?.content), site);
   },
 });
