@@ -43,6 +43,8 @@ export interface FolderView {
   readonly entries: readonly string[];
   /** With `outline`, the entries are files at any depth, each with its declarations and a count of those left out. */
   readonly outlines?: readonly { readonly declarations: readonly OutlineEntry[]; readonly omitted: number }[];
+  /** With `outline`: where the files lie that come after those shown. */
+  readonly rest?: readonly { readonly folder: string; readonly files: number }[];
   readonly total: number;
 }
 

@@ -1,7 +1,10 @@
+import fs from "node:fs";
+import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { batch, check, reads } from "./support/cases.js";
 import { project } from "./support/project.js";
 
+const SOURCES = ["commander/lib/command.js", "commander/typings/index.d.ts", "commander/Readme.md"];
 const BETA = "class Beta:\n    def go(self):\n        return 2\n";
 const FILES = {
   ".gitignore": "out\n",
@@ -60,8 +63,21 @@ describe("a name with no file", () => {
   );
 });
 
+test("every declaration of real code is found without its file", async () => {
+  const { root, library } = project();
+  for (const name of SOURCES) fs.copyFileSync(`node_modules/${name}`, path.join(root, name.replaceAll("/", "_")));
+  const workspace = await library();
+  const views = async (file, more) => (await workspace.call("be-read", { file, ...more })).result.views ?? [];
+  for (const file of fs.readdirSync(root)) {
+    const [{ outline }] = await views(file, { outline: true });
+    expect(outline.length).toBeGreaterThan(5);
+    for (const { name } of outline.slice(0, 150))
+      expect((await views(`${file}*#${name}`, { brief: true })).length, `${file}#${name}`).toBeGreaterThan(0);
+  }
+});
+
 describe("an outline", () => {
-  const map = /^src: 3 files\nsrc\/\n a\.ts: alpha, go\nsrc\/deep\/\n b\.py: Beta\{go\}\nsrc\/\n use\.js: alpha$/;
+  const map = /^src: 3 files\nsrc\/\n a\.ts: alpha, go\nsrc\/deep\/\n b\.py: Beta\{go\}\nsrc\/\n use\.js$/;
   reads("of a folder", FILES, { file: "src", outline: true }, map);
   reads("of a glob", FILES, { file: "*.md", outline: true }, /\nREADME\.md: Shop\{Getting started\}$/);
 

@@ -35,7 +35,7 @@ export class CallFiles implements Files {
   readonly skipped = new Set<string>();
   readonly #context: Context;
   readonly #control: Control;
-  readonly #pace: () => Promise<void>;
+  readonly pace: () => Promise<void>;
   readonly #located = new Map<string, FileRef>();
   readonly #loaded = new Map<string, Loaded | undefined>();
   readonly #stats = new Map<string, Stats | undefined>();
@@ -51,7 +51,7 @@ export class CallFiles implements Files {
   constructor(context: Context, control: Control) {
     this.#context = context;
     this.#control = control;
-    this.#pace = pacer(control);
+    this.pace = pacer(control);
     this.#setAside = new SetAside(context.documents);
   }
 
@@ -239,7 +239,7 @@ export class CallFiles implements Files {
   }
 
   async structure({ path }: FileRef, text: Text): Promise<Structure> {
-    await this.#pace();
+    await this.pace();
     return (await this.#context.syntax()).structure(path, text);
   }
 

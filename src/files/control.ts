@@ -13,7 +13,7 @@ export interface CallControl extends Control {
   aside?<Value>(slow: () => Promise<Value>): Promise<Value>;
 }
 
-const TURN_MILLISECONDS = 20;
+export const TURN_MILLISECONDS = 20;
 
 /** Gives a function to await between steps. It yields to the event loop now and then, and refuses once cancelled. */
 export function pacer({ signal }: Control): () => Promise<void> {

@@ -7,7 +7,7 @@ import { forEachFile, type Matcher } from "../locate/matchers/matcher.js";
 import { errorCode } from "../problem.js";
 import { Document } from "../text/document.js";
 import { findByteOrderMark } from "../text/encodings.js";
-import { type Control, pacer } from "./control.js";
+import { type Control, pacer, TURN_MILLISECONDS } from "./control.js";
 import { readAll, withFile } from "./disk.js";
 import { isSettled, StampedCache } from "./stamps.js";
 import { NO_TEXT, type Sketch, sketchOf, sketchTest } from "./trigrams.js";
@@ -16,6 +16,11 @@ export interface Scanned {
   /** How many matches each file has, for those that have any. */
   readonly counts: Map<string, number>;
   readonly unreadable: string[];
+}
+
+interface Opened {
+  readonly path: string;
+  readonly document: Document;
 }
 
 const BATCH_FILES = 1024;
@@ -41,6 +46,20 @@ function byteTest(matcher: Matcher): (raw: Buffer) => boolean {
     .map((choices) => [choices].flat().map((word) => new LiteralMatcher(word, {})))
     .filter(({ length }) => length <= MOST_CHOICES);
   return (raw) => needs.some((choices) => choices.every((word) => word.rulesOut(raw)));
+}
+
+/** A regex may take long on each of many files, so the work is done in turns. */
+async function countMatches(files: Opened[], matcher: Matcher, counts: Map<string, number>, pace: () => Promise<void>) {
+  for (let done = 0; done < files.length; await pace()) {
+    const [first, end] = [done, performance.now() + TURN_MILLISECONDS];
+    forEachFile(matcher, files.slice(first), ({ path, document }) => {
+      if (done > first && performance.now() > end) return;
+      let count = 0;
+      matcher.each(document.text, () => count++, { name: path });
+      if (count > 0) counts.set(path, count);
+      done++;
+    });
+  }
 }
 
 export class Scanner {
@@ -91,7 +110,7 @@ export class Scanner {
     };
 
     for (let next = 0; next < paths.length; ) {
-      const batch: { path: string; document: Document }[] = [];
+      const batch: Opened[] = [];
       const stop = Math.min(paths.length, next + BATCH_FILES);
       for (used = 0; next < stop && used < BATCH_BYTES; next++) {
         const path = paths[next] as string;
@@ -104,12 +123,12 @@ export class Scanner {
           if (errorCode(error) !== "ENOENT" || path.includes("\ufffd")) scanned.unreadable.push(path);
         }
       }
-      const allowed = batch.filter(({ path }) => !hides(path));
-      forEachFile(matcher, allowed, ({ path, document }) => {
-        let count = 0;
-        matcher.each(document.text, () => count++, { name: path });
-        if (count > 0) scanned.counts.set(path, count);
-      });
+      await countMatches(
+        batch.filter(({ path }) => !hides(path)),
+        matcher,
+        scanned.counts,
+        pace,
+      );
       control.onProgress?.("search", next, paths.length);
       await pace();
     }

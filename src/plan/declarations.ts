@@ -5,6 +5,7 @@ import type { LeftOut } from "../problem.js";
 import { isCode } from "../syntax/languages.js";
 import type { Declaration } from "../syntax/types.js";
 import { excerptAt } from "../text/excerpt.js";
+import type { Text } from "../text/text.js";
 import type { FileRef } from "./files.js";
 import type { Planning } from "./place.js";
 
@@ -13,14 +14,19 @@ export interface Declared {
   readonly declaration: Declaration;
   /** No other in its file answers to the name. */
   readonly isAlone: boolean;
+  readonly isImport: boolean;
   readonly firstLine: string;
 }
 
 const WORD = new RegExp(`${LETTER}+`, "gu");
 /** What stands before a name that is used, and not declared, in any language: an import, a comment or one of these. */
 const BEFORE_USE = String.raw`^(?:from \S+ )?import [^;=\n]{0,200}|^[ \t]{0,40}(?://|/?\*+ )[^/\n]{0,200}|\b(?:extends|implements|return|await|throw|instanceof|new) `;
-/** A variable that only holds an import. */
-const REQUIRED = /=\s*(await import|require)\(/;
+/** Languages in which `.name(` is always a call. */
+const DOT_CALLS = /\.([cm]?[jt]sx?|go|rs|java)$/;
+
+/** Whether a variable only holds an import. */
+export const isImport = ({ kind, start }: Declaration, text: Text): boolean =>
+  kind === "variable" && /=\s*(await import|require)\(/.test(excerptAt(text, text.lineStart(start)).text);
 
 /** The words that a file must hold to declare a name, the name's own last. */
 function wordsOf(name: string): string[] {
@@ -28,12 +34,22 @@ function wordsOf(name: string): string[] {
   return words.filter((word) => words.length === 1 || !/^(\d+|prototype)$/.test(word));
 }
 
-function declarationTest(words: readonly string[], flags: string): (source: string) => boolean {
-  const regexes = words.map((word, at) => {
-    const notUsed = at === words.length - 1 ? `(?<!(?:${BEFORE_USE})${word})` : "";
-    return new RegExp(`${word}(?!${LETTER})(?<!${LETTER}${word})${notUsed}`, `mu${flags}`);
-  });
-  return (source) => regexes.every((regex) => regex.test(source));
+/** Tests whether a source holds the words, and the last of them where it may be declared. */
+function declarationTest(words: readonly string[], flags: string): (file: FileRef, source: string) => boolean {
+  const own = words.at(-1);
+  if (own === undefined) return () => true;
+  const regexOf = (word: string, rest = "") =>
+    new RegExp(`${word}(?!${LETTER})(?<!${LETTER}${word})${rest}`, `mu${flags}`);
+  const qualifiers = words.slice(0, -1).map((word) => regexOf(word));
+  const notUsed = `(?<!(?:${BEFORE_USE})${own})`;
+  const [anywhere, notCalled] = [regexOf(own, notUsed), regexOf(own, String.raw`(?!(?<=\.${own})\()${notUsed}`)];
+  const inPython = regexOf(
+    own,
+    String.raw`(?:(?<=(?:def|class|type)[\s\\]{1,80}${own})|(?=[)\]\s]{0,80}(?:[:=]|,[^\n:=]{0,400}(?:=|$))))`,
+  );
+  return ({ path }, source) =>
+    qualifiers.every((regex) => regex.test(source)) &&
+    (/\.pyi?$/.test(path) ? inPython : DOT_CALLS.test(path) ? notCalled : anywhere).test(source);
 }
 
 interface Query {
@@ -48,18 +64,25 @@ async function search({ name, glob, exclude }: Query, inProse: boolean, { files,
   const longest = words.toSorted((a, b) => b.length - a.length)[0] ?? name;
   const { found, covers, leftOut } = await files.select(glob, exclude, matcherFor(longest, { ignore_case: inProse }));
   const changed = new Map(tree.targeted.filter(({ path }) => covers(path)).map((file) => [file.path, file]));
-  const mayDeclare = declarationTest(words, inProse ? "i" : "");
+  const hasWords = declarationTest(words, inProse ? "i" : "");
   const declared: Declared[] = [];
   for (const file of new Map([...found.map((one) => [one.path, one] as const), ...changed]).values()) {
     if (inProse && isCode(file.path)) continue;
+    await files.pace();
     const text = (changed.has(file.path) ? tree.find(file)?.draft.original : files.peek(file))?.text;
-    if (!text || !mayDeclare(text.string)) continue;
+    if (!text || !hasWords(file, text.string)) continue;
     const declarations = (await files.structure(file, text)).find(name);
     // An earlier operation may have removed the file.
     if (declarations.length === 0 || !tree.find(file)) continue;
     for (const declaration of declarations) {
       const firstLine = excerptAt(text, text.lineStart(declaration.start)).text.trim();
-      declared.push({ file, declaration, isAlone: declarations.length === 1, firstLine });
+      declared.push({
+        file,
+        declaration,
+        isAlone: declarations.length === 1,
+        isImport: isImport(declaration, text),
+        firstLine,
+      });
     }
   }
   return { declared, leftOut };
@@ -72,8 +95,6 @@ export async function findDeclared(
 ): Promise<{ declared: Declared[]; leftOut: LeftOut }> {
   const exact = await search(query, false, planning);
   if (exact.declared.length === 0) return search(query, true, planning);
-  const own = exact.declared.filter(
-    ({ declaration, firstLine }) => declaration.kind !== "variable" || !REQUIRED.test(firstLine),
-  );
+  const own = exact.declared.filter((one) => !one.isImport);
   return own.length > 0 ? { ...exact, declared: own } : exact;
 }

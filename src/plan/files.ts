@@ -79,6 +79,8 @@ export interface Files {
   /** Mends, in the tree, the imports that these moves broke. */
   followMoves(moves: Moves, tree: Tree): Promise<Aftermath>;
   semantic(): Promise<Semantic>;
+  /** Await it between files: it lets other messages through, and refuses once the call is cancelled. */
+  pace(): Promise<void>;
   structure(file: FileRef, text: Text): Promise<Structure>;
   checkSyntax(file: FileRef, edit: SyntaxEdit): Promise<SyntaxCheck>;
 }

@@ -7,6 +7,8 @@ import { shownName } from "./style.js";
 
 type Outline = NonNullable<FolderView["outlines"]>[number];
 
+const REST_SHARE = 0.05;
+
 const folderOf = (file = "") => file.slice(0, file.lastIndexOf("/") + 1);
 
 function namesOf({ declarations, omitted }: Outline): string {
@@ -36,15 +38,37 @@ function cutTo(all: readonly OutlineEntry[], deepest: number, most: number): Out
   return { declarations, omitted: Math.max(0, tops.length - most) };
 }
 
+/** How many of the files each folder holds, one level below the folder that they share. */
+function countByFolder(files: readonly string[]): { folder: string; files: number }[] {
+  const [first = "", last = ""] = [files[0], files.at(-1)];
+  let shared = folderOf(first);
+  while (!last.startsWith(shared)) shared = folderOf(shared.slice(0, -1));
+  const counts = new Map<string, number>();
+  for (const file of files) {
+    const folder = file.slice(0, file.indexOf("/", shared.length) + 1) || shared || "./";
+    counts.set(folder, (counts.get(folder) ?? 0) + 1);
+  }
+  return [...counts].map(([folder, count]) => ({ folder, files: count }));
+}
+
 /** With members if they all fit, else the top level, else the first names of each file and as many files as fit. */
 export function pageOutlines({ folder, entries, start, outlines = [] }: Listing, budget: number): [FolderView, number] {
   const files = entries.slice(start - 1);
   const pageOf = (deepest: number, most: number): [FolderView, number] => {
     const cut = outlines.map((outline) => cutTo(outline, deepest, most));
-    const { items, size } = takeWhile(outlineLines(files, cut), (line) => sizeOf(line) + 1, budget - FRAME.headline);
+    const { items, size } = takeWhile(
+      outlineLines(files, cut),
+      (line) => sizeOf(line) + 1,
+      budget * (1 - REST_SHARE) - 2 * FRAME.headline,
+    );
     const [shown, total] = [items.length, entries.length];
     const view = { file: folder.name, start, entries: files.slice(0, shown), outlines: cut.slice(0, shown), total };
-    return [{ kind: "folder", ...view }, size];
+    const rest = takeWhile(
+      countByFolder(files.slice(shown)),
+      (one) => sizeOf(one.folder) + FRAME.line,
+      budget * REST_SHARE,
+    );
+    return [{ kind: "folder", ...view, rest: rest.items }, size + rest.size];
   };
   const fits = ([view, size]: [FolderView, number]) => view.entries.length === files.length && size <= budget;
   return [pageOf(1, Infinity), pageOf(0, Infinity)].find(fits) ?? pageOf(0, MOST_NAMES);

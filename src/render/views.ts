@@ -26,6 +26,8 @@ function describeView(view: View, previous: View | undefined, style: Style): str
     const next = start + entries.length;
     const rest =
       next <= total ? [words.next(`${shownName(file)} ${outlines ? "outline:true " : ""}start:${next}`)] : [];
+    const folders = view.rest?.map(({ folder, files }) => `${shownName(folder)} (${files})`) ?? [];
+    if (folders.length > 1) rest.unshift(words.unread(folders.join(", ")));
     if (outlines)
       return [`${shownName(file)}: ${words.listed(total)}`, ...outlineLines(entries, outlines), ...rest].join("\n");
     return [`${shownName(file)}/ ${words.entries(total)}`, ...entries.map(shownName), ...rest].join("\n");

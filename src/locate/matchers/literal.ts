@@ -35,6 +35,8 @@ export class LiteralMatcher implements Matcher {
   /** The pattern's lines, without their endings. */
   readonly #lines: Buffer[];
   readonly #longest: Buffer;
+  /** Its end, from a byte that is rare in text: a search stops at every byte that equals its first. */
+  readonly #tail: Buffer;
   readonly #whole: Buffer;
 
   constructor(pattern: string, options: PatternOptions) {
@@ -43,11 +45,12 @@ export class LiteralMatcher implements Matcher {
     this.#options = options;
     this.#lines = lines.map((line) => Buffer.from(line));
     this.#longest = this.#lines.reduce((longest, line) => (line.length > longest.length ? line : longest));
+    this.#tail = this.#longest.subarray(Math.max(0, this.#longest.toString("latin1").search(/[A-Z_jkqxz].../)));
     this.#whole = lines.length === 1 ? this.#longest : Buffer.from(lines.join("\n"));
   }
 
   rulesOut(raw: Buffer): boolean {
-    if (raw.includes(this.#longest)) return false;
+    if (raw.includes(this.#tail) && raw.includes(this.#longest)) return false;
     return isAscii(this.#longest) ? !((raw[0] === 0 || (raw[0] ?? 0) > 0xfd) && findByteOrderMark(raw)) : isUtf8(raw);
   }
 

@@ -39,7 +39,8 @@ export async function replaceInGlob(
   const { found, covers, leftOut } = await files.select(place.path, action.exclude ?? [], matcher);
   const changed = tree.targeted.filter(({ path }) => covers(path));
   let candidates = [...new Map([...found, ...changed].map((file) => [file.path, file])).values()];
-  const findIn = (file: FileRef) => {
+  const findIn = async (file: FileRef) => {
+    await files.pace();
     const text = tree.find(file, place.encoding)?.draft.text;
     return text && find(file, text);
   };
