@@ -27,6 +27,7 @@ describe("a glob", () => {
   });
 
   check("with a negated group is refused", { a: "" }, "be-search", { exclude: ["!(a|b)x", "s/!(a)"] }, /use exclude/);
+  check("with a range is refused", { a: "" }, "be-search", { exclude: ["f{1..3}"] }, /a glob takes/);
   check("with too many choices is refused", { a: "" }, "be-search", { path: "{a,b}".repeat(30) }, /1000/);
 });
 

@@ -5,6 +5,8 @@ import { refuse } from "../problem.js";
 const MAX_ALTERNATIVES = 1000;
 const TOKEN = /\\.?|\[[!^]?(?:\]|(?!\]))(?:\[:[a-z]+:\]|\\.|[^\]\\]){0,255}\]|\*+|./gsu;
 const MEMBER = /\[:([a-z]+):\]|\\?(.)(?:-\\?(.))?/gsu;
+/** Syntax of other dialects. As plain text it would fit nothing, and in `exclude` an edit would then reach too far. */
+const FOREIGN = /(?<![\\@])\([^/()|]*\|[^/()]*\)|[!+?]\([^/()]*\)|@\([^|()]*\*[^|()]*\)|\{\w+\.\.\w+\}/;
 const FOLDERS = "(?:[^/]+/)*";
 const NAMED: Record<string, string> = {
   ...{ alnum: "a-zA-Z0-9", alpha: "a-zA-Z", blank: " \\t", cntrl: "\\0-\\x1f\\x7f", digit: "0-9", graph: "!-~" },
@@ -51,7 +53,7 @@ export function globSource(glob: string): string {
 
 /** Every way to read `{a,b}` and `@(a|b)`, and `[id]` both as a class and as a name. */
 export function expandGlob(glob: string): string[] {
-  if (/(?<!\\)[!+*?]\([^/()]*[|*][^/()]*\)|!\(/.test(glob)) refuse({ code: "bad_glob", limit: MAX_ALTERNATIVES });
+  if (FOREIGN.test(glob)) refuse({ code: "bad_glob", limit: MAX_ALTERNATIVES });
   const [open, done] = [[glob.replace(/(?<!\\)\[(\[?[\w.-]+\]?)\]/g, "{$&,\\[$1]}")], new Set<string>()];
   for (const one of open) {
     const choice = /(?<!\\)(?:\{([^{},]*,[^{}]*)\}|@\(([^()|]*\|[^()]*)\))/.exec(one);
