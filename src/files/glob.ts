@@ -36,7 +36,11 @@ function joinPieces([first, ...rest]: readonly string[], wildcard: string): stri
 
 /** The source of a regex, for the flag `u`, that takes a whole path. Braces are plain text. */
 export function globSource(glob: string): string {
-  const tokens = glob.replace(/(?<=^|\/)\*\*+$/, "**/*").match(TOKEN) ?? [];
+  const tokens =
+    glob
+      .replace(/(?<=^|\/)\*\*+$/, "**/*")
+      .match(TOKEN)
+      ?.map((token) => (token === "\\/" ? "/" : token)) ?? [];
   const runs = [""];
   let pieces = [""];
   for (const [at, token] of [...tokens, "/"].entries()) {
