@@ -1,7 +1,7 @@
 import { changedFiles, RELEASES } from "./replay/changes.mjs";
 import * as deftedit from "./replay/deftedit.mjs";
 import * as reference from "./replay/reference.mjs";
-import { atMost, figure, GOAL_COLUMNS, table, times } from "./report/table.mjs";
+import { figure, table, times } from "./report/table.mjs";
 import { Sandbox } from "./support/sandbox.mjs";
 import { startDeftedit, startReference } from "./support/server.mjs";
 import { Meter, tokens } from "./support/tokens.mjs";
@@ -31,40 +31,36 @@ export async function measure() {
     const files = changedFiles(pair);
     const ours = await replay(startDeftedit, deftedit, files);
     const theirs = await replay(startReference, reference, files);
-    runs.push({ name: `${pair[0]} ${pair[1]} to ${pair[2]}`, files, ours, theirs });
+    const atOnce = await replay(startReference, { ...reference, read: reference.readAtOnce }, files);
+    runs.push({ name: `${pair[0]} ${pair[1]} to ${pair[2]}`, files, ours, theirs, atOnce });
   }
   const files = runs.flatMap((run) => run.files);
   const hunks = (some) => sum(some, (file) => file.hunks.length);
   const bare = sum(files, ({ before, windows }) =>
     sum(windows, ({ first, last }) => tokens(before.slice(first - 1, last).join(""))),
   );
-  const both = (count) => ["ours", "theirs"].map((side) => sum(runs, (run) => count(run[side])));
-  const edits = both((side) => side.edits.total);
-  const reads = both((side) => side.reads.total);
-  const calls = both((side) => side.reads.calls + side.edits.calls);
-  const wrong = both((side) => side.wrong);
+  const each = (count) => ["ours", "theirs", "atOnce"].map((side) => sum(runs, (run) => count(run[side])));
+  const edits = each((side) => side.edits.total);
+  const reads = each((side) => side.reads.total);
+  const calls = each((side) => side.reads.calls + side.edits.calls);
+  const wrong = each((side) => side.wrong);
   if (wrong[0] > 0) process.exitCode = 1;
   const all = await listing(startDeftedit);
   const core = await listing(startDeftedit, "--tools", "core");
   const theirList = await listing(startReference);
-  const overBare = (counts) => counts.map((count) => times(count / bare));
 
   const summary = table([
-    [`${files.length} files, ${hunks(files)} hunks`, "deftedit", "reference", ...GOAL_COLUMNS],
-    ["edit requests and answers, tokens", ...edits.map(figure)],
-    [
-      "as a share of the reference's",
-      figure(edits[0] / edits[1]),
-      1,
-      ...atMost(edits[0] / edits[1], 0.29, 0.25, figure),
-    ],
-    ["read requests and answers, tokens", ...reads.map(figure)],
-    ["over the bare text", ...overBare(reads), ...atMost(reads[0] / bare, 1.4, 1.25, times)],
-    ["the answers alone, over the bare text", ...overBare(both((side) => side.reads.answers))],
+    [`${files.length} files, ${hunks(files)} hunks`, "deftedit", "reference, fewest tokens", "reference, fewest calls"],
+    ["edit requests, tokens", ...each((side) => side.edits.requests).map(figure)],
+    ["edit answers, tokens", ...each((side) => side.edits.answers).map(figure)],
+    ["both, as a share of the reference's", ...edits.map((count) => figure(count / edits[1]))],
+    ["read requests, tokens", ...each((side) => side.reads.requests).map(figure)],
+    ["read answers, tokens", ...each((side) => side.reads.answers).map(figure)],
+    ["both, over the bare text", ...reads.map((count) => times(count / bare))],
     ["calls", ...calls],
-    ["files that end up wrong", ...wrong, ...atMost(wrong[0], 0, 0, figure)],
-    [`tools/list, all ${all.count}`, figure(all.cost), figure(theirList.cost), ...atMost(all.cost, 2400, 1800, figure)],
-    [`tools/list, the core ${core.count}`, figure(core.cost), "", ...atMost(core.cost, 1100, 800, figure)],
+    ["files that end up wrong", ...wrong],
+    [`tools/list, all ${all.count}, tokens`, ...[all, theirList, theirList].map(({ cost }) => figure(cost))],
+    [`tools/list, the core ${core.count}, tokens`, figure(core.cost)],
   ]);
   const byPackage = table([
     ["release", "files", "hunks", "our calls", "our edit tokens", "the reference's", "share"],
@@ -77,7 +73,7 @@ export async function measure() {
     ]),
   ]);
   const comparisons = Object.entries({ editTokens: edits, readTokens: reads, calls }).map(
-    ([id, [ours, reference]]) => ({ id, ours, reference }),
+    ([id, [ours, ...theirs]]) => ({ id, ours, reference: Math.min(...theirs) }),
   );
   return { text: `${summary}\n\n${byPackage}`, comparisons };
 }

@@ -1,5 +1,12 @@
 export type { UndoOptions } from "./history/undo.js";
-export { type EditOptions, openWorkspace, type ReadOptions, Workspace, type WorkspaceOptions } from "./library.js";
+export {
+  type EditOptions,
+  openWorkspace,
+  type PatchOptions,
+  type ReadOptions,
+  Workspace,
+  type WorkspaceOptions,
+} from "./library.js";
 export type { Target } from "./locate/address.js";
 export type { Note } from "./plan/draft.js";
 export type { Operation } from "./plan/operation.js";

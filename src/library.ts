@@ -41,6 +41,13 @@ export interface EditOptions extends BatchOptions, Control {
   encoding?: string;
 }
 
+export interface PatchOptions extends EditOptions {
+  /** A saved patch to apply, with the new one's hunks in place of those that failed. */
+  retry?: string;
+  /** Leaves out the failed hunks that are not resent. */
+  skip?: boolean;
+}
+
 export type ReadOptions = Pick<Operation, "start" | "end" | "target" | "outline" | "encoding"> &
   Pick<BatchOptions, "brief">;
 
@@ -97,7 +104,19 @@ export class Workspace {
     return this.search({ ...options, references: address });
   }
 
-  /** Runs a failed batch again, with some of its operations patched or skipped. */
+  /** Applies a patch of any format, given as text or as a file, as one transaction. */
+  patch(
+    patch: string | { file: string },
+    { signal, onProgress, ...options }: PatchOptions = {},
+  ): Outcome<Results.BatchResult> {
+    return this.#run(
+      "be-patch",
+      { ...options, ...(typeof patch === "object" ? patch : { patch }) },
+      { signal, onProgress },
+    );
+  }
+
+  /** Applies a preview, or runs a failed batch again, with some of its operations patched or skipped. */
   retry(
     chip: string,
     patches: readonly (Partial<Operation> & { index: number; skip?: boolean })[] = [],

@@ -50,8 +50,44 @@ export interface MeaningProblems {
   rename_overlap: { name: string; place: string };
 }
 
+/** The failures of patches and previews. Their wording is in `render/messages/patches.ts`. */
+export interface PatchProblems {
+  not_a_patch: object;
+  bad_patch: {
+    fault:
+      | "no_file"
+      | "header"
+      | "fence"
+      | "unmarked"
+      | "kept_lines"
+      | "directive"
+      | "no_change"
+      | "stray"
+      | "block"
+      | "divider"
+      | "binary"
+      | "link"
+      | "only_in";
+    line: number;
+    text: string;
+  };
+  patch_cut_off: object;
+  hunk_not_found: ProblemDetails["no_match"];
+  hunk_ambiguous: { places: readonly { line: number; under: string | undefined }[] };
+  hunk_unplaced: { anchor: string | undefined; lines: readonly NumberedLine[] };
+  above_anchor: { lines: readonly NumberedLine[] };
+  hunks_overlap: { line: number };
+  hunk_not_resent: object;
+  patch_keeps_lines: { count: number };
+  patch_overwrites: { path: string };
+  check_words: Reading & { words: string };
+  diff_marks: object;
+  chip_of_other_tool: { id: string; isPatch: boolean };
+  not_as_previewed: object;
+}
+
 /** What each kind of failure carries. Its wording is in `render/messages/problems.ts`. */
-export interface ProblemDetails extends MeaningProblems {
+export interface ProblemDetails extends PatchProblems, MeaningProblems {
   unknown_tool: { name: string; nearest: string | undefined };
   unknown_key: { key: string; nearest: string | undefined };
   missing_argument: { key: string };
@@ -196,6 +232,9 @@ export interface Origin {
   /** The operation's place in its batch. */
   readonly index?: number;
   readonly file?: string;
+  /** In a patch: the hunk, counted from 1, and its first changed line or its header. */
+  readonly hunk?: number;
+  readonly opening?: string;
 }
 
 export type Problem = {

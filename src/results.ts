@@ -122,6 +122,8 @@ export interface BatchResult extends Success<"batch"> {
   readonly files: readonly FileReport[];
   /** The call was a patch, whose answer counts the files that went well. */
   readonly isPatch?: boolean;
+  /** After a preview: what `retry` takes to apply it. */
+  readonly chip?: string;
   readonly views: readonly View[];
   /** Present if a move had its imports looked at. */
   readonly imports?: Aftermath;

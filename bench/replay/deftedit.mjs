@@ -34,14 +34,13 @@ export async function read(side, files, meter) {
   }
 }
 
-function operations({ path, after, hunks }) {
-  const edits = cheapestEdits(hunks, ({ from, to, newFrom, newTo }) => {
-    const text = after.slice(newFrom, newTo).join("");
-    // The final newline is optional, except after an empty line.
-    return { file_path: from === to ? `:${from}+` : range(from + 1, to), new_string: text.replace(/(?<=.)\n$/, "") };
+/** A file's hunks in the short form. Only the first header names the file. */
+export function shortForm({ path, after, hunks }) {
+  const entries = cheapestEdits(hunks, ({ from, to, newFrom, newTo }) => {
+    const lines = after.slice(newFrom, newTo).map((line) => line.replace(/^(?=\\*@@)/, "\\").replace(/(?<!\n)$/, "\n"));
+    return `@@ ${from === to ? `:${from}+` : range(from + 1, to)}\n${lines.join("")}`;
   });
-  return edits.with(0, { ...edits[0], file_path: path + edits[0].file_path });
+  return entries.join("").replace("@@ ", () => `@@ ${path}`);
 }
 
-export const edit = (side, files, meter) =>
-  meter.call(side, "multi_read_edit", { operations: files.flatMap(operations) });
+export const edit = (side, files, meter) => meter.call(side, "be-patch", { patch: files.map(shortForm).join("") });

@@ -9,8 +9,16 @@ function partToRead({ before, windows }) {
   return tokens(before.slice(0, head).join("")) < tokens(before.slice(-tail).join("")) ? { head } : { tail };
 }
 
+/** One `read_multiple_files` for all. It gives whole files, so this takes the fewest calls. */
+export const readAtOnce = (side, files, meter) =>
+  meter.call(side, "read_multiple_files", { paths: files.map(({ path }) => path) });
+
+/** The fewest tokens: a call for each file whose head or tail is enough, and one for all the others. */
 export async function read(side, files, meter) {
-  for (const file of files) await meter.call(side, "read_text_file", { path: file.path, ...partToRead(file) });
+  const whole = files.filter((file) => Object.keys(partToRead(file)).length === 0);
+  if (whole.length > 1) await readAtOnce(side, whole, meter);
+  for (const file of whole.length > 1 ? files.filter((one) => !whole.includes(one)) : files)
+    await meter.call(side, "read_text_file", { path: file.path, ...partToRead(file) });
 }
 
 /** The hunk with the fewest whole lines around it that make it unique, once the hunks above it are applied. */

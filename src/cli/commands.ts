@@ -170,6 +170,16 @@ export const TOOL_COMMANDS = {
     ],
     input: (values, [references, path]) => ({ ...values, references, path }),
   },
+  patch: {
+    tool: "be-patch",
+    operands: "[patch]",
+    flags: [["--retry <chip>", "retry"], ["--skip", "skip"], ["--encoding <name>", "encoding"], ...WRITING],
+    input: async (values, [path]) => {
+      const encoding = values.encoding as string | undefined;
+      const patch = path ? await readInput(path, encoding) : values.retry ? undefined : await readPipe(encoding);
+      return { ...values, patch };
+    },
+  },
   "func-range": { tool: "be-func-range", operands: "[address]", flags: LINE, input: addressed },
   "tag-range": { tool: "be-tag-range", operands: "[address]", flags: LINE, input: addressed },
   balance: { tool: "be-balance", operands: "[file]", flags: [...FILE, ["-v, --verbose", "verbose"]], input: addressed },

@@ -38,7 +38,14 @@ async function respond(
   const options = sessionOptions(settings, language);
   const confined = options.roots.length > 0;
   const roots = confined ? options.roots : [process.cwd()];
-  const session = new Session({ ...options, roots, confined, tools: undefined, retryCall: "deftedit edit" });
+  const session = new Session({
+    ...options,
+    roots,
+    confined,
+    tools: undefined,
+    retryCall: "deftedit edit",
+    patchRetry: (chip, withHunks) => `deftedit patch --retry ${chip}${withHunks ? " -" : ""}`,
+  });
   const { result, text } = await work(session).catch((error) => {
     const refused = failure(problemsOf(error));
     return { result: refused, text: describe(refused, session.style) };

@@ -31,3 +31,10 @@ export function saveChip(tool: string, body: ChipBody, cutOff: boolean, context:
     return undefined;
   }
 }
+
+/** Follows a call that has written, so it never fails. */
+export function discardChip(chip: ChipSummary, context: HistoryContext): void {
+  try {
+    context.store.chips.remove(chip);
+  } catch {}
+}

@@ -41,6 +41,8 @@ export interface ChangeFields {
   readonly rawSplices?: readonly Splice[];
   /** For a new file that is to have other than the usual. */
   readonly metadata?: Metadata;
+  /** Present if that is set or cleared. */
+  readonly executable?: boolean;
   readonly notes?: readonly Note[];
   /** The caller supplied the whole text. */
   readonly whole?: boolean;
@@ -71,7 +73,15 @@ class Comparison {
   get status(): FileReport["status"] {
     const { before, after, from, move, madeFolders } = this.#fields;
     if (move || madeFolders) return move ? "renamed" : "created";
-    return !after ? "deleted" : !before ? "created" : from ? "renamed" : before === after ? "unchanged" : "modified";
+    return !after
+      ? "deleted"
+      : !before
+        ? "created"
+        : from
+          ? "renamed"
+          : before === after && this.#fields.executable === undefined
+            ? "unchanged"
+            : "modified";
   }
 
   get texts(): [before: Text, after: Text] {

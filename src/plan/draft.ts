@@ -40,6 +40,8 @@ export class Draft implements Region {
   mark: Buffer;
   /** The whole file was replaced. */
   overwritten = false;
+  /** Present if that is to be set or cleared. */
+  executable: boolean | undefined;
   /** The original text, with a final line ending lent to it once an operation reaches an unterminated last line. */
   #base: Text;
   #edits: Splice[] = [];

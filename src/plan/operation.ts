@@ -1,5 +1,6 @@
 // An operation as callers spell it. `actions/table.ts` turns it into exactly one action.
 import type { Spelling } from "../locate/address.js";
+import type { PatchChange } from "./patch/hunk.js";
 
 /** One step of a batch. With nothing to change, it is a read. */
 export interface Operation extends Spelling {
@@ -48,13 +49,16 @@ export interface Operation extends Spelling {
 
 /** An operation with what only the tools and saved batches can ask for. */
 export interface Step extends Operation {
-  /** `gap` takes any address as the place after it; `file` refuses an address that names a part. */
-  as?: "gap" | "file";
+  /** `gap` takes any address as the place after it; `file` refuses an address that names a part; `path` takes none apart. */
+  as?: "gap" | "file" | "path";
+  change?: PatchChange;
+  /** It is an entry of a patch in the short form, with these check words. */
+  short_form?: { readonly words?: string };
   /** The version in which a failed batch found this operation's line numbers good. Later operations don't inherit it. */
   checked_in?: string;
 }
 
-export type Field = keyof Operation;
+export type Field = keyof Operation | "change";
 
 export const has = (step: Step, field: Field): boolean =>
   step[field] !== undefined && (step[field] !== false || field === "set");

@@ -76,7 +76,8 @@ export function placeOf(step: Step, previous: Place | undefined, reading: boolea
       return false;
     }
   };
-  const parsed = parseAddress(step.file_path, exists, mayBeNewFile(step));
+  const parsed =
+    step.as === "path" ? { path: step.file_path } : parseAddress(step.file_path, exists, mayBeNewFile(step));
   const address = withSpelling(parsed, step, reading);
   const inherited = address.path === "" ? previous : undefined;
   if (address.path === "" && !previous && address.part?.kind !== "symbol") refuse({ code: "no_previous_file" });

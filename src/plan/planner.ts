@@ -48,6 +48,7 @@ async function planAt(found: Place, step: Step, index: number, planning: Plannin
   if (isWriting(step) && place.path.endsWith("/") && !isOnFolder(site)) checkNoFolder(place.path);
   // `exclude` has done its work in finding the name.
   const rest = place.scope === undefined ? step : { ...step, exclude: undefined };
+  if (step.short_form) await (await import("./patch/check-entry.js")).checkEntry(step, site);
   await planAction(actionOf(withAddressing(rest, site), site), site);
 }
 

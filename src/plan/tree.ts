@@ -141,6 +141,11 @@ export class Tree {
     return draft;
   }
 
+  setExecutable(file: FileRef, executable: boolean): void {
+    (this.find(file) ?? this.#missing(file)).draft.executable = executable;
+    this.#target(file);
+  }
+
   remove(file: FileRef): void {
     if (!this.#slot(file).content) this.#missing(file);
     this.#target(file).content = undefined;
@@ -202,10 +207,20 @@ export class Tree {
   #outcomeOf(content: Content | SetAside, file: FileRef): Partial<ChangeFields> {
     const { document: after, splices, rawSplices } = "draft" in content ? content.draft.finish() : content;
     const { notes } = "draft" in content ? content.draft : content;
-    if (!content.origin) return { after, notes, whole: true };
+    const executable = "draft" in content ? content.draft.executable : undefined;
+    if (!content.origin) return { after, notes, executable, whole: true };
     const [before, whole] = "draft" in content ? [content.draft.original, content.draft.overwritten] : [content.before];
     const from = this.#layout.destination(content.origin);
-    return { from: from.path === file.path ? undefined : from, before, after, splices, rawSplices, notes, whole };
+    return {
+      from: from.path === file.path ? undefined : from,
+      before,
+      after,
+      splices,
+      rawSplices,
+      notes,
+      executable,
+      whole,
+    };
   }
 
   #setAside(slot: Slot): void {

@@ -18,6 +18,15 @@ import { describeFailure, describeProblem } from "./problems.js";
 import { describeLeftOut, joinWords, type Style, shownName, someNames, wordsOf } from "./style.js";
 import { describeUnread, describeViews } from "./views.js";
 
+function applyHint({ chip, isPatch }: BatchResult, style: Style): string[] {
+  if (!chip) return [];
+  const { patchRetry, retryTool } = style;
+  const call = isPatch
+    ? patchRetry?.(chip, false)
+    : retryTool && `${retryTool} ${JSON.stringify({ retry: chip, operations: [] })}`;
+  return call ? [wordsOf(style).applyPreview(call)] : [];
+}
+
 function describeBatch(result: BatchResult, style: Style): string[] {
   const { transaction, preview, files, views, unread, skipped, problems } = result;
   const { named, totals = "" } = summarize(result, style);
@@ -29,12 +38,16 @@ function describeBatch(result: BatchResult, style: Style): string[] {
   ];
   rest.push(...describeMissed(result.missed, style), ...describeLeftOut({ ignored: [], skipped }, style));
   if (result.imports) rest.unshift(...describeAftermath(result.imports, style));
+  const last = applyHint(result, style);
   const roomLeft = () =>
-    rest.reduce((left, text) => left - sizeOf(text) - 1, style.maxChars - FRAME.headline - sizeOf(totals));
+    [...rest, ...last].reduce(
+      (left, text) => left - sizeOf(text) - 1,
+      style.maxChars - FRAME.headline - sizeOf(totals),
+    );
   if (unread.length > 0) rest.push(describeUnread(unread, roomLeft() / (files.length > 0 ? 4 : 1), style));
   if (files.length === 0 && rest.length > 0) return rest;
   const headline = preview ? words.preview + (totals && `: ${totals}`) : joinWords("ok", transaction, totals);
-  return [headline, ...describeFiles(named, roomLeft(), style), ...rest];
+  return [headline, ...describeFiles(named, roomLeft(), style), ...rest, ...last];
 }
 
 function describeHits({ file, matches, viewed_code_id, lines }: SearchFile, listing: boolean): string[] {

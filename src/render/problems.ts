@@ -11,6 +11,9 @@ const LEAST_CHARS = 160;
 function evidence(problem: Problem, style: Style): string[] {
   const words = wordsOf(style);
   switch (problem.code) {
+    case "hunk_ambiguous":
+      return problem.places.map(({ line, under }) => joinWords(`@@ -${line} @@`, under));
+    case "hunk_not_found":
     case "no_match": {
       const { closest, difference } = problem;
       if (!difference) return numbered(closest);
@@ -44,10 +47,11 @@ function evidence(problem: Problem, style: Style): string[] {
 }
 
 export function describeProblem(problem: Problem, style: Style): string {
-  const { index, file } = problem;
+  const { index, file, hunk, opening } = problem;
   const place = joinWords(
-    style.listName && index !== undefined && `${style.listName}[${index}]`,
-    file && shownName(file),
+    hunk ? wordsOf(style).hunk(hunk) : style.listName && index !== undefined && `${style.listName}[${index}]`,
+    file && !opening?.startsWith("@@") && shownName(file),
+    opening && JSON.stringify(opening),
   );
   const wording = problemMessages[style.language][problem.code] as (details: Problem) => string;
   const headline = joinWords(
@@ -112,6 +116,8 @@ function chipHint({ chip, problems }: Failure, style: Style): string {
   if (!chip) return "";
   const words = wordsOf(style);
   if (problems.some(({ code }) => code === "cut_off_json")) return words.savedCutOff(chip);
+  if (style.patchRetry && problems.some(({ hunk }) => hunk)) return words.retryHunks(style.patchRetry(chip, true));
+  if (style.patchRetry && style.isPatch) return words.savedPatch(style.patchRetry(chip, false));
   const fixable = problems.find(({ index, code }) => index !== undefined && code !== "broken_json");
   if (!fixable || !style.retryTool || !style.listName) return words.saved(chip);
   return words.retry(

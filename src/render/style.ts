@@ -13,6 +13,9 @@ export interface Style {
   readonly listName?: string;
   /** The tool that takes `retry`, if the caller has it. */
   readonly retryTool?: string;
+  readonly isPatch?: boolean;
+  /** The call that runs a saved patch, with or without new hunks, if the caller has it. */
+  patchRetry?(chip: string, withHunks: boolean): string;
 }
 
 export const wordsOf = ({ language }: Style) => answerMessages[language];

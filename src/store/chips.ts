@@ -54,6 +54,10 @@ export class Chips {
     return chip.id;
   }
 
+  remove(chip: ChipSummary): void {
+    this.#shelf.remove([chipFileName(chip)]);
+  }
+
   /** The chips of all workspaces, newest first. */
   list(): ChipSummary[] {
     return this.#shelf.names().flatMap((name) => this.#shelf.header<ChipSummary>(name) ?? []);

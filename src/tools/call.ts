@@ -1,7 +1,10 @@
+import { discardChip, openChip, saveChip } from "../history/chips.js";
 import { isWriting } from "../plan/actions/table.js";
 import type { Step } from "../plan/operation.js";
 import type { BatchResult } from "../results.js";
+import type { ChipSummary } from "../store/chips.js";
 import { RefusedPlan, runBatch } from "../workspace/pipeline.js";
+import type { Previewed } from "../workspace/previewed.js";
 import type { Runtime } from "../workspace/runtime.js";
 import type { Turn } from "../workspace/turns.js";
 import { pick, type SavedOperation } from "./operations.js";
@@ -17,6 +20,21 @@ export const BATCH_OPTIONS = [
   "include_original",
 ] as const;
 
+/** A batch as a chip keeps it. */
+export interface Attempt {
+  readonly operations: SavedOperation[];
+  readonly options: Arguments;
+  readonly isPatch?: boolean;
+  /** What it did, if it was a preview that went well. */
+  readonly previewed?: Previewed;
+}
+
+const toSave = (steps: readonly Step[], checkedIn?: ReadonlyMap<number, string>): SavedOperation[] =>
+  steps.map(({ as, checked_in, ...sent }, index) => ({
+    sent,
+    marks: { as, checked_in: checked_in ?? checkedIn?.get(index) },
+  }));
+
 /** One call of a tool. It remembers what was tried, for the chip and the wording of a refusal. */
 export class Call {
   readonly tool: string;
@@ -29,7 +47,11 @@ export class Call {
   /** The parameter that held a list of operations. */
   listName: string | undefined;
   /** The batch, as far as it has been understood. */
-  attempt: { operations: SavedOperation[]; options: Arguments } | undefined;
+  attempt: Attempt | undefined;
+  isPatch: true | undefined;
+  /** The preview that this call applies. */
+  previewed: Previewed | undefined;
+  #previewChip: ChipSummary | undefined;
 
   constructor(tool: string, runtime: Runtime, turn: Turn) {
     this.tool = tool;
@@ -37,23 +59,39 @@ export class Call {
     this.turn = turn;
   }
 
+  /** The batch that `retry` names. If it is a preview that is taken `asItIs`, the call is held to what that showed. */
+  reopen(name: string, asItIs: boolean): Attempt | undefined {
+    const chip = openChip(name, this.runtime);
+    const saved = chip.batch as Attempt | undefined;
+    if (saved?.previewed && asItIs) [this.previewed, this.#previewChip] = [saved.previewed, chip];
+    return saved;
+  }
+
   /** Runs operations as one batch. */
   async batch(steps: readonly Step[], values: Arguments, window?: Arguments): Promise<BatchResult> {
-    const { tool, runtime, turn } = this;
+    const { tool, runtime, turn, isPatch, previewed } = this;
     const options = pick(values, BATCH_OPTIONS);
     const writes = steps.some(isWriting);
     this.writes = writes;
     this.brief = Boolean(options.brief);
+    const savePreview = (checkedIn: ReadonlyMap<number, string>, previewed: Previewed) => {
+      const batch: Attempt = {
+        operations: toSave(steps, checkedIn),
+        options: { ...options, preview: undefined },
+        isPatch,
+        previewed,
+      };
+      return saveChip(tool, { text: "", batch }, false, runtime);
+    };
     try {
-      return await runBatch({ ...options, tool, steps, writes, window }, runtime, turn);
+      const result = await runBatch({ ...options, tool, steps, writes, window, previewed, savePreview }, runtime, turn);
+      // An insertion would fit a second time.
+      if (result.transaction && this.#previewChip) discardChip(this.#previewChip, runtime);
+      return { ...result, isPatch };
     } catch (error) {
       if (!writes) throw error;
       const checkedIn = error instanceof RefusedPlan ? error.checkedIn : undefined;
-      const operations = steps.map(({ as, checked_in, ...sent }, index) => ({
-        sent,
-        marks: { as, checked_in: checked_in ?? checkedIn?.get(index) },
-      }));
-      this.attempt = { operations, options };
+      this.attempt = { operations: toSave(steps, checkedIn), options, previewed };
       throw error;
     }
   }

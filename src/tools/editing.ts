@@ -7,8 +7,8 @@ import type { Result } from "../results.js";
 import { textAt } from "../workspace/inspect.js";
 import { required } from "./arguments.js";
 import { withoutBlanks } from "./blanks.js";
-import { BATCH_OPTIONS, type Call } from "./call.js";
-import { patchOperations, pick, readOperations, type SavedOperation } from "./operations.js";
+import { type Attempt, BATCH_OPTIONS, type Call } from "./call.js";
+import { patchOperations, pick, readOperations } from "./operations.js";
 import { type Arguments, OPERATION_KEYS, READ_KEYS } from "./parameters.js";
 
 type Run = (values: Arguments, call: Call) => Promise<Result>;
@@ -40,7 +40,7 @@ export const readOrEdit: Run = (values, call) => {
 const SHARED_KEYS = ["file_path", "viewed_code_id", "encoding", "force", "literal", "extract"] as const;
 
 /** The operations of a batch tool: those sent, one spelt out at the top level, or a saved batch with patches. */
-function gather(values: Arguments, listName: string, call: Call): { operations: SavedOperation[]; options: Arguments } {
+function gather(values: Arguments, listName: string, call: Call): Attempt {
   const options = pick(values, [...BATCH_OPTIONS, ...SHARED_KEYS]);
   const stray = OPERATION_KEYS.find((key) => values[key] && !(key in options));
   if (stray && (values.operations || values.retry))
@@ -50,19 +50,24 @@ function gather(values: Arguments, listName: string, call: Call): { operations: 
       values.operations ?? (values.file_path ? [pick(values, OPERATION_KEYS)] : required(undefined, listName));
     return { operations: (items as unknown[]).map((sent) => ({ sent })), options };
   }
-  const saved = openChip(values.retry, call.runtime).batch ?? refuse({ code: "not_retryable", id: values.retry });
+  const saved = call.reopen(values.retry, !values.operations) ?? refuse({ code: "not_retryable", id: values.retry });
+  if (saved.isPatch && values.operations) refuse({ code: "chip_of_other_tool", id: values.retry, isPatch: true });
   return {
-    operations: patchOperations(saved.operations as SavedOperation[], values.operations ?? []),
+    operations: patchOperations(saved.operations, values.operations ?? []),
     options: { ...saved.options, ...options },
+    isPatch: saved.isPatch,
   };
 }
+
+export const patch: Run = async (values, call) => (await import("./patch.js")).runPatch(values, call);
 
 export const runList =
   (listName: string, editsOnly: boolean): Run =>
   (values, call) => {
     call.listName = listName;
     call.attempt = gather(values, listName, call);
-    const { operations, options } = call.attempt;
+    const { operations, options, isPatch } = call.attempt;
+    if (isPatch) return patch(values, call);
     const steps = readOperations(
       operations.map(({ sent }) => sent),
       OPERATION_KEYS,

@@ -67,6 +67,8 @@ export interface SavedOperation {
   readonly sent: unknown;
   /** What the tool added to it, and the version in which its line numbers were good. */
   readonly marks?: Pick<Step, "as" | "checked_in">;
+  /** In a patch: it was refused for its text or its path, or it was cut off. */
+  readonly failed?: "text" | "path" | "cut";
 }
 
 /** A saved batch, with each patch's fields merged into the operation at its `index`. `skip` drops one. */

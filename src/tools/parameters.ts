@@ -7,6 +7,7 @@ import type { SearchQuery } from "../workspace/search.js";
 /** Every parameter of every tool, under its one inner name. */
 export interface Arguments extends Partial<Operation>, BatchOptions, SearchQuery, UndoOptions, GainQuery {
   operations?: unknown[];
+  patch?: string;
   retry?: string;
   index?: number;
   skip?: boolean;
@@ -73,6 +74,7 @@ export const KINDS: Record<Key, Kind> = {
   include_content: "boolean",
   include_original: "boolean",
   operations: "list",
+  patch: "text",
   retry: "name",
   index: "ordinal",
   skip: "boolean",
@@ -129,6 +131,9 @@ export const ALIASES: Record<string, readonly Key[]> = {
   case_insensitive: ["ignore_case"],
   expected_replacements: ["count"],
   exclude_patterns: ["exclude"],
+  diff: ["patch"],
+  input: ["patch"],
+  patch_text: ["patch"],
   dry_run: ["preview"],
   query: ["pattern"],
   max_results: ["limit"],

@@ -45,6 +45,6 @@ export function rescue(call: Call, sent: unknown, problems: readonly Problem[]):
   // The text most likely wanted again is that of the first operation that failed, or the one that was cut off.
   const all = textsIn(operations ?? sent);
   const text = cutOff ? all.at(-1) : (textsIn(operations?.[problems[0]?.index ?? 0])[0] ?? all[0]);
-  if (text === undefined && !(batch && call.listName)) return undefined;
+  if (text === undefined && !(batch && (call.listName || call.isPatch))) return undefined;
   return saveChip(call.tool, { text: text ?? "", batch }, cutOff, call.runtime);
 }

@@ -20,6 +20,7 @@ export interface SessionOptions extends RuntimeOptions {
   readonly prefix?: boolean;
   /** How this interface spells the call that takes `retry`, if not by the tool's name. */
   readonly retryCall?: string;
+  readonly patchRetry?: Style["patchRetry"];
 }
 
 export interface Request extends Control {
@@ -47,7 +48,10 @@ export class Session {
     this.#offered = offered(tools, readOnly);
     this.runtime = new Runtime(options);
     const retryTool = this.#offered.includes("multi_read_edit") ? retryCall : undefined;
-    this.style = { language, maxChars: this.runtime.settings.maxChars, retryTool };
+    const asTool = (retry: string, withHunks: boolean) =>
+      `${this.#nameOf("be-patch")} ${JSON.stringify({ retry, patch: withHunks ? "…" : undefined })}`;
+    const patchRetry = this.#offered.includes("be-patch") ? (options.patchRetry ?? asTool) : undefined;
+    this.style = { language, maxChars: this.runtime.settings.maxChars, retryTool, patchRetry };
   }
 
   list(): ToolListing[] {
@@ -96,6 +100,7 @@ export class Session {
       writes: call?.writes,
       brief: call?.brief,
       listName: call?.listName,
+      isPatch: call?.isPatch,
     });
     if (tool !== "get_gain") {
       const chars = request.chars ?? JSON.stringify(sent ?? {}).length;

@@ -96,6 +96,22 @@ export const TOOLS: Record<ToolName, Tool> = {
     core: true,
     run: editing.runList("operations", false),
   },
+  "be-patch": {
+    accepts: [
+      "patch",
+      "file_path",
+      "retry",
+      "skip",
+      "viewed_code_id",
+      "include_content",
+      "include_original",
+      ...WRITING_KEYS,
+    ],
+    advertises: "patch file preview retry",
+    effect: "changes",
+    core: true,
+    run: editing.patch,
+  },
   "be-trx": {
     accepts: ["action", "step", "id", ...WRITING_KEYS],
     advertises: "action! step id",

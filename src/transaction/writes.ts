@@ -1,4 +1,5 @@
 // Changes as the disk sees them, one write for each path, and the form in which a write is stored.
+import { constants } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { CallFiles } from "../files/call-files.js";
 import { entryStats, holds } from "../files/disk.js";
@@ -32,6 +33,10 @@ export interface Work {
   readonly removedFolders: readonly Folder[];
 }
 
+/** As in git, whoever may read an executable file may run it. */
+const withExecutable = (mode = constants.S_IFREG | (0o666 & ~process.umask()), executable: boolean) =>
+  executable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
+
 export function workOf(changes: readonly Change[], files: CallFiles): Work {
   const moves = changes.flatMap(({ move }) => move ?? []);
   const load = (file: FileRef) => {
@@ -40,10 +45,13 @@ export function workOf(changes: readonly Change[], files: CallFiles): Work {
   };
   const ofContent = changes.filter(({ before, after }) => before || after);
   const filled = new Set(ofContent.map(({ file, after }) => after && file.path));
-  const fillings = ofContent.flatMap(({ file, from, after, rawSplices, metadata, status }): Write | [] => {
+  const fillings = ofContent.flatMap(({ file, from, after, rawSplices, metadata, executable, status }): Write | [] => {
     if (!after || status === "unchanged") return [];
     const source = rawSplices && load(from ?? file);
     const write = { file, before: load(file), after: { document: after, ...(source ? metadataOf(source) : metadata) } };
+    // Undo puts a mode back only along with a whole file.
+    if (executable !== undefined)
+      return { ...write, after: { ...write.after, mode: withExecutable(source?.stats.mode, executable) } };
     return from ? { ...write, movedFrom: source && { ...source, file: from } } : { ...write, splices: rawSplices };
   });
   const emptied = ofContent.map(({ file, from }) => from ?? file).filter(({ path }) => !filled.has(path));

@@ -6,6 +6,7 @@ import { planBatch } from "../plan/planner.js";
 import { type Problem, Refusal } from "../problem.js";
 import type { BatchResult } from "../results.js";
 import { type AnswerOptions, observeAnswer, prepareAnswer } from "./answer.js";
+import { departuresFrom, type Previewed, previewedOf } from "./previewed.js";
 import type { Runtime } from "./runtime.js";
 import { checkSyntax } from "./syntax-check.js";
 import type { Turn } from "./turns.js";
@@ -22,6 +23,10 @@ export interface Batch extends BatchOptions {
   readonly steps: readonly Step[];
   readonly writes: boolean;
   readonly window?: Pick<Step, "offset" | "limit">;
+  /** What a preview of this batch showed, and so what it must do. */
+  readonly previewed?: Previewed;
+  /** Keeps a preview for a retry, and gives its chip. */
+  savePreview(checkedIn: ReadonlyMap<number, string>, previewed: Previewed): string | undefined;
 }
 
 /** A batch that can't be carried out, with the version in which each operation's line numbers were good. */
@@ -51,11 +56,16 @@ export async function runBatch(batch: Batch, runtime: Runtime, turn: Turn): Prom
       const strict = settings.strict || Boolean(batch.strict);
       const problems = plan.problems.length > 0 ? plan.problems : await checkSyntax(changes, files, strict);
       if (problems.length > 0 && (writes || reads.length === 0)) throw new RefusedPlan(problems, checkedIn);
+      const departures = batch.previewed && !preview ? departuresFrom(batch.previewed, changes) : [];
+      if (departures.length > 0) throw new RefusedPlan(departures, checkedIn);
       // The answer is ready before the first rename, so that nothing can fail once the files have changed.
       const answer = await prepareAnswer(plan, batch, files, settings.maxChars);
 
       let transaction: string | undefined;
-      if (!preview && changes.some(({ status }) => status !== "unchanged")) {
+      const changesFiles = changes.some(({ status }) => status !== "unchanged");
+      const chip =
+        preview && changesFiles && !settings.readOnly ? batch.savePreview(checkedIn, previewedOf(changes)) : undefined;
+      if (!preview && changesFiles) {
         writer ??= new (await import("../history/writer.js")).Writer(runtime, turn);
         await writer.lock(changes, files);
         if (!writer.verify()) continue;
@@ -74,6 +84,7 @@ export async function runBatch(batch: Batch, runtime: Runtime, turn: Turn): Prom
         kind: "batch",
         transaction,
         preview,
+        chip,
         files: reports,
         imports: plan.imports,
         views,

@@ -18,7 +18,7 @@ export interface ForgivenMatch extends Span, Indentation {
 const SEARCH_MILLISECONDS = 400;
 const LONGEST_LINE = 20_000;
 
-const fold = (text: string) =>
+export const fold = (text: string) =>
   text
     .normalize()
     .replace(/[‘’‚‛]/g, "'")

@@ -4,7 +4,7 @@ import type { Located } from "../../locate/part.js";
 import { refuse } from "../../problem.js";
 import type { Draft } from "../draft.js";
 import type { FileRef } from "../files.js";
-import type { Field, Operation } from "../operation.js";
+import type { Field, Operation, Step } from "../operation.js";
 import { locate, type Place, type Planning } from "../place.js";
 import { checkOldLines } from "../replace-lines.js";
 
@@ -24,7 +24,7 @@ export interface Row<Needed extends Field, Taken extends Field> {
   readonly takes?: readonly Taken[];
   /** The addresses that it is for; all, if absent. */
   on?(site: Site): boolean;
-  plan(action: Required<Pick<Operation, Needed>> & Pick<Operation, Taken> & Shared, site: Site): Promise<void> | void;
+  plan(action: Required<Pick<Step, Needed>> & Pick<Step, Taken> & Shared, site: Site): Promise<void> | void;
 }
 
 /** `plan` sees only the fields that the row lists. */

@@ -4,6 +4,7 @@ import { type Field, has, type Step } from "../operation.js";
 import type { Row, Site } from "./action.js";
 import { deleteFile, deleteFolder, deleteLines } from "./delete.js";
 import { moveLines } from "./move.js";
+import { patch } from "./patch.js";
 import { read } from "./read.js";
 import { renameFile, renameFolder } from "./rename.js";
 import { renameSymbol } from "./rename-symbol.js";
@@ -17,6 +18,7 @@ import { write } from "./write.js";
 
 /** The first row that fits is taken. */
 const ACTIONS = {
+  patch,
   rewrite,
   substituteInGlob,
   substitute,

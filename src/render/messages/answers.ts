@@ -51,6 +51,10 @@ export const answerMessages = defineMessages(
     saved: (chip: string) => `Text saved as ${chip}`,
     savedCutOff: (chip: string) => `The cut-off text is saved as ${chip}`,
     retry: (tool: string, call: string) => `Resend only the fix: ${tool} ${call}`,
+    hunk: (number: number) => `hunk ${number}`,
+    retryHunks: (call: string) => `The rest is saved. Resend only the hunks named above, fixed: ${call}`,
+    savedPatch: (call: string) => `The patch is saved. To try it again: ${call}`,
+    applyPreview: (call: string) => `To apply: ${call}`,
     recovered: {
       finished: (id: string) => `Interrupted ${id} was finished.`,
       restored: (id: string) => `Interrupted ${id} was rolled back.`,
@@ -130,6 +134,10 @@ export const answerMessages = defineMessages(
     saved: (chip) => `文本已保存为 ${chip}`,
     savedCutOff: (chip) => `被截断的文本已保存为 ${chip}`,
     retry: (tool, call) => `只需重发修正的部分：${tool} ${call}`,
+    hunk: (number) => `片段 ${number}`,
+    retryHunks: (call) => `其余部分已保存。只需重发上述片段的修正版：${call}`,
+    savedPatch: (call) => `补丁已保存。再试一次：${call}`,
+    applyPreview: (call) => `应用此预览：${call}`,
     recovered: { finished: (id) => `被中断的 ${id} 已完成。`, restored: (id) => `被中断的 ${id} 已回滚。` },
     untouched: (files) =>
       `以下文件之后被他人修改过，保持原样：${files}。无法放回的旧内容保存在旁边的 NAME.before-tN 中。`,

@@ -3,6 +3,7 @@ import { defineMessages } from "./define.js";
 import { keyMessages } from "./keys.js";
 import { meaningProblems } from "./meaning.js";
 import { moveProblems } from "./moves.js";
+import { patchMessages } from "./patches.js";
 import { patternMessages } from "./patterns.js";
 import { protectionMessages } from "./protection.js";
 
@@ -19,6 +20,7 @@ const span = (start: number, end: number) => (start === end ? `${start}` : `${st
 
 export const problemMessages = defineMessages<Wording>(
   {
+    ...patchMessages.en,
     unknown_tool: (p) => `no tool ${quote(p.name)} here.${near(maybe(p.nearest))}`,
     unknown_key: (p) => `unknown key ${quote(p.key)}.${near(maybe(p.nearest))}`,
     missing_argument: (p) => `${p.key} is missing.`,
@@ -157,6 +159,7 @@ export const problemMessages = defineMessages<Wording>(
     internal: (p) => `internal error: ${p.cause}`,
   },
   {
+    ...patchMessages.zh,
     unknown_tool: (p) => `这里没有工具 ${quote(p.name)}。${nearZh(maybe(p.nearest))}`,
     unknown_key: (p) => `未知参数 ${quote(p.key)}。${nearZh(maybe(p.nearest))}`,
     missing_argument: (p) => `缺少 ${p.key}。`,

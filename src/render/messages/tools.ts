@@ -4,7 +4,7 @@ import { defineMessages } from "./define.js";
 export const toolMessages = defineMessages(
   {
     instructions:
-      "Get all you need in one read or search, then make every change in one batch. Point at code by address instead of retyping it.",
+      'Get all you need in one read or search, then make every change in one call. Cheapest is a patch of addresses and new lines: "@@ a.ts:12-14", then the lines. Never retype old code.',
     tools: {
       "be-read":
         'Read as numbered lines; ask for all the parts you need at once (long answers are paged). Addresses: a.ts, a.ts:12-40, a.py#Class.method, a.md#Heading, a.json#key.sub, a folder; ":50-60" or "#g" stays in the previous file.',
@@ -12,6 +12,8 @@ export const toolMessages = defineMessages(
         "Find text in files (honours .gitignore): total count and hits with line numbers, ready to edit. No pattern lists files.",
       multi_read_edit:
         'Edit many files in one atomic, undoable call; no prior read needed. file_path is an address: a.ts:12-40, a.py#Class.method, a gap (a.ts:12+ or a.py#f+ after, a.py#f- before), ":50" (previous file) or a glob. Line numbers mean the file before the call. Each operation is one of: new_string (whole lines, written as sent: replaces the address with its heading or decorators, inserts at a gap, "" deletes); old_string+new_string (unique match in the address); content (whole file); wrap; move_to; rename_to; delete; nothing (reads).',
+      "be-patch":
+        "Cheapest edit, atomic. Under each address, only its new lines (none deletes), numbered as before the call:\n@@ a.ts:12-14\nnew lines\n@@ :30+\ninserted\n@@ b.py#Cart.add\nwhole method\n@@ new.ts\nnew file\nAlso takes diffs, *** Begin Patch, SEARCH/REPLACE. file: a patch on disk.",
       "be-trx":
         "Undo edits: rollback the last `step` calls or one `id`, keeping later changes. commit clears the history.",
       multi_edit: "Replace unique text in several files, atomically.",
@@ -46,13 +48,16 @@ export const toolMessages = defineMessages(
     },
   },
   {
-    instructions: "先用一次读取或搜索取得所需的全部内容，再用一次批量操作完成所有修改。用地址指向代码，不要重新抄写。",
+    instructions:
+      '先用一次读取或搜索取得所需的全部内容，再用一次调用完成所有修改。最省的是由地址和新内容组成的补丁："@@ a.ts:12-14"，其下写新的各行。不要重新抄写原有代码。',
     tools: {
       "be-read":
         '带行号读取，请一次列出所需的各个部分（过长的回答会分页）。地址：a.ts、a.ts:12-40、a.py#Class.method、a.md#标题、a.json#key.sub 或目录；":50-60"、"#g" 沿用上一个文件。',
       "be-search": "在文件中查找文本（遵循 .gitignore），返回总数和带行号的命中，可直接编辑。不给 pattern 则列出文件。",
       multi_read_edit:
         '在一次可撤销的原子调用中编辑多个文件，无需先读取。file_path 是地址：a.ts:12-40、a.py#Class.method、间隙（a.ts:12+、a.py#f+ 在其后，a.py#f- 在其前）、":50"（沿用上一个文件）或通配符。行号以调用前的文件为准。每个操作任选其一：new_string（整行，按原样写入：替换所指内容及其标题或装饰器，在间隙处插入，"" 表示删除）；old_string+new_string（地址内的唯一匹配）；content（整个文件）；wrap；move_to；rename_to；delete；都不给则为读取。',
+      "be-patch":
+        "最省的原子编辑。每个地址之下只写新内容（不写即删除），行号以调用前为准：\n@@ a.ts:12-14\n新的各行\n@@ :30+\n插入的行\n@@ b.py#Cart.add\n整个方法\n@@ new.ts\n新文件\n也接受 diff、*** Begin Patch、SEARCH/REPLACE。file：磁盘上的补丁。",
       "be-trx": "撤销编辑：rollback 回滚最近 step 次调用或指定的 id，并保留之后的修改。commit 清空历史。",
       multi_edit: "原子地替换多个文件中唯一匹配的文本。",
       read_edit: "读取文件，或替换其中的文本并返回内容。",

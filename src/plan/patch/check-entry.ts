@@ -1,0 +1,56 @@
+// Guards an entry of the short form: its check words, and the slip of writing a diff under an address.
+import { refuse } from "../../problem.js";
+import { excerpt } from "../../text/excerpt.js";
+import type { LineRange, Text } from "../../text/text.js";
+import type { Site } from "../actions/action.js";
+import type { Step } from "../operation.js";
+import { locate } from "../place.js";
+import { sideOf } from "./fits.js";
+import { isAdded, isChange, isRemoved, oldRows } from "./hunk.js";
+import { findRuns } from "./occurrences.js";
+
+/** How far from the address a diff's context may reach. */
+const NEARBY_LINES = 10;
+
+const squeezed = (text: string) => text.trim().replace(/\s+/g, " ");
+
+function isDiffOf(rows: readonly string[], text: Text, { start, end }: LineRange): boolean {
+  if (!rows.some(isChange) || !rows.every((row) => /^(?:[-+ ]|\r?$)/.test(row))) return false;
+  const { from, to } = text.span({ start: Math.max(1, start - NEARBY_LINES), end: end + NEARBY_LINES });
+  const nearby = text.slice(from, to).split(/\r?\n/);
+  const old = sideOf(oldRows(rows));
+  // Plus signs alone begin a list, or go on with a sum, only with a space after them or among their like.
+  if (old.every((line) => line === "")) return rows.some((row) => /^\+(?! \S)[^+]/.test(row)) && !nearby.some(isAdded);
+  // Minus signs alone may make a list of the lines, and then the space after them is new.
+  const key =
+    rows.some(isAdded) || !rows.some((row) => isRemoved(row) && row[1] === " ") ? squeezed : (line: string) => line;
+  while (old.at(-1) === "") old.pop();
+  const isInFile = (lines: readonly string[]) => Boolean(findRuns([lines.map(key)], nearby.map(key))[0]?.length);
+  return isInFile(old) && !rows.filter(isChange).every((row) => nearby.includes(row));
+}
+
+export async function checkEntry(step: Step, site: Site): Promise<void> {
+  const { files, tree } = site;
+  const place = { ...site.place, version: site.place.version ?? site.place.checkedIn };
+  const words = step.short_form?.words;
+  const file = files.locate(place.path);
+  const sent = step.new_string ?? step.content ?? "";
+  const mayBeDiff = /^[-+]/m.test(sent) && !step.force && !/\.(?:diff|patch|rej)$/.test(file.name);
+  if (!words && !mayBeDiff) return;
+  if (step.content !== undefined && !tree.find(file)) return;
+  const draft = tree.read(file, place.encoding);
+  const { text, id } = draft.original;
+  const named = await locate({ ...place, gap: undefined }, file, draft, { use: "read" }, site).catch(() => undefined);
+  // An address that is wrong in itself gets its own refusal, and the top of a file has no text to check.
+  if (!named) return;
+  const range = place.part || !place.gap ? named : { start: named.end, end: named.end };
+  const { from, to } = text.span(range);
+  if (words && !squeezed(text.slice(from, Math.min(to, from + 10_000))).startsWith(squeezed(words)))
+    refuse({
+      code: "check_words",
+      words,
+      viewed_code_id: id,
+      lines: excerpt(text, { start: range.start - 1, end: range.start + 1 }),
+    });
+  if (mayBeDiff && isDiffOf(sent.split("\n").slice(0, -1), text, range)) refuse({ code: "diff_marks" });
+}
