@@ -16,7 +16,15 @@ test("a healthy project shows its root, store, clients, rules and engines", () =
   folder.cli(["install", "codex"]);
   const lines = doctor(folder, ["--deny", "*.sql"]);
   expect(faults(lines)).toEqual([]);
-  for (const part of [folder.root, folder.stateFolder, "ok codex", ".cursorignore: private/", "--deny: *.sql"])
+  for (const part of [
+    folder.root,
+    folder.stateFolder,
+    "ok codex",
+    ".cursorignore: private/",
+    "--deny: *.sql",
+    "ok TypeScript",
+    "no gopls",
+  ])
     expect(lines.join("\n")).toContain(part);
   expect(folder.cli(["doctor", "--lang", "zh"]).stdout).toMatch(/^根目录\n {2}ok /);
 });

@@ -10,6 +10,7 @@ import type { Language } from "../render/messages/define.js";
 import { doctorMessages } from "../render/messages/doctor.js";
 import { describeProblem } from "../render/problems.js";
 import { type Style, someNames } from "../render/style.js";
+import { engineStatus } from "../semantic/engines/status.js";
 import { inStore } from "../store/record.js";
 import type { Runtime } from "../workspace/runtime.js";
 import { shapeOf } from "./client.js";
@@ -110,6 +111,11 @@ function checkProtection(roots: Roots, allow: readonly string[], style: Style, s
   ];
 }
 
+const checkEngines = async (say: Words) =>
+  (await engineStatus()).map(({ language, program, path, install }) =>
+    path ? ok(`${language}: ${path}`) : note(say.noEngine(language, program, install)),
+  );
+
 export async function checkUp(
   runtime: Runtime,
   style: Style,
@@ -130,6 +136,6 @@ export async function checkUp(
     store: await attempt(() => checkStore(runtime, say)),
     clients: await attempt(() => checkClients(say)),
     protection: await attempt(() => checkProtection(runtime.roots, flags.allow ?? [], style, say)),
-    engines: [],
+    engines: await attempt(() => checkEngines(say)),
   };
 }
