@@ -262,3 +262,18 @@ refuses(
   move("a.js#F", "b.js"),
   /part of F .* a\.js:2/,
 );
+
+moves(
+  "a barrel keeps the name that a helper's export would make ambiguous",
+  {
+    "a.ts": "const k = 1;\nexport const f = k;\n",
+    "c.ts": "export const k = 2;\n",
+    "index.ts": 'export * from "./a";\nexport * from "./c";\n',
+  },
+  move("a.ts#f", "b.ts"),
+  {
+    "a.ts": "export const k = 1;\n",
+    "b.ts": 'import { k } from "./a";\n\nexport const f = k;\n',
+    "index.ts": 'export * from "./a";\nexport { f } from "./b";\nexport * from "./c";\nexport { k } from "./c";\n',
+  },
+);

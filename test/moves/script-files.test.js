@@ -198,3 +198,23 @@ moves(
   { ...rename("a.ts", "d/a.ts"), keep_imports: true },
   {},
 );
+
+moves(
+  "an alias that only a bundler knows is listed, and a library's path is not",
+  {
+    "package.json": '{"dependencies":{"kit":"1"}}',
+    "ui/Button.tsx": A,
+    "b.ts": 'import "@widgets/Button";\nimport "kit/Button";\n',
+  },
+  rename("ui/Button.tsx", "ui/Knob.tsx"),
+  {},
+  { left: ["b.ts:1"] },
+);
+
+moves(
+  "a script that becomes TypeScript",
+  { "package.json": '{"main":"a.js"}', "a.js": A, "b.ts": 'import "./a.js";\n' },
+  rename("a.js", "a.ts"),
+  {},
+  { left: ["package.json:1"] },
+);
