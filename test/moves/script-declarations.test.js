@@ -14,7 +14,7 @@ moves(
   {
     "a.ts": "import { y } from './x'\n\nexport type T = number\nexport const k = 1\n\nexport const g = y\n",
     "lib/b.ts":
-      "import d from '../x'\nimport { x } from '../x'\nimport * as fs from 'node:fs'\nimport type { T } from '../a'\nimport { k } from '../a'\n\nexport function f(n: T) {\n  return d(x,   k, fs)\n}\n",
+      "import d, { x } from '../x'\nimport * as fs from 'node:fs'\nimport type { T } from '../a'\nimport { k } from '../a'\n\nexport function f(n: T) {\n  return d(x,   k, fs)\n}\n",
   },
 );
 

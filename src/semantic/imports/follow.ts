@@ -80,6 +80,7 @@ export async function followMoves(
   await flagMentions(job);
   const isKnown = (path: string) => LANGUAGES.some(({ owns }) => owns(path, project.after));
   const untouched = [
+    ...project.untouched,
     ...job.files.filter(({ to }) => isProgram(to) && !isKnown(to)).map(({ to }) => to),
     ...[...unfollowed]
       .filter(({ origin, destination }) => isProgram(origin) && isProgram(destination))

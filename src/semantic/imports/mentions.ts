@@ -81,7 +81,7 @@ function flagInbound(project: Project, path: string, move: PathMove): void {
   }
 }
 
-const OWN_PLACE = /\b(?:__dirname|__file__)\b|import\.meta\.(?:dirname|url)\b/g;
+const OWN_PLACE = /\b(?:__dirname|__file__|go:embed|include_str|include_bytes)\b|import\.meta\.(?:dirname|url)\b/g;
 
 /** Paths in a file that moved, which counted from where it was. */
 function flagOutbound(project: Project, { from, to }: PathMove, renames: readonly PathMove[]): void {

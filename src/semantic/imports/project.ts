@@ -63,6 +63,8 @@ export class Project {
   readonly tops: readonly string[];
   /** Files that took over code with an effect, and that nothing is known to load. */
   readonly unloaded = new Set<string>();
+  /** Files that moved, or were moved into, in a way that no language could follow. */
+  readonly untouched = new Set<string>();
   readonly #moves: Moves;
   readonly #tree: Tree;
   readonly #files: Files;

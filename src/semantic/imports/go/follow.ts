@@ -96,6 +96,8 @@ export const follow: Follow = ({ project, files, lineMoves }) =>
     }
     for (const { from, to } of moved)
       if (before.read(from)?.constraint !== after.read(to)?.constraint) project.flag(to, 0);
+    for (const { from, to } of moved)
+      if (dirname(from) !== dirname(to) && !before.importPath(dirname(from))) project.untouched.add(to);
     await checkCycles(relocation);
     return loose;
   });

@@ -1,9 +1,19 @@
-// Spells each name in a Go file as it is reached from where its declaration is now, and gives the file just the imports for that.
+// Spells each name in a Go file as it is reached from where its declaration is now.
 import { dirname } from "node:path";
 import { type Edit, replacement } from "../edits.js";
-import { importEdits, type Wanted } from "./editor.js";
+import { importEdits } from "./editor.js";
 import type { GoFile, GoUse } from "./file.js";
+import { Imports } from "./imports.js";
 import { isExported, type Relocation } from "./relocation.js";
+
+interface Site {
+  readonly relocation: Relocation;
+  readonly file: GoFile;
+  readonly imports: Imports;
+  /** The file that the use stood in before the call, and whether that was another. */
+  readonly old: GoFile;
+  readonly hasArrived: boolean;
+}
 
 /** Only the tree above a folder named `internal` may import what is in it. */
 function mayImport(importer: string, imported: string): boolean {
@@ -11,134 +21,77 @@ function mayImport(importer: string, imported: string): boolean {
   return parent === undefined || `${importer}/`.startsWith(`${parent}/`);
 }
 
+/** What must stand before a name of the project's package that was in `folder`. */
+function qualifierFor(site: Site, use: GoUse, folder: string, name: string): string {
+  const { relocation, file, imports, old } = site;
+  const { project, before, after } = relocation;
+  const [home, here] = [relocation.homeOfName(folder, name), dirname(file.path)];
+  if (home === here && !file.isExternalTest) {
+    if (name !== use.name && file.inner.has(name)) project.flag(file.path, use.from);
+    return "";
+  }
+  const path = after.importPath(home);
+  const isAsBefore = home === folder && here === dirname(old.path);
+  const isOpen =
+    isExported(name) && relocation.nameOf(home) !== "main" && mayImport(after.importPath(here) ?? "", path ?? "");
+  if (!path || !(isAsBefore || isOpen)) {
+    const isTwin = (one: GoUse) => one.name === use.name && (one.name === name || one.members[0]?.name === name);
+    const offset = old.units.flatMap(({ uses }) => uses).find(isTwin)?.from ?? 0;
+    return relocation.refuse("private", name, old.path, offset, isExported(name) ? undefined : folder);
+  }
+  const item = old.imports.find((one) => before.localOf(one) === use.name && relocation.movedPath(one.path) === path);
+  return `${imports.need({ path, alias: item?.alias }, item && use.name)}.`;
+}
+
+function respell(site: Site, use: GoUse): Edit[] {
+  const { relocation, file, imports, old, hasArrived } = site;
+  const { project, before, after } = relocation;
+  const [member] = use.members;
+  const item = member && old.imports.find((one) => before.localOf(one) === use.name);
+  if (item) {
+    const folder = before.folderOf(item.path);
+    const qualifier = folder ? qualifierFor(site, use, folder, member.name) : `${imports.need(item, use.name)}.`;
+    return qualifier === `${use.name}.`
+      ? []
+      : [replacement({ from: use.from, to: member.to - member.name.length }, qualifier)];
+  }
+  const folder = dirname(old.path);
+  const isField = () => use.isKey && before.membersIn(folder).has(use.name);
+  if (relocation.split.has(folder) && !old.isExternalTest && before.declaredIn(folder).has(use.name) && !isField())
+    return [replacement({ from: use.from, to: use.from }, qualifierFor(site, use, folder, use.name))];
+  // A library whose name is not the end of its path.
+  if (member && hasArrived && !after.declaredIn(dirname(file.path)).has(use.name) && !imports.has(use.name))
+    project.flag(file.path, use.from);
+  return [];
+}
+
 export function qualify(relocation: Relocation, file: GoFile): void {
-  const { project, before, after, shipments } = relocation;
+  const { project, before, shipments } = relocation;
   const folder = dirname(file.path);
   const own = before.read(project.followedFrom(file.path) ?? "");
   const arrivals = shipments.filter(({ destination }) => destination.path === file.path);
-  const edits: Edit[] = [];
-  /** By import path. */
-  const wanted = new Map<string, Wanted>();
-  const localOf = ({ path, alias }: Wanted) => {
-    const home = after.folderOf(path);
-    return alias ?? (home ? relocation.nameOf(home) : before.localOf({ path, alias }));
-  };
-  const movedPath = (path: string) => {
-    const old = before.folderOf(path);
-    return (old && after.importPath(project.followed(old))) || path;
-  };
-  const imports = file.imports.map((one) => ({
-    ...one,
-    path: own?.imports.some(({ path }) => path === one.path) ? movedPath(one.path) : one.path,
-  }));
-  const qualifier = (path: string, alias: string | undefined, isOwn: boolean): string => {
-    const same = imports.find(
-      (one) => one.path === path && !/^[._]$/.test(one.alias ?? "") && (isOwn || !file.inner.has(localOf(one))),
-    );
-    let one = wanted.get(path) ?? same ?? { path, alias };
-    const isTaken = (name: string) =>
-      file.inner.has(name) ||
-      after.declaredIn(folder).has(name) ||
-      [...imports, ...wanted.values()].some((other) => localOf(other) === name && other.path !== path);
-    if (
-      !same &&
-      !wanted.has(path) &&
-      !(
-        isOwn &&
-        ![...imports, ...wanted.values()].some((other) => localOf(other) === localOf(one)) &&
-        !after.declaredIn(folder).has(localOf(one))
-      )
-    )
-      while (isTaken(localOf(one))) one = { path, alias: `${localOf(one)}pkg` };
-    wanted.set(path, one);
-    return localOf(one);
-  };
-
-  for (const unit of file.units) {
+  const imports = new Imports(relocation, file, own);
+  const edits = file.units.flatMap((unit) => {
     const old = arrivals.find(({ arrived }) => arrived.includes(unit))?.old ?? own;
-    if (!old) continue;
-    const oldFolder = dirname(old.path);
-    const isInvolved = !old.isExternalTest && (relocation.split.has(oldFolder) || arrivals.length > 0);
-    const refuse = (use: GoUse, name: string, from?: string) => {
-      const twin = old.units
-        .flatMap(({ uses }) => uses)
-        .find((one) => one.name === use.name && (one.name === name || one.members[0]?.name === name));
-      return relocation.refuse("private", name, old.path, twin?.from ?? 0, from);
-    };
-    for (const use of unit.uses) {
-      const [member] = use.members;
-      const item = member && old.imports.find((one) => before.localOf(one) === use.name);
-      const isBare =
-        !item &&
-        isInvolved &&
-        before.declaredIn(oldFolder).has(use.name) &&
-        !(use.isKey && before.membersIn(oldFolder).has(use.name));
-      if (!item && !isBare) {
-        if (
-          member &&
-          old !== own &&
-          !after.declaredIn(folder).has(use.name) &&
-          !imports.some((one) => localOf(one) === use.name)
-        )
-          project.flag(file.path, use.from);
-        continue;
-      }
-      const [from, name] = item ? [before.folderOf(item.path), member.name] : [oldFolder, use.name];
-      const home = from && relocation.homeOfName(from, name);
-      const head = { from: use.from, to: item ? member.to - name.length : use.from };
-      if (home === folder && !file.isExternalTest) {
-        if (item && file.inner.has(name)) project.flag(file.path, use.from);
-        edits.push(replacement(head, ""));
-        continue;
-      }
-      const path = home ? after.importPath(home) : item?.path;
-      const isNew = path !== item?.path || dirname(old.path) !== folder;
-      if (
-        !path ||
-        (home &&
-          isNew &&
-          (!isExported(name) || relocation.nameOf(home) === "main" || !mayImport(after.importPath(folder) ?? "", path)))
-      )
-        refuse(use, name, isExported(name) ? undefined : from);
-      const isSamePackage = item !== undefined && movedPath(item.path) === path;
-      const local = qualifier(path as string, isSamePackage ? item.alias : undefined, isSamePackage);
-      if (!item || local !== use.name) edits.push(replacement(head, `${local}.`));
-    }
-  }
+    return old
+      ? unit.uses.flatMap((use) => respell({ relocation, file, imports, old, hasArrived: old !== own }, use))
+      : [];
+  });
 
+  const first = arrivals[0]?.old;
+  const tag = file.name ? undefined : /^\/\/go:build .*/m.exec(first?.source ?? "")?.[0].trim();
   for (const { old } of arrivals) {
-    for (const one of old.imports)
-      if (/^[._]$/.test(one.alias ?? "") && one.path === "embed" && file.source.includes("//go:embed"))
-        wanted.set(one.path, one);
+    const embed = old.imports.find(({ path, alias }) => path === "embed" && alias === "_");
+    if (embed && file.source.includes("//go:embed")) imports.need(embed);
+    // Names that come unqualified can't be traced, and another build constraint may leave the code out.
     const isOpaque = old.imports.some(({ path, alias }) => path === "C" || alias === ".");
-    if (
-      isOpaque ||
-      (file.name && old.constraint !== file.constraint) ||
-      /_\w+\.go$/.test(old.constraint) !== /_\w+\.go$/.test(file.constraint)
-    )
-      project.flag(file.path, 0);
+    if (isOpaque || old.constraint !== (tag ?? "") + file.constraint) project.flag(file.path, 0);
   }
-  const used = new Set(
-    file.units.flatMap(({ uses }) => uses.filter(({ members }) => members.length > 0).map(({ name }) => name)),
-  );
-  const wasUsed = new Set(own?.units.flatMap(({ uses }) => uses.map(({ name }) => name)));
-  const isNeeded = (one: Wanted, index: number) => {
-    const local = before.localOf(file.imports[index] as Wanted);
-    const isHandWritten = !own?.imports.some(({ path }) => path === file.imports[index]?.path);
-    return wanted.get(one.path) === one || !wasUsed.has(local) || (isHandWritten && used.has(local));
-  };
-  const needed = imports.filter(isNeeded);
-  const dropped = file.imports.filter(
-    (one, index) => !needed.includes(imports[index] as (typeof imports)[number]) || imports[index]?.path !== one.path,
-  );
-  const added = [...new Set([...needed, ...wanted.values()])].filter(
-    (one) => !file.imports.some((old) => old.path === one.path && old.alias === one.alias && !dropped.includes(old)),
-  );
-  const name =
-    relocation.nameOf(folder) + (file.isExternalTest || (!file.name && arrivals[0]?.old.isExternalTest) ? "_test" : "");
-  const head = [/^\/\/go:build .*/m.exec(arrivals[0]?.old.source ?? "")?.[0].trim(), `package ${name}`]
-    .filter(Boolean)
-    .join("\n\n");
+  const name = relocation.nameOf(folder) + ((file.name ? file : first)?.isExternalTest ? "_test" : "");
   if (file.name && own && project.followed(dirname(own.path)) !== folder) edits.push(replacement(file.name, name));
-  project.edit(file.path, [...importEdits(file, dropped, added, head), ...edits]);
+  const { dropped, added } = imports.changes;
+  project.edit(file.path, [
+    ...importEdits(file, dropped, added, `${tag ? `${tag}\n\n` : ""}package ${name}`),
+    ...edits,
+  ]);
 }

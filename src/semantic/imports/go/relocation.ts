@@ -50,6 +50,12 @@ export class Relocation {
     return declared ? this.homeOf(declared) : this.project.followed(folder);
   }
 
+  /** An import path before the call, after it. */
+  movedPath(path: string): string {
+    const folder = this.before.folderOf(path);
+    return (folder && this.after.importPath(this.project.followed(folder))) || path;
+  }
+
   /** The name of the package in a folder after the call. */
   readonly nameOf = cached((folder): string => {
     const origin = this.project.origin(folder);

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";
 import { groupBy, holds, replacement } from "../edits.js";
 import { checkFree, refuseTaken } from "../shipments.js";
-import { isDirective } from "./editor.js";
+import { isDirective } from "./manner.js";
 import type { Link, Script, ScriptUnit } from "./module.js";
 import { respell } from "./paths.js";
 import type { Relocation, ScriptShipment } from "./relocation.js";
@@ -219,7 +219,9 @@ export function mendSource(relocation: Relocation, shipment: ScriptShipment): vo
     });
     if (editor.isCommonJs)
       editor.tail.add(
-        editor.statement(`module.exports.${name} = require(${editor.quoted(link.specifier)}).${forward.name}`),
+        editor.manner.statement(
+          `module.exports.${name} = require(${editor.manner.quoted(link.specifier)}).${forward.name}`,
+        ),
       );
     else editor.take({ ...link, form: "export" });
   }

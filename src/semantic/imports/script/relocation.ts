@@ -3,7 +3,8 @@ import { dirname, join } from "node:path";
 import { replacement } from "../edits.js";
 import { cached, folderWith, type Project, stemOf } from "../project.js";
 import { refuseTaken, type Shipment } from "../shipments.js";
-import { ScriptEditor, type Wanted } from "./editor.js";
+import { ScriptEditor } from "./editor.js";
+import type { Wanted } from "./manner.js";
 import type { Export, Link, Script } from "./module.js";
 import type { Sides } from "./paths.js";
 import type { Resolved } from "./resolver.js";
@@ -51,8 +52,8 @@ export class Relocation implements Sides {
     const involved = this.shipments.find(({ source, destination }) =>
       [source.path, destination.path].includes(script.path),
     );
-    const model = involved?.old ?? script;
-    const editor = this.editors.get(script.path) ?? new ScriptEditor(script, model, model.isCommonJs ?? false);
+
+    const editor = this.editors.get(script.path) ?? new ScriptEditor(script, involved?.old);
     this.editors.set(script.path, editor);
     return editor;
   }

@@ -183,7 +183,7 @@ export function untangleStars(relocation: Relocation, script: Script): void {
     const isEnd = relocation.shipments.some(
       ({ source, destination }) => source.path === path || destination.path === path,
     );
-    for (const name of isEnd ? relocation.editor(after.read(path) as Script).exportedNames : []) {
+    for (const name of isEnd ? relocation.editor(after.read(path) as Script).exports.keys() : []) {
       const gave = (other: Link) =>
         before.exported(project.origin(after.target(script, other)?.path ?? "") ?? "", name);
       const rival = gave(star) ? undefined : stars.find(gave);
