@@ -68,7 +68,8 @@ const typescript = (spec, wanted = /./) => ({
 });
 
 /** The compiler's complaints about names and modules. Its others are no evidence in untyped code. */
-const UNRESOLVED = /^TS(?:1\d{3}|230[0457]|2552|2459|2460|261[34]|2724|2440|2451|18004)\t|^TS2339.*typeof import/;
+const UNRESOLVED =
+  /^TS(?:1\d{3}|230[045]|2552|2459|2460|261[34]|2724|2440|2451|18004)\t|^TS2307.*module '\.|^TS2339.*typeof import/;
 
 /** TypeScript 7 is quicker, but does not know all of CommonJS. */
 const javascript = (spec, entry, wanted, compiler = "typescript5") => ({
@@ -130,7 +131,7 @@ export const SUBJECTS = [
   javascript("semver@7.6.3", "index.js", /^(?!bin).*\.js$/),
   python("click"),
   python("markdown"),
-  python("docutils"),
+  python("parso"),
   go("yuin-goldmark", "github.com/yuin/goldmark"),
   go("google-go-cmp", "github.com/google/go-cmp"),
   go("gobwas-glob", "github.com/gobwas/glob"),

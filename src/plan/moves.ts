@@ -58,7 +58,7 @@ export function noteTransfer(
 /** Comes after every operation. The files that it edits count as reached. */
 export async function followMoves({ files, tree, moves, reached }: Planning): Promise<Aftermath | undefined> {
   if (moves.transfers.length === 0 && moves.renames.every(({ keepsImports }) => keepsImports)) return undefined;
-  const edited = () => tree.targeted.filter(({ path }) => tree.peek(path));
+  const edited = () => tree.targeted.filter(({ path }) => tree.stateOf(path));
   const named = new Set(edited().map(({ path }) => path));
   const aftermath = await files.followMoves(moves, tree);
   for (const file of edited()) if (!named.has(file.path)) reached.add(file);

@@ -84,10 +84,10 @@ export class Tree {
     return this.#layout.list(folder.path).files.map((path) => this.#files.refer(path));
   }
 
-  /** What is at a path that an operation has set out to change; undefined for any other path. */
-  peek(path: string): { readonly content: Content | undefined } | undefined {
+  /** Undefined unless an operation has set out to change this path. */
+  stateOf(path: string): "filled" | "emptied" | undefined {
     const slot = this.#layout.slots.get(path);
-    return slot?.targeted ? { content: this.find(slot.file) } : undefined;
+    return !slot?.targeted ? undefined : slot.content ? "filled" : "emptied";
   }
 
   find(file: FileRef, encoding?: string): Content | undefined {

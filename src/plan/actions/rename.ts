@@ -26,6 +26,6 @@ export const renameFile = defineAction({
     const file = files.locate(place.path, true);
     if (action.old !== undefined || place.version !== undefined) guardFile(file, action, site);
     const to = tree.renameTo(file, action.rename_to);
-    noteRename(file, to, action.keep_imports || isPlainText(file.path, tree.peek(to.path)?.content), site);
+    noteRename(file, to, action.keep_imports || isPlainText(file.path, tree.stateOf(to.path) && tree.find(to)), site);
   },
 });

@@ -1,6 +1,6 @@
 // Which files are whose concern.
 import { isCode } from "../../syntax/languages.js";
-import type { View } from "./project.js";
+import type { View } from "./view.js";
 
 const startsWith = (path: string, view: View, shebang: RegExp) =>
   !/\.[^\\/]*$/.test(path) && shebang.test(view.text(path)?.slice(0, 100) ?? "");

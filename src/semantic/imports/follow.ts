@@ -9,8 +9,9 @@ import { isC, isGo, isPage, isProgram, isPython, isScript } from "./families.js"
 import { followPlainPaths } from "./includes.js";
 import type { Follow, Job, LineMove, PathMove } from "./job.js";
 import { flagMentions } from "./mentions.js";
-import { Project, stemOf, type View } from "./project.js";
+import { Project } from "./project.js";
 import { Surroundings } from "./surroundings.js";
+import { folderWith, stemOf, type View } from "./view.js";
 
 const LANGUAGES: readonly { owns(path: string, view: View): boolean; load(): Promise<{ follow: Follow }> }[] = [
   {
@@ -36,6 +37,19 @@ function wordsFor(project: Project, { from, to }: PathMove): string[] {
   ]);
 }
 
+/** What a file that moves with its folder must hold for the move to matter to it. */
+const OUTWARD = /\.\.[/"'`]|from \.\.|__dirname|__file__|import\.meta|\/internal\b/;
+const SETTINGS = ["package.json", "tsconfig.json", "jsconfig.json", "go.mod"];
+
+/** The moved files that may reach out of what moved. All may, if it comes under other settings. */
+async function outwardIn(project: Project, { from, to }: PathMove): Promise<readonly string[]> {
+  if (project.before.kind(from) === "file") return [from];
+  const hasOthers = SETTINGS.some(
+    (name) => folderWith(project.before, dirname(from), name) !== folderWith(project.after, dirname(to), name),
+  );
+  return project.filesBelow(from, hasOthers ? undefined : OUTWARD);
+}
+
 async function jobOf(project: Project, moves: Moves): Promise<Job> {
   const origins = moves.renames.flatMap(({ from, keepsImports }, index) =>
     keepsImports ? [] : (project.origin(from, index) ?? []),
@@ -47,10 +61,9 @@ async function jobOf(project: Project, moves: Moves): Promise<Job> {
   for (const { from } of renames)
     for (const path of project.before.kind(from) === "file" ? [from] : await project.filesBelow(from)) paths.add(path);
   const files = [...paths].map(moveOf).filter(isReal);
-  const suspects = new Set([
-    ...(await project.holding(renames.flatMap((one) => wordsFor(project, one)))),
-    ...files.map(({ to }) => to),
-  ]);
+  const outward: string[] = [];
+  for (const rename of renames) for (const path of await outwardIn(project, rename)) outward.push(project.moved(path));
+  const suspects = new Set([...(await project.holding(renames.flatMap((one) => wordsFor(project, one)))), ...outward]);
   const lineMoves = moves.transfers.flatMap(({ from, to, lines, renamesBefore }): LineMove[] => {
     const [source, destination] = [project.moved(from, renamesBefore), project.moved(to, renamesBefore)];
     return [{ origin: project.origin(from, renamesBefore) ?? from, source, destination, lines }];

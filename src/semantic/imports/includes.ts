@@ -4,7 +4,7 @@ import { isInside, withSlashes } from "../../files/paths.js";
 import { replacement } from "./edits.js";
 import { isC } from "./families.js";
 import type { Follow, Job } from "./job.js";
-import { stemOf, type View } from "./project.js";
+import { stemOf, type View } from "./view.js";
 
 const INCLUDE = /^[ \t]*#[ \t]*(?:include|import|embed)[ \t]*["<]([^">\n]+)/dgm;
 const REFERENCE =

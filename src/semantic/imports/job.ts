@@ -23,7 +23,7 @@ export interface Job {
   readonly renames: readonly PathMove[];
   /** Every file that those took along. */
   readonly files: readonly PathMove[];
-  /** The files, at their new paths, that moved or hold a name of something that did. */
+  /** The files, at their new paths, that hold a name of something that moved, or moved and may reach elsewhere. */
   readonly suspects: readonly string[];
   /** Only those of the language that is asked. */
   readonly lineMoves: readonly LineMove[];

@@ -4,7 +4,8 @@ import { ancestry, isInside, withSlashes } from "../../files/paths.js";
 import { escapeRegExp } from "../../syntax/scanner/rules.js";
 import { isProgram } from "./families.js";
 import type { Job, PathMove } from "./job.js";
-import { type Project, stemOf, type View } from "./project.js";
+import type { Project } from "./project.js";
+import { stemOf, type View } from "./view.js";
 
 const PATH_CHARACTER = /[^\s"'`<>()[\]{},;:=|*!?#\\]/;
 const LONGEST_PATH = 300;
@@ -106,9 +107,10 @@ export async function flagMentions({ project, renames, files, suspects }: Job): 
     await project.pause();
     for (const rename of renames) flagInbound(project, path, rename);
   }
+  const suspected = new Set(suspects);
   for (const move of files) {
     await project.pause();
-    flagOutbound(project, move, renames);
+    if (suspected.has(move.to)) flagOutbound(project, move, renames);
     // Its types, left behind.
     const twin = move.from.replace(/\.([cm]?)js$/, ".d.$1ts").replace(/\.py$/, ".pyi");
     if (twin !== move.from && project.after.kind(twin)) project.flag(twin, 0);

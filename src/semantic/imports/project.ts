@@ -1,61 +1,24 @@
 // The files before a call and after its operations, and the means to edit the latter. All paths are absolute.
-import { basename, dirname, join } from "node:path";
-import { ancestry, pathBelow } from "../../files/paths.js";
+import { dirname } from "node:path";
+import { LRUCache } from "lru-cache";
+import { ancestry } from "../../files/paths.js";
+import { MEGABYTE } from "../../limits.js";
 import type { Files } from "../../plan/files.js";
+import { rebased as rebasedIfBelow } from "../../plan/layout.js";
 import type { Moves, Spot } from "../../plan/moves.js";
-import type { Tree } from "../../plan/tree.js";
+import type { Content, Tree } from "../../plan/tree.js";
 import { problemsOf, Refusal } from "../../problem.js";
+import { escapeRegExp } from "../../syntax/scanner/rules.js";
 import type { StringSpan } from "../../syntax/types.js";
+import { Positions } from "../../text/positions.js";
 import { withEnding } from "../../text/text.js";
 import { type Edit, lineAt, withoutStrayBlanks } from "./edits.js";
 import type { Surroundings } from "./surroundings.js";
+import { cached, reachable, type View } from "./view.js";
 
-/** What can't be reached, being outside the roots or protected, is not there. */
-export interface View {
-  kind(path: string): "file" | "folder" | undefined;
-  text(path: string): string | undefined;
-}
+const CACHED_CHARACTERS = 16 * MEGABYTE;
 
-function reachable<Value>(look: () => Value): Value | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (problemsOf(error)[0]?.code === "internal") throw error;
-    return undefined;
-  }
-}
-
-function rebased(path: string, from: string, to: string): string {
-  const below = pathBelow(from, path);
-  return below === undefined ? path : join(to, below);
-}
-
-export function cached<Value>(compute: (key: string) => Value): (key: string) => Value {
-  const known = new Map<string, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
-  };
-}
-
-/** Reads a file of a view with `parse`, once for each text that it has. */
-export function reader<Parsed>(parse: (path: string, source: string) => Parsed) {
-  const versions = cached(() => [] as { source: string; parsed: Parsed }[]);
-  return (view: View, path: string): Parsed | undefined => {
-    const source = view.text(path);
-    if (source === undefined) return undefined;
-    if (!versions(path).some((one) => one.source === source))
-      versions(path).push({ source, parsed: parse(path, source) });
-    return versions(path).find((one) => one.source === source)?.parsed;
-  };
-}
-
-/** The nearest folder at or above this one that has a file of one of these names. */
-export const folderWith = (view: View, folder: string, ...names: string[]): string | undefined =>
-  ancestry(folder).find((one) => names.some((name) => view.kind(join(one, name)) === "file"));
-
-/** A file's name up to its last dot, `.d.ts` and the like counting as one extension. */
-export const stemOf = (path: string): string => basename(path).replace(/(?<=.)(?:\.d(?=\.[cm]?ts$))?\.[^.]*$/, "");
+const rebased = (path: string, from: string, to: string) => rebasedIfBelow(path, from, to) ?? path;
 
 export class Project {
   readonly before: View;
@@ -79,23 +42,39 @@ export class Project {
     this.#surroundings = surroundings;
     this.tops = surroundings.tops([...moves.renames, ...moves.transfers].map(({ from }) => from));
     const kind = cached((path) => reachable(() => files.kind(path)));
-    const text = cached((path) =>
-      kind(path) === "file" ? reachable(() => files.peek(files.locate(path))?.text.string) : undefined,
-    );
+    const texts = new LRUCache<string, string>({
+      maxSize: CACHED_CHARACTERS,
+      sizeCalculation: ({ length }) => length + 1,
+    });
+    const text = (path: string) => {
+      const known = texts.get(path);
+      if (known !== undefined || kind(path) !== "file") return known;
+      const read = reachable(() => files.peek(files.locate(path))?.text.string);
+      texts.set(path, read);
+      return read;
+    };
     this.before = { kind, text };
-    const filled = new Set(tree.targeted.flatMap(({ path }) => ancestry(dirname(path))));
-    const onDisk = (path: string) => (tree.peek(path) ? undefined : this.origin(path));
+    const filled = new Set([...new Set(tree.targeted.map(({ path }) => dirname(path)))].flatMap(ancestry));
+    const onDisk = (path: string) => (tree.stateOf(path) ? undefined : this.origin(path));
     this.after = {
       kind: cached((path) => {
-        if (tree.peek(path)?.content) return "file";
+        if (tree.stateOf(path) === "filled") return "file";
         const origin = onDisk(path);
         return filled.has(path) ? "folder" : origin === undefined ? undefined : kind(origin);
       }),
-      text(path) {
+      text: (path) => {
         const origin = onDisk(path);
-        return origin === undefined ? tree.peek(path)?.content?.draft.text.string : text(origin);
+        return origin === undefined ? this.#ofContent(path, ({ draft }) => draft.text.string) : text(origin);
       },
     };
+  }
+
+  /** Looks at what the call has put at a path, without keeping it in memory. */
+  #ofContent<Value>(path: string, look: (content: Content) => Value): Value | undefined {
+    let value: Value | undefined;
+    for (const file of this.#tree.oneByOne(this.#tree.stateOf(path) === "filled" ? [this.#files.refer(path)] : []))
+      value = look(this.#tree.find(file) as Content);
+    return value;
   }
 
   /** Where what was at this path is after the call's renames, from the given one on. */
@@ -137,60 +116,56 @@ export class Project {
     if (wanted.length === 0) return [];
     const found = this.#tree.targeted
       .map(({ path }) => path)
-      .filter((path) => this.#tree.peek(path) && wanted.some((word) => this.after.text(path)?.includes(word)));
+      .filter((path) => this.#tree.stateOf(path) && wanted.some((word) => this.after.text(path)?.includes(word)));
     for (const top of this.tops)
-      for (const path of await this.#surroundings.holding(top, wanted)) found.push(this.moved(path));
+      for (const path of await this.#surroundings.holding(top, wanted.map(escapeRegExp).join("|"), true))
+        found.push(this.moved(path));
     return [...new Set(found)].filter((path) => this.after.kind(path) === "file").sort();
   }
 
-  /** The files that were below a folder before the call. */
-  async filesBelow(folder: string): Promise<readonly string[]> {
-    return this.before.kind(folder) === "folder" ? this.#surroundings.holding(folder) : [];
+  /** The files that were below a folder before the call; with a pattern, those that hold a match. */
+  async filesBelow(folder: string, pattern?: RegExp): Promise<readonly string[]> {
+    return this.before.kind(folder) === "folder" ? this.#surroundings.holding(folder, pattern?.source) : [];
   }
 
   /** Whether this stretch of a file's new text was written by the call. */
-  isWritten(path: string, { from, to }: StringSpan): boolean {
-    const entry = this.#tree.peek(path)?.content;
-    if (!entry?.origin) return entry !== undefined;
-    const { string } = entry.draft.text;
-    return entry.draft.wrote({
-      from: Buffer.byteLength(string.slice(0, from)),
-      to: Buffer.byteLength(string.slice(0, to)),
-    });
+  isWritten(path: string, span: StringSpan): boolean {
+    return (
+      this.#ofContent(
+        path,
+        ({ origin, draft }) => !origin || (draft.isEdited && draft.wrote(draft.text.positions.byteSpan(span))),
+      ) ?? false
+    );
   }
 
   /** Applies edits of a file's text so far. Those at one offset keep their order. */
   edit(path: string, edits: readonly Edit[]): void {
+    if (edits.length === 0) return;
     const source = this.after.text(path) ?? "";
     const changes = withoutStrayBlanks(source, edits).filter(({ from, to, text }) => source.slice(from, to) !== text);
-    if (changes.length === 0) return;
-    const file = this.#files.locate(path);
+    const clash = changes.find(({ from }, index) => from < (changes[index - 1]?.to ?? 0));
     try {
-      const draft = this.#tree.edit(file);
-      let [read, bytes] = [0, 0];
-      const advance = (to: number) => {
-        if (to < read) throw new Error(`overlapping edits of imports at line ${lineAt(source, to)}`);
-        bytes += Buffer.byteLength(source.slice(read, to));
-        read = to;
-        return bytes;
-      };
-      const splices = changes.map((change) => {
-        const [from, to] = [advance(change.from), advance(change.to)];
-        return { from, to, insert: Buffer.from(withEnding(change.text, draft.text.endingAt(from))) };
-      });
-      draft.apply(splices);
-      const growth = (index: number) =>
-        `${splices[index]?.insert}`.length - (changes[index] as Edit).to + (changes[index] as Edit).from;
-      const carry = (at: number) => changes.reduce((sum, { to }, index) => (to <= at ? sum + growth(index) : sum), at);
-      this.#flagged.set(path, (this.#flagged.get(path) ?? []).map(carry));
+      if (clash) throw new Error(`overlapping edits of imports at line ${lineAt(source, clash.from)}`);
+      for (const file of this.#tree.oneByOne(changes.length > 0 ? [this.#files.locate(path)] : [])) {
+        const draft = this.#tree.edit(file);
+        const { text } = draft;
+        const spelled = changes.map((one) => ({
+          ...one,
+          text: withEnding(one.text, text.endingAt(text.positions.byteAt(one.from))),
+        }));
+        draft.apply(spelled.map((one) => ({ ...text.positions.byteSpan(one), insert: Buffer.from(one.text) })));
+        const carry = (at: number) =>
+          spelled.reduce((sum, one) => (one.to <= at ? sum + one.text.length - (one.to - one.from) : sum), at);
+        this.#flagged.set(path, (this.#flagged.get(path) ?? []).map(carry));
+      }
     } catch (error) {
-      throw new Refusal(problemsOf(error, { file: file.name }));
+      throw new Refusal(problemsOf(error, { file: this.name(path) }));
     }
   }
 
   /** Marks a place in a file's text so far that the move may have broken and can't mend. */
   flag(path: string, offset: number): void {
-    this.#flagged.set(path, [...(this.#flagged.get(path) ?? []), offset]);
+    if (!this.#flagged.get(path)?.push(offset)) this.#flagged.set(path, [offset]);
   }
 
   flagMatches(path: string, pattern: RegExp): void {
@@ -199,7 +174,9 @@ export class Project {
 
   get flagged(): Spot[] {
     return [...this.#flagged].flatMap(([path, offsets]) => {
-      const lines = new Set(offsets.map((offset) => lineAt(this.after.text(path) ?? "", offset)));
+      if (offsets.length === 0) return [];
+      const positions = new Positions(this.after.text(path) ?? "");
+      const lines = new Set(offsets.map((offset) => positions.lineAt(offset)));
       return [...lines].sort((a, b) => a - b).map((line) => ({ file: this.name(path), line }));
     });
   }

@@ -5,7 +5,8 @@ import type { StringSpan } from "../../syntax/types.js";
 import { Text } from "../../text/text.js";
 import { holds, lineAt } from "./edits.js";
 import type { LineMove } from "./job.js";
-import type { Project, View } from "./project.js";
+import type { Project } from "./project.js";
+import type { View } from "./view.js";
 
 /** A name that no inner scope binds, so that it means something at the top of its file, or a global. */
 export interface Use extends StringSpan {

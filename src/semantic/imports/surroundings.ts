@@ -8,7 +8,6 @@ import type { Roots } from "../../files/roots.js";
 import { matcherFor } from "../../locate/matchers/pattern.js";
 import type { Files } from "../../plan/files.js";
 import { refuse } from "../../problem.js";
-import { escapeRegExp } from "../../syntax/scanner/rules.js";
 
 /** Other people's code, even where no ignore file says so. */
 const INSTALLED = ["node_modules", "site-packages", "__pycache__"];
@@ -49,9 +48,9 @@ export class Surroundings {
     return tops.filter((top) => !tops.some((other) => other !== top && isInside(other, top)));
   }
 
-  /** The text files on disk below a folder that hold one of the words; without words, all of its files. */
-  async holding(folder: string, words?: readonly string[]): Promise<string[]> {
-    const matcher = words && matcherFor(words.map(escapeRegExp).join("|"), { use_regex: true, word: true });
+  /** The text files on disk below a folder that hold a match of a regular expression; without one, all of its files. */
+  async holding(folder: string, pattern?: string, word = false): Promise<string[]> {
+    const matcher = pattern === undefined ? undefined : matcherFor(pattern, { use_regex: true, word });
     // Of a folder that is no project's, such as the home folder, only its own files.
     const glob = !this.#roots.confined && this.#roots.isTooWide(folder) ? join(folder, "*") : folder;
     return (await this.#files.select(glob, INSTALLED, matcher)).found.map(({ path }) => path);

@@ -4,8 +4,8 @@ import { basename, dirname } from "node:path";
 import { isGo } from "../families.js";
 import type { Follow } from "../job.js";
 import { withParser } from "../plain-tree.js";
-import { reader } from "../project.js";
 import { checkFree, shipmentsOf } from "../shipments.js";
+import { reader } from "../view.js";
 import { GoFile } from "./file.js";
 import { ungroup } from "./groups.js";
 import { Packages } from "./packages.js";
@@ -38,7 +38,7 @@ async function checkCycles(relocation: Relocation): Promise<void> {
   }
 }
 
-export const follow: Follow = ({ project, files, lineMoves }) =>
+export const follow: Follow = ({ project, files, renames, suspects, lineMoves }) =>
   withParser("go", async (parse) => {
     const moved = files.filter(({ from, to }) => isGo(from) && isGo(to));
     if (moved.length + lineMoves.length === 0) return [];
@@ -75,7 +75,7 @@ export const follow: Follow = ({ project, files, lineMoves }) =>
       basename(before.importPath(folder) ?? folder),
     );
     const concerned = new Set([
-      ...moved.map(({ to }) => to),
+      ...suspects.filter((path) => isGo(path) && project.origin(path) !== path),
       ...shipments.flatMap(({ source, destination }) => [source.path, destination.path]),
       ...split.flatMap((folder) => before.pathsIn(folder).map((path) => project.moved(path))),
       ...(split.length > 0 || moved.some(({ from, to }) => dirname(from) !== dirname(to))
@@ -94,7 +94,7 @@ export const follow: Follow = ({ project, files, lineMoves }) =>
       await project.pause();
       qualify(relocation, file);
     }
-    for (const { from, to } of moved)
+    for (const { from, to } of renames.filter((one) => isGo(one.from)))
       if (before.read(from)?.constraint !== after.read(to)?.constraint) project.flag(to, 0);
     for (const { from, to } of moved)
       if (dirname(from) !== dirname(to) && !before.importPath(dirname(from))) project.untouched.add(to);

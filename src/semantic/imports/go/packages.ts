@@ -2,7 +2,7 @@
 import { basename, dirname, join, relative } from "node:path";
 import { withSlashes } from "../../../files/paths.js";
 import { groupBy } from "../edits.js";
-import { cached, folderWith, type View } from "../project.js";
+import { cached, folderWith, type View } from "../view.js";
 import type { GoFile, GoImport, GoUnit } from "./file.js";
 
 export interface Declared {

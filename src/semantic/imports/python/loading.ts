@@ -2,7 +2,7 @@
 import { ancestry, isInside } from "../../../files/paths.js";
 import { holds } from "../edits.js";
 import type { Loader, Loading, LoadStep, Need } from "../load-order.js";
-import { cached } from "../project.js";
+import { cached } from "../view.js";
 import { type Import, isTypingGuard, type PythonModule } from "./module.js";
 import { baseOf, type Modules } from "./modules.js";
 import type { PythonUse } from "./scopes.js";

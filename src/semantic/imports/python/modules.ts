@@ -3,7 +3,7 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { ancestry, isInside } from "../../../files/paths.js";
 import { isPython } from "../families.js";
-import { cached, type View } from "../project.js";
+import { cached, type Reader, type View } from "../view.js";
 import type { Import, PythonModule } from "./module.js";
 import type { PythonUse } from "./scopes.js";
 
@@ -28,16 +28,11 @@ const MARKERS = ["pyproject.toml", "setup.py", "setup.cfg", "manage.py"];
 export class Modules {
   readonly view: View;
   readonly #tops: readonly string[];
-  readonly #read: (view: View, path: string) => PythonModule | undefined;
+  readonly #read: Reader<PythonModule>;
   readonly #shared: readonly string[];
 
   /** The roots of `involved` files are open to all, as the installed packages of a monorepo are. */
-  constructor(
-    view: View,
-    tops: readonly string[],
-    involved: readonly string[],
-    read: (view: View, path: string) => PythonModule | undefined,
-  ) {
+  constructor(view: View, tops: readonly string[], involved: readonly string[], read: Reader<PythonModule>) {
     this.view = view;
     this.#tops = tops;
     this.#read = read;
@@ -46,6 +41,10 @@ export class Modules {
 
   read(path: string, view = this.view): PythonModule | undefined {
     return isPython(path, view) ? this.#read(view, path) : undefined;
+  }
+
+  forget(path: string): void {
+    this.#read.forget(path);
   }
 
   readonly fileOf = cached((base) =>

@@ -166,30 +166,38 @@ function flagOldNames({ project, before, after }: Sides, { renames, suspects }: 
   }
 }
 
+/** The names that a file takes from other modules, each as the module's base, NUL and the name. */
+function takenBy(modules: Modules, origin: string, module: PythonModule): string[] {
+  return module.imports.flatMap((item) => {
+    if (!modules.submodule(origin, item)) return `${modules.resolve(origin, item.module ?? "")?.base}\0${item.name}`;
+    return module.usesOf(item).map((use) => {
+      const reached = modules.reached(origin, item, use);
+      return `${reached?.base}\0${use.members[reached?.depth ?? 0]?.name}`;
+    });
+  });
+}
+
 export async function followPaths(sides: Sides, job: Job): Promise<void> {
   const { project, before, after } = sides;
-  const modules: [string, PythonModule][] = [];
+  const taken = new Set<string>();
+  const follow = (origin: string, module: PythonModule) => {
+    followFile(sides, origin, module, (name) => [name, "*"].some((one) => taken.has(`${baseOf(origin)}\0${one}`)));
+    if (!module.isPackage) after.forget(module.path);
+  };
+  // A file in which a module's name changes must first know whether others take that name from it.
+  const waiting: [string, PythonModule][] = [];
   for (const path of job.suspects) {
     await project.pause();
     const [origin, module] = [project.followedFrom(path), after.read(path)];
-    if (origin && module) modules.push([origin, module]);
+    if (!origin || !module) continue;
+    for (const name of takenBy(before, origin, module)) taken.add(name);
+    if (module.imports.some((item) => respell(sides, origin, path, item).alias !== item.alias))
+      waiting.push([origin, module]);
+    else follow(origin, module);
   }
-  const taken = new Set(
-    modules.flatMap(([origin, module]) =>
-      module.imports.flatMap((item) => [
-        ...(item.module === undefined || before.submodule(origin, item)
-          ? []
-          : [`${before.resolve(origin, item.module)?.base}\0${item.name}`]),
-        ...(before.submodule(origin, item) ? module.usesOf(item) : []).map((use) => {
-          const reached = before.reached(origin, item, use);
-          return `${reached?.base}\0${use.members[reached?.depth ?? 0]?.name}`;
-        }),
-      ]),
-    ),
-  );
-  for (const [origin, module] of modules) {
+  for (const [origin, module] of waiting) {
     await project.pause();
-    followFile(sides, origin, module, (name) => [name, "*"].some((one) => taken.has(`${baseOf(origin)}\0${one}`)));
+    follow(origin, module);
   }
   flagOldNames(sides, job);
 }

@@ -2,8 +2,8 @@
 import { basename, dirname } from "node:path";
 import type { Follow, Job, LineMove } from "../job.js";
 import { checkLoading } from "../load-order.js";
-import { stemOf, type View } from "../project.js";
 import { checkWhole, shipmentsOf } from "../shipments.js";
+import { stemOf, type View } from "../view.js";
 import { mendSource, settle, supplyDestination } from "./ends.js";
 import { scriptLoader } from "./loading.js";
 import type { Script } from "./module.js";

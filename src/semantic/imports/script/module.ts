@@ -125,6 +125,14 @@ export class Script implements Parsed {
     return this.uses.some(({ name }) => /^(?:require|module|exports)$/.test(name)) || undefined;
   }
 
+  /** The declaration that `module.exports = name` makes the module itself. */
+  get whole(): string | undefined {
+    const value = this.file.statements
+      .map(assignmentIn)
+      .findLast((one) => one?.left.getText() === "module.exports")?.right;
+    return this.declaring(nameOf(value) ?? "").length > 0 ? nameOf(value) : undefined;
+  }
+
   /** The import that gives this name its meaning here. */
   importOf(name: string): Link | undefined {
     return this.links.find(({ form, local }) => form !== "export" && local === name);

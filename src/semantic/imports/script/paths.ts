@@ -3,9 +3,9 @@ import { isBuiltin } from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
 import { ancestry } from "../../../files/paths.js";
 import { type Edit, replacement } from "../edits.js";
-import { isScript } from "../families.js";
 import type { Job, PathMove } from "../job.js";
-import { type Project, stemOf, type View } from "../project.js";
+import type { Project } from "../project.js";
+import { stemOf, type View } from "../view.js";
 import { isRelative, relativeTo } from "./resolver.js";
 import { readJson } from "./routes.js";
 import type { Scripts } from "./scripts.js";
@@ -92,9 +92,7 @@ function followAliases(project: Project, path: string, origin: string): void {
 export async function namelessImporters(project: Project, origins: readonly string[]): Promise<string[]> {
   const paths: string[] = [];
   for (const origin of origins.filter((one) => stemOf(one) === "index"))
-    for (const path of await project.filesBelow(dirname(origin)))
-      if (isScript(path, project.before) && /["'`]\.[./]*["'`]/.test(project.before.text(path) ?? ""))
-        paths.push(project.moved(path));
+    for (const path of await project.filesBelow(dirname(origin), /["'`]\.[./]*["'`]/)) paths.push(project.moved(path));
   return paths;
 }
 
@@ -143,5 +141,6 @@ export async function followPaths(job: Job, scriptsOf: (view: View) => Scripts):
       return replacement(specifier, respell(sides, origin, path, specifier));
     });
     project.edit(path, edits);
+    for (const one of [origin, path]) sides.after.forget(one);
   }
 }

@@ -1,7 +1,7 @@
 // From a specifier to the file that it names, and from a file back to a specifier in a given style.
 import { basename, dirname, extname, join, relative, resolve } from "node:path";
 import { isInside, withSlashes } from "../../../files/paths.js";
-import { stemOf, type View } from "../project.js";
+import { stemOf, type View } from "../view.js";
 import { packageOf, type Route, readJson, routesIn } from "./routes.js";
 
 export interface Resolved {

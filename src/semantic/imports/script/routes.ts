@@ -2,7 +2,7 @@
 // `exports` and `imports`.
 import { dirname, join, resolve } from "node:path";
 import { ancestry } from "../../../files/paths.js";
-import { cached, folderWith, type View } from "../project.js";
+import { cached, folderWith, type View } from "../view.js";
 import { ts } from "./typescript.js";
 
 /** Both have one `*`, or neither. */

@@ -1,8 +1,10 @@
 // The scripts of a project on one side of the call, and what their names lead to.
 
+import { dirname } from "node:path";
+import { groupBy } from "../edits.js";
 import { isScript } from "../families.js";
 import type { Job } from "../job.js";
-import { reader, type View } from "../project.js";
+import { type Reader, reader, type View } from "../view.js";
 import { type Link, Script } from "./module.js";
 import { type Resolved, Resolver } from "./resolver.js";
 import { packageOf } from "./routes.js";
@@ -19,9 +21,9 @@ export const isSame = (a: Meaning | undefined, b: Meaning | undefined): boolean 
 export class Scripts {
   readonly view: View;
   readonly resolver: Resolver;
-  readonly #read: (view: View, path: string) => Script | undefined;
+  readonly #read: Reader<Script>;
 
-  private constructor(view: View, paths: readonly string[], read: (view: View, path: string) => Script | undefined) {
+  private constructor(view: View, paths: readonly string[], read: Reader<Script>) {
     this.view = view;
     this.resolver = new Resolver(
       view,
@@ -34,7 +36,7 @@ export class Scripts {
   static of({ files, lineMoves }: Job): (view: View) => Scripts {
     const read = reader((path, source) => new Script(path, source));
     const paths = [
-      ...files.flatMap(({ from, to }) => [from, to]),
+      ...groupBy(files, ({ from, to }) => dirname(from) + dirname(to)).flatMap(([{ from, to }]) => [from, to]),
       ...lineMoves.flatMap(({ origin, source, destination }) => [origin, source, destination]),
     ];
     return (view) => new Scripts(view, paths, read);
@@ -44,6 +46,10 @@ export class Scripts {
     return isScript(path, view) ? this.#read(view, path) : undefined;
   }
 
+  forget(path: string): void {
+    this.#read.forget(path);
+  }
+
   target({ path }: Script, { specifier }: Pick<Link, "specifier">): Resolved | undefined {
     return specifier.kind === "path" ? undefined : this.resolver.resolve(path, specifier.text);
   }
@@ -51,6 +57,8 @@ export class Scripts {
   /** What an import means, through any re-exports. */
   meaningOf(script: Script, link: Link, seen = new Set<string>()): Meaning {
     const path = this.target(script, link)?.path;
+    const whole = link.form === "require" && link.imported === "*" ? this.read(path ?? "")?.whole : undefined;
+    if (path && whole) return { path, name: whole };
     const found = path && link.imported !== "*" ? this.exported(path, link.imported, seen) : undefined;
     return found ?? { path: path ?? link.specifier.text, name: link.imported };
   }

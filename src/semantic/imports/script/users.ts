@@ -1,6 +1,6 @@
 // Repoints the imports and re-exports of declarations that moved.
 import { replacement } from "../edits.js";
-import { stemOf } from "../project.js";
+import { stemOf } from "../view.js";
 import type { Link, Script } from "./module.js";
 import type { Forward, Relocation } from "./relocation.js";
 import type { Resolved } from "./resolver.js";
