@@ -17,6 +17,7 @@ export interface LeftOut {
   readonly ignored: readonly string[];
   /** What could not be read, or is over the size limit. */
   readonly skipped: readonly string[];
+  readonly protected?: readonly string[];
 }
 
 /** A place that a structural pattern nearly matched, or that its rewrite left as it was. */

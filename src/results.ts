@@ -131,6 +131,8 @@ export interface BatchResult extends Success<"batch"> {
   readonly unread: readonly string[];
   /** Files and folders of a glob or a refactor that could not be read, or are over the size limit. */
   readonly skipped: readonly string[];
+  /** Those that it did not look into because they are protected. */
+  readonly protected: readonly string[];
   /** What a structural rewrite nearly matched, or left as it was. */
   readonly missed: readonly Missed[];
   /** In a batch of reads alone: those that failed while others worked. */
@@ -170,6 +172,8 @@ export interface SearchResult extends Success<"search"> {
   readonly missed?: readonly Missed[];
   /** With no hits: the files and folders that ignore rules kept out. */
   readonly ignoredFiles: readonly string[];
+  /** With no hits: those that protection kept out. */
+  readonly protected: readonly string[];
 }
 
 export interface RangeResult extends Success<"range"> {

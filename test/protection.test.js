@@ -202,3 +202,59 @@ describe("other names", () => {
       expect(await workspace.edit([{ file_path, rename_to }])).toMatchObject({ problems: [{ code: "protected" }] });
   });
 });
+
+describe("every way in", () => {
+  const FILES = {
+    ".env": TOKEN,
+    deploy: pem("RSA PRIVATE KEY"),
+    ".cursorignore": "private/\n",
+    "private/p.js": 'import { sum } from "../a.js";\nexport const inner = () => sum("hunter2");\n',
+    "a.js": "export const sum = (a) => a;\n",
+    open: "TOKEN=open\n",
+  };
+  const edit = (operation, more) => ["multi_read_edit", { operations: [operation], ...more }];
+
+  test.each([
+    [
+      "a search",
+      "be-search",
+      { pattern: "hunte.", use_regex: true },
+      /^0 matches.*\nLeft out as protected: private\/, \.env$/,
+    ],
+    ["a structural search", "be-search", { pattern: "sum($A)", structural: true }, /^0 matches/],
+    ["a glob read", "be-read", { files: ["**/.env"] }, /Left out as protected: .*\.env/],
+    ["a name in any file", "be-read", { files: ["#inner"] }, /no file declares/],
+    ["an outline", "be-read", { files: ["."], outline: true }, /^(?!.*inner)/s],
+    ["a bracket check", "be-balance", { file: "hard" }, /protected/],
+    ["a preview", ...edit({ file_path: "hard", ...swap("TOKEN", "x") }, { preview: true }), /protected/],
+    ["a move of lines", ...edit({ file_path: ".env:1", move_to: "open" }), /protected/],
+    [
+      "a glob edit",
+      ...edit({ file_path: "**/*", ...swap("TOKEN", "x"), replace_all: true }),
+      /^ok.*as protected: private\/, \.env$/s,
+    ],
+    ["mending imports", ...edit({ file_path: "a.js", rename_to: "b.js" }), /^ok.*as protected: private\/$/s],
+    ["a folder's rename", ...edit({ file_path: "private", rename_to: "public" }), /protected/],
+    ["a patch", "be-patch", { patch: "--- a/.env\n+++ b/.env\n@@ -1 +1 @@\n-TOKEN=hunter\n+x\n" }, /protected/],
+    ["a secret as the patch", "be-patch", { file: ".env" }, /protected/],
+    [
+      "a patch that copies",
+      "be-patch",
+      { patch: "diff --git a/.env b/c\nsimilarity index 100%\ncopy from .env\ncopy to c\n" },
+      /protected/,
+    ],
+  ])("%s", async (_, tool, input, says) => {
+    const folder = project(FILES);
+    fs.linkSync(folder.at(".env"), folder.at("hard"));
+    const { result, text } = await (await folder.library()).call(tool, input);
+    expect(text).toMatch(says);
+    expect(text + JSON.stringify(result)).not.toContain("hunter2");
+    const holders = Object.entries(folder.contents()).filter(([, content]) => content.includes("hunter2"));
+    expect(Object.fromEntries(holders)).toEqual({
+      ".env": TOKEN,
+      hard: TOKEN,
+      deploy: FILES.deploy,
+      "private/p.js": FILES["private/p.js"],
+    });
+  });
+});

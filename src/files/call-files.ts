@@ -33,6 +33,7 @@ const MOST_KEPT_BYTES = 32 * MEGABYTE;
 export class CallFiles implements Files {
   /** The files and folders that a selection took in, and could not read. */
   readonly skipped = new Set<string>();
+  readonly withheld = new Set<string>();
   readonly #context: Context;
   readonly #control: Control;
   readonly pace: () => Promise<void>;
@@ -225,7 +226,13 @@ export class CallFiles implements Files {
     const { selectorOf } = await import("./select.js");
     const selected = await selectorOf(roots).select(query, this.#control, (path) => this.nearNames({ path }));
     const names = (paths: readonly string[]) => paths.map((path) => roots.refer(path).name);
-    const leftOut = { ignored: names(selected.ignored), skipped: names(selected.unreadable) };
+    const leftOut = {
+      ignored: names(selected.ignored),
+      skipped: names(selected.unreadable),
+      get protected() {
+        return names(selected.withheld());
+      },
+    };
     for (const name of leftOut.skipped) this.skipped.add(name);
     return { ...selected, leftOut };
   }

@@ -16,7 +16,9 @@ export interface Query {
   readonly matcher?: Matcher;
 }
 
-export interface Selected extends Walk {
+export interface Selected extends Omit<Walk, "closed"> {
+  /** What protection kept out by its name, whatever it holds. Judging every name takes a while. */
+  withheld(): string[];
   /** With a matcher: the number of matches in each of `paths` that has any. */
   readonly counts: Map<string, number> | undefined;
 }
@@ -48,6 +50,10 @@ export class Selector {
       counts: scanned?.counts,
       unreadable: [...walks.flatMap((walk) => walk.unreadable), ...(scanned?.unreadable ?? [])].filter(isOpen),
       ignored: walks.flatMap((walk) => walk.ignored).filter(isOpen),
+      withheld: () => [
+        ...walks.flatMap((walk) => walk.closed),
+        ...[...all, ...walks.flatMap((walk) => walk.ignored)].filter((path) => !isOpen(path)),
+      ],
       covers: (path) => walks.some((walk) => walk.covers(path)),
     };
   }
@@ -61,7 +67,7 @@ export class Selector {
     if (stats && !stats.isFile()) refuse({ code: "not_a_file", isFolder: false });
     const covers = (other: string) =>
       isGlob ? Boolean(pathBelow(start, other)) && reach.takes(other, false) : other === start;
-    return { paths: isGlob ? [] : [start], unreadable: [], ignored: [], covers };
+    return { paths: isGlob ? [] : [start], unreadable: [], ignored: [], closed: [], covers };
   }
 }
 

@@ -14,6 +14,8 @@ export interface Walk {
   readonly unreadable: string[];
   /** What ignore rules kept out, and other worktrees. A folder's path ends in `/`. */
   readonly ignored: string[];
+  /** The folders that protection kept out, each with a `/`. */
+  readonly closed: string[];
   /** Whether it would take in a file at this path, which need not exist. */
   covers(path: string): boolean;
 }
@@ -46,7 +48,7 @@ export class Walker {
   }
 
   async #walk(reach: Reach, outermost: Scope, firstMode: Mode, control: Control) {
-    const [paths, unreadable, ignored]: [string[], string[], string[]] = [[], [], []];
+    const [paths, unreadable, ignored, closed]: [string[], string[], string[], string[]] = [[], [], [], []];
     const visited = new Map<string, { scope: Scope; mode: Mode }>();
     const { protection } = this.#roots;
     const pace = pacer(control);
@@ -74,8 +76,10 @@ export class Walker {
         const isHidden = mode === "tracked" || (byRules.size > 0 && byRules.has(entry));
         if (isHidden) hasIgnored = true;
         else if (!hasOthers) hasOthers = isFolder ? levels === 1 : !PLACEHOLDER.test(basename(path));
-        if (isFolder && (levels === 1 || this.#roots.isOwnState(path) || protection.ruleForEntry(path, true))) continue;
-        if (!reach.takes(path, isFolder)) hasOthers ||= isFolder && !isHidden;
+        if (isFolder && (levels === 1 || this.#roots.isOwnState(path))) continue;
+        if (isFolder && protection.ruleForEntry(path, true)) {
+          if (!isHidden && reach.takes(path, true)) closed.push(`${path}/`);
+        } else if (!reach.takes(path, isFolder)) hasOthers ||= isFolder && !isHidden;
         else if (isFolder && reach.named.has(path) && (isHidden || ignoresAllIn(scope, path)))
           await visit(path, { ...scope, layers: [] }, "rules", levels - 1);
         else if (isHidden && !scope.tracks(path, isFolder)) ignored.push(isFolder ? `${path}/` : path);
@@ -94,7 +98,7 @@ export class Walker {
       if (unwalked.some((folder) => ignored.includes(`${folder}/`) || isIgnored(scope, folder, true))) return false;
       return (mode !== "tracked" && !isIgnored(scope, path, false)) || scope.tracks(path, false);
     };
-    return { paths, unreadable, ignored, covers, hasIgnored, hasOthers };
+    return { paths, unreadable, ignored, closed, covers, hasIgnored, hasOthers };
   }
 
   #list(folder: string): Listing | undefined {

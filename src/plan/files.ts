@@ -33,6 +33,8 @@ export interface Seen {
 
 /** The world as one call sees it. It never changes during the call, and each method refuses rather than fails. */
 export interface Files {
+  /** The names of protected files and folders that an edit may have concerned, for its answer. */
+  readonly withheld: Set<string>;
   /** `entry` means the directory entry itself: a symbolic link, not its target. */
   locate(path: string, entry?: boolean): FileRef;
   /**

@@ -36,7 +36,10 @@ function describeBatch(result: BatchResult, style: Style): string[] {
     ...problems.map((problem) => describeProblem(problem, style)),
     ...describeViews(views, style),
   ];
-  rest.push(...describeMissed(result.missed, style), ...describeLeftOut({ ignored: [], skipped }, style));
+  rest.push(
+    ...describeMissed(result.missed, style),
+    ...describeLeftOut({ ignored: [], skipped, protected: result.protected }, style),
+  );
   if (result.imports) rest.unshift(...describeAftermath(result.imports, style));
   const last = applyHint(result, style);
   const roomLeft = () =>
@@ -78,10 +81,10 @@ function describeSearch(result: SearchResult, style: Style): string[] {
   const words = wordsOf(style);
   return [
     pattern === undefined ? words.listed(fileCount) : words.found(matches, fileCount),
-    result.searched === 0 ? words.noFiles : "",
+    result.searched === 0 && result.protected.length === 0 ? words.noFiles : "",
     truncated ? words.truncated : "",
     ...describeMissed(result.missed, style),
-    ...describeLeftOut({ ignored: result.ignoredFiles, skipped }, style),
+    ...describeLeftOut({ ignored: result.ignoredFiles, skipped, protected: result.protected }, style),
     ...(result.leftovers ? describeLeftovers(pattern ?? "", result.leftovers, style) : []),
     ...files.flatMap((file) => describeHits(file, pattern === undefined)),
   ].filter(Boolean);

@@ -36,10 +36,11 @@ export const someNames = (names: readonly string[], style: Style, most = 5): str
 /** One unreadable file is named for each of these in the budget. */
 const SKIPPED_NAME_BYTES = 200;
 
-export function describeLeftOut({ ignored, skipped }: LeftOut, style: Style): string[] {
+export function describeLeftOut({ ignored, skipped, protected: withheld = [] }: LeftOut, style: Style): string[] {
   const words = wordsOf(style);
   return [
     ...(ignored.length > 0 ? [words.ignoredFiles(someNames(ignored, style))] : []),
+    ...(withheld.length > 0 ? [words.protectedFiles(someNames(withheld, style))] : []),
     ...(skipped.length > 0
       ? [words.skipped(someNames(skipped, style, Math.ceil(style.maxChars / SKIPPED_NAME_BYTES)))]
       : []),

@@ -90,6 +90,7 @@ export async function runBatch(batch: Batch, runtime: Runtime, turn: Turn): Prom
         views,
         unread,
         skipped: [...files.skipped],
+        protected: [...files.withheld],
         missed: plan.missed,
         problems,
         ...(plan.renames && { renames: plan.renames }),

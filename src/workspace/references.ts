@@ -33,7 +33,7 @@ export async function findReferences(address: string, scope: Selected | undefine
     const counts = new Map(Array.from(users.values(), ({ file, uses }) => [file.path, uses.length]));
     const selected = {
       paths: all.map(({ file }) => file.path),
-      leftOut: { ignored: [], skipped: [] },
+      leftOut: { ignored: [], skipped: [], protected: [] },
       ...scope,
       counts,
     };

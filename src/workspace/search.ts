@@ -183,5 +183,6 @@ export async function search(query: SearchQuery, context: Context, control: Cont
     skipped: selected.leftOut.skipped,
     missed,
     ignoredFiles: counts.size === 0 ? selected.leftOut.ignored : [],
+    protected: (counts.size === 0 && selected.leftOut.protected) || [],
   };
 }

@@ -72,6 +72,7 @@ export async function replaceInGlob(
   if (total !== (action.count ?? (action.replace_all && total)))
     refuse({ code: "wrong_count", expected: action.count, found: total, files: counts });
   if (problems.length > 0) throw new Refusal(problems);
+  for (const name of leftOut.protected ?? []) files.withheld.add(name);
   return replaced;
 }
 

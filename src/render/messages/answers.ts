@@ -67,6 +67,7 @@ export const answerMessages = defineMessages(
     noFiles: "The path selects no file. a/* stays in that folder; a/**/* goes into all.",
     truncated: "Not all are shown: narrow path or raise limit.",
     ignoredFiles: (files: string) => `Left out as ignored, unless named: ${files}`,
+    protectedFiles: (files: string) => `Left out as protected: ${files}`,
     skipped: (files: string) => `Too large or unreadable: ${files}`,
     kinds: { function: "function", block: "block", tag: "tag" },
 
@@ -147,6 +148,7 @@ export const answerMessages = defineMessages(
     noFiles: "该路径没有选中任何文件。a/* 只匹配该目录，a/**/* 匹配所有层级。",
     truncated: "未全部显示：请缩小 path 或调大 limit。",
     ignoredFiles: (files) => `已忽略（写明路径才会包含）：${files}`,
+    protectedFiles: (files) => `受保护，未包含：${files}`,
     skipped: (files) => `过大或无法读取：${files}`,
     kinds: { function: "函数", block: "代码块", tag: "标签" },
 

@@ -53,7 +53,12 @@ export class Surroundings {
     const matcher = pattern === undefined ? undefined : matcherFor(pattern, { use_regex: true, word });
     // Of a folder that is no project's, such as the home folder, only its own files.
     const glob = !this.#roots.confined && this.#roots.isTooWide(folder) ? join(folder, "*") : folder;
-    return (await this.#files.select(glob, INSTALLED, matcher)).found.map(({ path }) => path);
+    const { found, leftOut } = await this.#files.select(glob, INSTALLED, matcher);
+    // A secret imports nothing, but what a client's rules hide may.
+    for (const name of leftOut.protected ?? [])
+      if (this.#roots.protection.ruleForEntry(this.#roots.absolute(name), name.endsWith("/"))?.restriction === "hidden")
+        this.#files.withheld.add(name);
+    return found.map(({ path }) => path);
   }
 
   /** Called between files: lets other calls be answered, reports progress, and ends a cancelled call. */
