@@ -80,9 +80,9 @@ describe.each(EXTENSIONS)("real .%s files", (extension) => {
           .join(""),
       );
       folder.put(away, "");
-      const left = await edit({ file_path: `${file}:${start + 1}-${end + 1}`, move_to: away });
+      const left = await edit({ file_path: `${file}:${start + 1}-${end + 1}`, move_to: away, keep_imports: true });
       expect(left.split("\n")[start], where).toContain("ANCHOR");
-      const back = await edit({ file_path: `${away}:1-end`, move_to: `${file}:${start}+` });
+      const back = await edit({ file_path: `${away}:1-end`, move_to: `${file}:${start}+`, keep_imports: true });
       const after = judge(back.replace(/^[ \t]*ANCHOR\r?\n/gm, ""));
       expect([after?.shape, after?.strings], where).toEqual([before.shape, before.strings]);
     }));

@@ -29,8 +29,13 @@ export function readOperations(
   const steps = items.map((item, index) => {
     try {
       const sent = typeof item === "string" && !looksLikeJson(item) ? { file_path: item } : item;
-      const { index: place, ...own } = valuesOf(readArguments(sent, [...keys, "index"], "operation"), ignored);
-      if (place) refuse({ code: "unused_arguments", keys: ["index"], action: "operations", user: "retry" });
+      const {
+        index: place,
+        skip,
+        ...own
+      } = valuesOf(readArguments(sent, [...keys, "index", "skip"], "operation"), ignored);
+      if (place || skip)
+        refuse({ code: "unused_arguments", keys: [skip ? "skip" : "index"], action: "operations", user: "retry" });
       const { extract, ...rest } = shared;
       const step = withoutBlanks({ ...rest, ...own } as Step);
       if (extract && !step.old_string && (step.content || step.new_string)) step.extract ??= true;

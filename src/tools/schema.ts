@@ -44,7 +44,10 @@ function objectSchema(
     if (kind !== "list" && kind !== "names" && kind !== "pair") return TYPES[kind];
     return {
       type: "array",
-      items: kind === "list" && items ? objectSchema(items, [...OPERATION_KEYS, "index"], undefined, language) : STRING,
+      items:
+        kind === "list" && items
+          ? objectSchema(items, [...OPERATION_KEYS, "index", "skip"], undefined, language)
+          : STRING,
     };
   };
   const marked = advertised.split(" ");

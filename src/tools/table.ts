@@ -89,9 +89,9 @@ export const TOOLS: Record<ToolName, Tool> = {
   },
   multi_read_edit: {
     accepts: BATCH_KEYS,
-    advertises: "operations! preview types include_content retry",
+    advertises: "operations! preview types strict format include_content retry",
     items:
-      "file_path new_string old_string replace_all count word use_regex structural exclude content set wrap move_to rename_to keep_imports delete viewed_code_id index",
+      "file_path new_string old_string replace_all count word use_regex structural exclude content set wrap move_to rename_to keep_imports delete viewed_code_id index skip",
     effect: "changes",
     core: true,
     run: editing.runList("operations", false),
