@@ -42,6 +42,19 @@ const CASES = {
     assert.match(await t.ok("get_gain", {}), /\d/);
   },
 
+  async "a symbol's rename, with the language's engine"(t) {
+    t.put({
+      "tsconfig.json": "{}",
+      "a.ts": "export const sum = 1;\r\n",
+      "src/b.ts": 'import { sum } from "../a";\r\nsum;\r\n',
+      "c.py": "def add(): pass\r\n",
+      "d.py": "from c import add\r\n",
+    });
+    await t.edit(rename("a.ts#sum", "total"), rename("c.py#add", "plus"));
+    assert.equal(t.contents()["src/b.ts"], 'import { total } from "../a";\r\ntotal;\r\n');
+    assert.equal(t.contents()["d.py"], "from c import plus\r\n");
+  },
+
   async "a rename that changes only case"(t) {
     const files = { "button.ts": "export const a = 1;\n", "main.ts": 'import { a } from "./button";\n' };
     t.put(files);

@@ -12,8 +12,16 @@ export interface Line {
   readonly rule: Rule;
 }
 
+/** Plain text that a name must hold, in lower case, to fit a pattern's last part. */
+const wordOf = (pattern: string) =>
+  /[[\\]/.test(pattern) ? "" : (/([\w.-]*)[^\w./-]*\/?\s*$/.exec(pattern)?.[1]?.toLowerCase() ?? "");
+
 export function ignoreStyle(restriction: Restriction, folder: string, lines: readonly Line[]): RuleSet {
-  const tests = lines.map(({ pattern, rule }) => ({ rule, test: parseIgnoreRules(folded(pattern), true) }));
+  const tests = lines.map(({ pattern, rule }) => ({
+    rule,
+    word: wordOf(pattern),
+    test: parseIgnoreRules(folded(pattern), true),
+  }));
   const top = comparable(folder);
   /** A walk asks about one folder's files in a row. */
   let last: { parent: string; rule: Rule | undefined } = { parent: "", rule: undefined };
@@ -22,7 +30,8 @@ export function ignoreStyle(restriction: Restriction, folder: string, lines: rea
     const parent = rest.slice(0, Math.max(0, rest.lastIndexOf("/")));
     if (last.parent !== parent) last = { rule: ruleFor(parent, true), parent };
     if (last.rule) return last.rule;
-    const decisive = tests.findLast(({ test }) => test(rest, isFolder) !== undefined);
+    const name = rest.slice(rest.lastIndexOf("/") + 1).toLowerCase();
+    const decisive = tests.findLast(({ word, test }) => name.includes(word) && test(rest, isFolder) !== undefined);
     return decisive?.test(rest, isFolder) ? decisive.rule : undefined;
   };
   return {
