@@ -1,7 +1,7 @@
 // Usage: node bench/run.mjs [section...] [--write | --only TEXT]. DEFTEDIT_DIST names the build to measure, if not dist/.
 import { parseArgs } from "node:util";
 
-const SECTIONS = ["latency", "tokens", "tasks", "scaling"];
+const SECTIONS = ["latency", "tokens", "patches", "tasks", "scaling"];
 
 function refuse(message) {
   console.error(message);

@@ -78,6 +78,7 @@ export interface PatchProblems {
   hunk_unplaced: { anchor: string | undefined; lines: readonly NumberedLine[] };
   above_anchor: { lines: readonly NumberedLine[] };
   hunks_overlap: { line: number };
+  entries_overlap: { other: number };
   hunk_not_resent: object;
   patch_keeps_lines: { count: number };
   patch_overwrites: { path: string };

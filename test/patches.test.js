@@ -50,7 +50,11 @@ describe("the short form", () => {
   );
   plain("a fence that may be text", "a\n", lines("```", "@@ f:1", "```", "x", "```", "```"), /without a fence/);
   plain("a fence left open", FIVE, lines("```", "@@ f:1", "A"), /cut off/);
-  plain("ranges that overlap", FIVE, lines("@@ f:1-2", "X", "@@ :2", "Y"), /hunk 2/);
+  plain("ranges that overlap", FIVE, lines("@@ f:1-2", "X", "@@ :2", "Y"), /hunk 2.*overlaps hunk 1/);
+  for (const header of ["f:2,3", "f:2 b", "f lines 2-3"])
+    plain(`"${header}" makes no file`, FIVE, lines(`@@ ${header}`, "X"), /not a header/);
+  plain("nor does a hunk that lacks its file", FIVE, lines("@@ def f():", "-a", "+b"), /no file/);
+  plain("nor one under a single word", FIVE, lines("@@ main", "-a", "+b"), /without "\+"/);
   plain("a range off by one", FIVE, lines("@@ f:2", "B", "c"), "a\nB\nc\nc\nd\ne\n", /\nf .*lines 3 and 4 now repeat/);
 
   test("line numbers are held to a read, or to a call", async () => {
@@ -252,7 +256,19 @@ describe("the envelope", () => {
     update("@@ def f():", "-    a()", "+    b()"),
     /several/,
   );
-  python("nor accept text above it", "a = 1\ndef f():\n    pass\n", update("@@ def f():", "-a = 1", "+a = 2"), /above/);
+  python(
+    "nor pick another block",
+    `${TWINS}def mid():\n    pass\ndef last():\n    start()\n`,
+    update("@@ def mid():", "-    start()", "+    x()"),
+    /several/,
+  );
+  python(
+    "an anchor that opens no block",
+    "x\nimport a\ny\nz\nx\n",
+    update("@@ import a", "-x", "+X"),
+    "x\nimport a\ny\nz\nX\n",
+  );
+  python("text above its anchor", "a = 1\ndef f():\n    pass\n", update("@@ def f():", "-a = 1", "+a = 2"), /above/);
   const classes = (second) => `class A:\n    def f(s):\n        x()\nclass B:\n    def f(s):\n        ${second}()\n`;
   python(
     "stacked anchors",

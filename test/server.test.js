@@ -10,7 +10,7 @@ describe.each(Object.entries(ERAS))("protocol %s", (version, clientOptions) => {
     const folder = project({ "a.py": "def f():\n    return 1\n", b: rows(3) });
     const { client, ok, refused } = await folder.server({ clientOptions });
     expect(client.getNegotiatedProtocolVersion()).toBe(version);
-    expect((await client.listTools()).tools).toHaveLength(15);
+    expect((await client.listTools()).tools).toHaveLength(16);
     const viewed_code_id = viewId(await ok("be-read", { files: ["b", "a.py#f"] }));
     await ok("multi_read_edit", {
       operations: [
@@ -76,7 +76,13 @@ describe("the list of tools", () => {
   const names = async (args) => (await listed(args)).map(({ name }) => name);
 
   test("can be narrowed and renamed", async () => {
-    expect(await names(["--tools", "core", "--no-prefix"])).toEqual(["read", "search", "multi_read_edit", "trx"]);
+    expect(await names(["--tools", "core", "--no-prefix"])).toEqual([
+      "read",
+      "search",
+      "multi_read_edit",
+      "patch",
+      "trx",
+    ]);
     expect(await names(["--tools", "read,be-write"])).toEqual(["be-read", "be-write"]);
   });
 

@@ -28,7 +28,11 @@ function provenance(section) {
 /** Writes the sections that ran into the docs. The chart and the headlines need both `latency` and `tokens`. */
 export function publish(results) {
   for (const [section, { text }] of Object.entries(results))
-    fill("docs/benchmarks.md", section, `${text}\n\n${provenance(section)}`);
+    fill(
+      section === "patches" ? "docs/patches.md" : "docs/benchmarks.md",
+      section,
+      `${text}\n\n${provenance(section)}`,
+    );
   if (!results.latency || !results.tokens) return;
   const rows = headlineRows([...results.latency.comparisons, ...results.tokens.comparisons]);
   fs.writeFileSync(path.join(ROOT, "docs/benchmarks.svg"), chart(rows));

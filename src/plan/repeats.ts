@@ -24,12 +24,17 @@ export function repeatsIn(change: Change): Note[] {
   if (change.whole || !change.splices) return [];
   const [before, after] = change.texts;
   const notes: Note[] = [];
-  for (const { start, removed, newStart, added } of change.hunks.slice(0, MOST_HUNKS)) {
+  const hunks = change.hunks.slice(0, MOST_HUNKS);
+  for (const [nth, { start, removed, newStart, added }] of hunks.entries()) {
+    const [previous, next] = [hunks[nth - 1], hunks[nth + 1]];
+    const keptAbove = previous ? start - previous.start - previous.removed : Infinity;
+    const keptBelow = next ? next.start - start - removed : Infinity;
     for (let size = 1; size <= Math.min(added, MOST_LINES); size++) {
       const isNew = (old: number, fresh: number) =>
         repeatsAbove(after, fresh, size) && !repeatsAbove(before, old, size);
-      const line = isNew(start, newStart) ? newStart : isNew(start + removed, newStart + added) ? newStart + added : 0;
-      if (line === 0) continue;
+      const isAbove = size <= keptAbove && isNew(start, newStart);
+      if (!isAbove && !(size <= keptBelow && isNew(start + removed, newStart + added))) continue;
+      const line = isAbove ? newStart : newStart + added;
       notes.push({ kind: "repeats", line, count: size });
       break;
     }

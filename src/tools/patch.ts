@@ -57,8 +57,9 @@ async function runPieces(pieces: readonly Piece[], options: Arguments, call: Cal
       const group = groups[problem.index ?? -1];
       if (!group) return problem;
       const indexes = problem.hunk === undefined ? group : group.slice(problem.hunk, problem.hunk + 1);
-      const other = problem.code === "overlap" && problem.other !== undefined && { other: groups[problem.other]?.[0] };
-      return indexes.map((index) => ({ ...problem, ...other, index }));
+      const other = problem.code === "overlap" ? groups[problem.other ?? -1]?.[0] : undefined;
+      const told = other === undefined ? problem : ({ ...problem, code: "entries_overlap", other: other + 1 } as const);
+      return indexes.map((index) => ({ ...told, index }));
     });
     const checked = groups.flatMap((group, nth) =>
       group.map((index) => ({

@@ -2,45 +2,82 @@
 import { indentOf, isBlank } from "../../text/indent.js";
 import { countWhile } from "../../text/sorted.js";
 
-/** Line indexes: the anchor's own, and that of the next line of its rank. */
+/** Line indexes, both included. */
 export interface Stretch {
   readonly from: number;
   readonly to: number;
 }
 
-/** The items of a sorted list from `from` to `to`, both included. */
-export function* between(sorted: readonly number[], from: number, to: number): Generator<number> {
-  for (let at = countWhile(sorted, (item) => item < from); (sorted[at] ?? Number.NaN) <= to; at++)
-    yield sorted[at] as number;
+export const ANYWHERE: readonly Stretch[] = [{ from: 0, to: Infinity }];
+
+/**
+ * The items of a sorted list that lie in one of some sorted stretches, or up to `lead` before it. It skips ahead in both
+ * lists, so the shorter one decides the cost.
+ */
+export function* inStretches(sorted: readonly number[], stretches: readonly Stretch[], lead = 0): Generator<number> {
+  for (let at = 0; at < sorted.length; ) {
+    const item = sorted[at] as number;
+    const stretch = stretches[countWhile(stretches, ({ to }) => to < item)];
+    if (!stretch) return;
+    if (item < stretch.from - lead) at = countWhile(sorted, (other) => other < stretch.from - lead);
+    else yield sorted[at++] as number;
+  }
+}
+
+export interface Anchored {
+  /** The lines that are the last anchor, within what lies under those before it. */
+  readonly lines: readonly number[];
+  /** From each of those to the next line of its rank. */
+  readonly stretches: readonly Stretch[];
 }
 
 const NEARBY_LINES = 500;
+const HEADING = /^(?:#+ |\[)/;
+const STARTS_WITH_WORD = /^\s*[\p{L}_$]/u;
+/** Git cuts an anchor at 80 bytes, in the middle of a word if need be. */
+const MAY_BE_CUT = 70;
+
+const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
+
+/** For each wanted key, the index of every line that has it. */
+function indexBy(lines: readonly string[], wanted: readonly string[], keysOf: (line: string) => Iterable<string>) {
+  const index = new Map(wanted.map((key) => [key, [] as number[]]));
+  for (const [at, line] of lines.entries()) for (const key of keysOf(line)) index.get(key)?.push(at);
+  return index;
+}
 
 export class Anchors {
   readonly #lines: readonly string[];
-  readonly #equal = new Map<string, number[]>();
-  readonly #partial = new Map<string, number[]>();
+  readonly #wanted: readonly string[];
+  readonly #known = new Map<string, Anchored>();
   readonly #ends = new Map<number, number>();
+  #byText: Map<string, number[]> | undefined;
+  #byWord: Map<string, number[]> | undefined;
 
   constructor(lines: readonly string[], wanted: readonly string[]) {
     this.#lines = lines;
-    for (const anchor of wanted) this.#equal.set(anchor, []);
-    if (wanted.length > 0) for (const [index, line] of lines.entries()) this.#equal.get(line.trim())?.push(index);
+    this.#wanted = wanted;
   }
 
-  /**
-   * What lies under the last anchor, within what lies under those before; nothing if one of them is not there.
-   * With `inPart`, an anchor that no line equals may be some whole words of one, which takes a pass over the file.
-   */
-  under(anchors: readonly string[], inPart: boolean): Stretch[] {
-    let stretches = anchors.length > 0 ? [{ from: -1, to: this.#lines.length }] : [];
-    for (const anchor of anchors) {
-      const equal = this.#equal.get(anchor) ?? [];
-      const lines = equal.length > 0 || !inPart ? equal : this.#holding(anchor);
-      const inside = new Set(stretches.flatMap(({ from, to }) => [...between(lines, from + 1, to)]));
-      stretches = [...inside].map((from) => ({ from, to: this.#endOf(from) }));
-    }
-    return stretches;
+  under(anchors: readonly string[]): Anchored {
+    const last = anchors.at(-1);
+    if (last === undefined) return { lines: [], stretches: [] };
+    const key = anchors.join("\n");
+    const known = this.#known.get(key);
+    if (known) return known;
+    const outer = anchors.length > 1 ? this.under(anchors.slice(0, -1)).stretches : ANYWHERE;
+    const lines = [...inStretches(this.#linesOf(last), outer)];
+    const stretches: Stretch[] = [];
+    for (const from of lines) if (from >= (stretches.at(-1)?.to ?? 0)) stretches.push({ from, to: this.#endOf(from) });
+    this.#known.set(key, { lines, stretches });
+    return { lines, stretches };
+  }
+
+  /** Whether the line is a heading, or has deeper lines under it. */
+  opensBlock(index: number): boolean {
+    const line = this.#lines[index] as string;
+    const next = this.#lines.slice(index + 1, index + NEARBY_LINES).find((other) => !isBlank(other)) ?? "";
+    return HEADING.test(line) || next.trim() === "{" || indentOf(next).length > indentOf(line).length;
   }
 
   /** The line that would serve as an anchor here: the nearest above that opens a block or a section. */
@@ -48,35 +85,35 @@ export class Anchors {
     const from = Math.max(0, start - NEARBY_LINES);
     const first = this.#lines.slice(start, start + NEARBY_LINES).find((line) => !isBlank(line)) ?? "";
     const opens = (line: string) =>
-      /^#+ /.test(line) || (indentOf(line).length < indentOf(first).length && /^\s*[\p{L}_$]/u.test(line));
+      HEADING.test(line) || (indentOf(line).length < indentOf(first).length && STARTS_WITH_WORD.test(line));
     const index = this.#lines.slice(from, start).findLastIndex(opens);
     return index < 0 ? undefined : from + index;
   }
 
-  #holding(anchor: string): number[] {
-    const holds = (line: string) => {
-      const at = line.indexOf(anchor);
-      const joins = (offset: number) => offset > 0 && /^\w\w$/.test(line.slice(offset - 1, offset + 1));
-      // Git cuts an anchor at 80 bytes, in the middle of a word if need be.
-      return at >= 0 && !joins(at) && (anchor.length > 70 || !joins(at + anchor.length));
-    };
-    const lines = this.#partial.get(anchor) ?? this.#lines.flatMap((line, index) => (holds(line) ? index : []));
-    this.#partial.set(anchor, lines);
-    return lines;
+  /** The lines that are an anchor, or failing those, that hold it as whole words. */
+  #linesOf(anchor: string): readonly number[] {
+    this.#byText ??= indexBy(this.#lines, this.#wanted, (line) => [line.trim()]);
+    const equal = this.#byText.get(anchor) ?? [];
+    if (equal.length > 0) return equal;
+    this.#byWord ??= indexBy(this.#lines, this.#wanted.flatMap(wordsOf), (line) => new Set(wordsOf(line)));
+    const words = wordsOf(anchor).slice(0, anchor.length > MAY_BE_CUT ? -1 : undefined);
+    const [rarest = []] = words.map((word) => this.#byWord?.get(word) ?? []).sort((a, b) => a.length - b.length);
+    return rarest.filter((index) => {
+      const line = this.#lines[index] as string;
+      return line.includes(anchor) && words.every((word) => wordsOf(line).includes(word));
+    });
   }
 
   /** After a heading, the next one that is no deeper; after code, the next word that is indented no further. */
   #endOf(anchor: number): number {
     const lines = this.#lines;
     const line = lines[anchor] as string;
-    const heading = /^(?:#+ |\[)/.exec(line)?.[0];
+    const heading = HEADING.exec(line)?.[0];
     const depth = indentOf(line).length;
     const isPeer = (other: string) =>
       heading
-        ? (/^(?:#+ |\[)/.exec(other)?.[0].length ?? Infinity) <= heading.length
-        : !isBlank(other) &&
-          indentOf(other).length <= depth &&
-          (/^\s*[\p{L}_$]/u.test(other) || other.trim()[0] === line.trim()[0]);
+        ? (HEADING.exec(other)?.[0].length ?? Infinity) <= heading.length
+        : indentOf(other).length <= depth && (STARTS_WITH_WORD.test(other) || other.trim()[0] === line.trim()[0]);
     let end = this.#ends.get(anchor) ?? anchor + 1;
     while (end < lines.length && !isPeer(lines[end] as string)) end++;
     this.#ends.set(anchor, end);

@@ -95,7 +95,11 @@ class Round {
     const place = this.#placeOf(splice);
     const [previous, next] = [this.#splices[place - 1], this.#splices[place]];
     const isRepeat = previous?.from === splice.to && previous.insert.equals(splice.insert);
-    const touches = inTurn && (previous?.to === splice.from || next?.from === splice.to);
+    // Blocks that insert at one place, or beside each other's change, must find each other's lines there.
+    const isInsertion = (one: Splice) => one.from === one.to;
+    const meets = (other: Splice | undefined) =>
+      other && other.from <= splice.to && splice.from <= other.to && (isInsertion(other) || isInsertion(splice));
+    const touches = inTurn && (meets(previous) || meets(next));
     if (isRepeat || touches || (next && next.from < splice.to))
       refuse({ code: "hunks_overlap", line: this.#text.lineAt(splice.from) });
   }

@@ -14,13 +14,14 @@ const NEARBY_LINES = 10;
 
 const squeezed = (text: string) => text.trim().replace(/\s+/g, " ");
 
+/** A plus sign that begins a list's item, or goes on with a sum, has one space after it. */
+const hasPlusMark = (rows: readonly string[]) => rows.some((row) => /^\+(?! \S)[^+]/.test(row));
+
 function isDiffOf(rows: readonly string[], text: Text, { start, end }: LineRange): boolean {
-  if (!rows.some(isChange) || !rows.every((row) => /^(?:[-+ ]|\r?$)/.test(row))) return false;
   const { from, to } = text.span({ start: Math.max(1, start - NEARBY_LINES), end: end + NEARBY_LINES });
   const nearby = text.slice(from, to).split(/\r?\n/);
   const old = sideOf(oldRows(rows));
-  // Plus signs alone begin a list, or go on with a sum, only with a space after them or among their like.
-  if (old.every((line) => line === "")) return rows.some((row) => /^\+(?! \S)[^+]/.test(row)) && !nearby.some(isAdded);
+  if (old.every((line) => line === "")) return hasPlusMark(rows) && !nearby.some(isAdded);
   // Minus signs alone may make a list of the lines, and then the space after them is new.
   const key =
     rows.some(isAdded) || !rows.some((row) => isRemoved(row) && row[1] === " ") ? squeezed : (line: string) => line;
@@ -34,17 +35,25 @@ export async function checkEntry(step: Step, site: Site): Promise<void> {
   const place = { ...site.place, version: site.place.version ?? site.place.checkedIn };
   const words = step.short_form?.words;
   const file = files.locate(place.path);
-  const sent = step.new_string ?? step.content ?? "";
-  const mayBeDiff = /^[-+]/m.test(sent) && !step.force && !/\.(?:diff|patch|rej)$/.test(file.name);
+  const sent = step.change?.kind === "create" ? step.change.content : (step.new_string ?? step.content ?? "");
+  const rows = sent.split("\n").slice(0, -1);
+  const mayBeDiff =
+    !step.force &&
+    !/\.(?:diff|patch|rej)$/.test(file.name) &&
+    rows.some(isChange) &&
+    rows.every((row) => /^(?:[-+ ]|$)/.test(row));
   if (!words && !mayBeDiff) return;
-  if (step.content !== undefined && !tree.find(file)) return;
+  if (step.new_string === undefined && !tree.find(file))
+    return mayBeDiff && hasPlusMark(rows) ? refuse({ code: "diff_marks" }) : undefined;
   const draft = tree.read(file, place.encoding);
   const { text, id } = draft.original;
-  const named = await locate({ ...place, gap: undefined }, file, draft, { use: "read" }, site).catch(() => undefined);
+  const named = await locate({ ...place, gap: undefined }, file, draft, { use: "edit" }, site).catch(() => undefined);
   // An address that is wrong in itself gets its own refusal, and the top of a file has no text to check.
-  if (!named) return;
+  if (!named)
+    return mayBeDiff && isDiffOf(rows, text, { start: 1, end: 0 }) ? refuse({ code: "diff_marks" }) : undefined;
   const range = place.part || !place.gap ? named : { start: named.end, end: named.end };
-  const { from, to } = text.span(range);
+  const inline = named.declaration?.inline;
+  const { from, to } = inline ? text.positions.byteSpan(inline) : text.span(range);
   if (words && !squeezed(text.slice(from, Math.min(to, from + 10_000))).startsWith(squeezed(words)))
     refuse({
       code: "check_words",
@@ -52,5 +61,5 @@ export async function checkEntry(step: Step, site: Site): Promise<void> {
       viewed_code_id: id,
       lines: excerpt(text, { start: range.start - 1, end: range.start + 1 }),
     });
-  if (mayBeDiff && isDiffOf(sent.split("\n").slice(0, -1), text, range)) refuse({ code: "diff_marks" });
+  if (mayBeDiff && isDiffOf(rows, text, range)) refuse({ code: "diff_marks" });
 }

@@ -5,6 +5,7 @@
 //   update = "*** Update File: " path ["*** Move to: " path] hunk*
 //   hunk   = ("@@" [anchor])* row+ ["*** End of File"]
 import type { Step } from "../operation.js";
+import { hasNames } from "./file-header.js";
 import { isAdded, isChange, joinLines, type PatchHunk } from "./hunk.js";
 import { readHunkHeader, withoutMarkers } from "./hunk-rows.js";
 import { changeAt, type Patch, refuseAt, removal, renaming, type Source } from "./source.js";
@@ -41,7 +42,7 @@ function readUpdate(path: string, lines: readonly string[], from: number, to: nu
     hunks.push({ ...body, anchors, above, reaches: reaches ?? body.reaches });
     [anchors, above] = [[], undefined];
   };
-  for (let index = from; index < to; index++) {
+  for (let index = hasNames(lines, from) && lines[from + 2]?.startsWith("@@") ? from + 2 : from; index < to; index++) {
     const line = lines[index] as string;
     const move = MOVE.exec(line)?.[1];
     if (move) destination = move.trim();

@@ -4,7 +4,7 @@ import { allMatches } from "../../locate/matchers/matcher.js";
 import { indentOf, isBlank } from "../../text/indent.js";
 import type { Text } from "../../text/text.js";
 import type { LineEdit } from "../replace-lines.js";
-import { between } from "./anchors.js";
+import { inStretches, type Stretch } from "./anchors.js";
 import { isAdded, isRemoved, joinLines, newRows, oldRows, type PatchHunk, textOf, withoutReturn } from "./hunk.js";
 import { findRuns } from "./occurrences.js";
 
@@ -15,11 +15,6 @@ export interface Fit {
   /** For a forgiven fit: the hunk's new side, in the file's indentation and characters. */
   rewritten?(): string;
 }
-
-/** Starts from `from` to `to`, both included. */
-export type Range = readonly [from: number, to: number];
-
-export const ANYWHERE: readonly Range[] = [[0, Infinity]];
 
 const looseKey = (line: string) => (/\P{ASCII}/u.test(line) ? fold(line) : line).trim();
 
@@ -48,17 +43,15 @@ export class Fits {
     this.#exact = this.#find(sideOf, this.lines);
   }
 
-  /** Up to `most` places of a hunk. Forgiven ones count only where there is no exact one. */
-  within(nth: number, ranges: readonly Range[], most: number): Fit[] {
+  /** Up to `most` places of a hunk that start in these stretches. Forgiven ones count only where there is no exact one. */
+  within(nth: number, stretches: readonly Stretch[], most: number, lead = 0): Fit[] {
     const take = (starts: readonly number[] = [], fitAt: (start: number) => Fit | undefined) => {
-      const fits = new Map<number, Fit>();
-      for (const [from, to] of ranges) {
-        for (const start of between(starts, from, to)) {
-          const fit = fitAt(start);
-          if (fit && fits.set(start, fit).size === most) return [...fits.values()];
-        }
+      const fits: Fit[] = [];
+      for (const start of inStretches(starts, stretches, lead)) {
+        const fit = fitAt(start);
+        if (fit && fits.push(fit) === most) break;
       }
-      return [...fits.values()];
+      return fits;
     };
     const exact = take(this.#exact[nth], (start) => ({ start, tolerances: [] }));
     if (exact.length > 0 || this.#edit.literal) return exact;
@@ -70,7 +63,7 @@ export class Fits {
   }
 
   at(nth: number, start: number): Fit | undefined {
-    return this.within(nth, [[start, start]], 1)[0];
+    return this.within(nth, [{ from: start, to: start }], 1)[0];
   }
 
   #find(side: (rows: readonly string[]) => string[], lines: readonly string[]) {

@@ -6,8 +6,8 @@ import { excerptAt } from "../../text/excerpt.js";
 import { countWhile } from "../../text/sorted.js";
 import type { Text } from "../../text/text.js";
 import type { LineEdit } from "../replace-lines.js";
-import { Anchors, type Stretch } from "./anchors.js";
-import { ANYWHERE, type Fit, Fits, type Range, sideOf } from "./fits.js";
+import { ANYWHERE, Anchors, inStretches } from "./anchors.js";
+import { type Fit, Fits, sideOf } from "./fits.js";
 import { isAdded, isChange, joinLines, newRows, oldRows, type PatchHunk } from "./hunk.js";
 import { findRuns } from "./occurrences.js";
 
@@ -39,7 +39,7 @@ export class Placing {
   place(nth: number): Fit {
     const fits = this.#fits;
     const hunk = this.#hunks[nth] as PatchHunk;
-    const { rows, above, reaches, anchors = [] } = hunk;
+    const { rows, above, reaches } = hunk;
     const size = oldRows(rows).length;
     if (size === 0) return { start: this.#gapFor(hunk), tolerances: [] };
     const atEnd = reaches && fits.at(nth, this.lineCount - size);
@@ -51,57 +51,55 @@ export class Placing {
     if (!rows.some(isChange)) return first;
 
     const numbered = above === undefined ? undefined : fits.at(nth, above);
-    if (places.length === 1 && numbered?.start === first.start) return first;
-    const stretches = this.#anchors.under(anchors, places.length > 1);
-    const lead = rows.findIndex(isChange);
-    const rangeOf = ({ from, to }: Stretch): Range => [
-      Math.min(from, from - lead + Number(isAdded(rows[lead] ?? ""))),
-      to,
-    ];
-    const ranges = stretches.map(rangeOf);
-    const anchored = fits.within(nth, ranges, SHOWN_PLACES);
+    return places.length === 1 && numbered?.start === first.start ? first : this.#settle(nth, places, numbered);
+  }
+
+  /** Weighs a hunk's anchors and its number against the places that its text fits. */
+  #settle(nth: number, places: readonly Fit[], numbered: Fit | undefined): Fit {
+    const fits = this.#fits;
+    const { rows, above, anchors = [] } = this.#hunks[nth] as PatchHunk;
+    const { lines, stretches } = this.#anchors.under(anchors);
+    const first = places[0] as Fit;
+    // Context may begin above the anchor, as long as the change does not.
+    const change = rows.findIndex(isChange);
+    const lead = Math.max(0, isAdded(rows[change] as string) ? change - 1 : change);
+    const anchored = fits.within(nth, stretches, SHOWN_PLACES, lead);
     if (numbered) {
-      const isAnchored = ranges.some(([from, to]) => from <= numbered.start && numbered.start <= to);
-      const isOutranked = numbered.tolerances.length > first.tolerances.length && !isAnchored;
+      const isAnchored = !inStretches([numbered.start], stretches, lead).next().done;
+      if (isAnchored && anchored.length === 1) return numbered;
+      const isOutranked = numbered.tolerances.length > first.tolerances.length;
       const rivals = [
         ...(isAnchored ? [] : anchored),
         ...(isOutranked ? places : []),
         ...this.#drifted(nth, numbered.start),
       ];
-      return rivals.length === 0 || (isAnchored && anchored.length === 1)
-        ? numbered
-        : this.#refuseSeveral([numbered, ...rivals].map(({ start }) => start));
+      return rivals.length === 0 ? numbered : this.#refuseSeveral([numbered, ...rivals]);
     }
-    // Under an anchor that opens no block, such as an import, a hunk is anywhere below.
-    const [top] = ranges;
-    const candidates =
-      anchored.length > 0 ? anchored : top ? fits.within(nth, [[top[0], Infinity]], SHOWN_PLACES) : places;
-    if (candidates.length === 1) return candidates[0] as Fit;
-    if (candidates.length === 0 && places.length === 1) {
-      const lines = [first.start, stretches[0]?.from ?? 0].map((index) => this.#shown(index));
-      return above === undefined ? refuse({ code: "above_anchor", lines }) : first;
+
+    const [anchor] = lines;
+    let candidates: readonly Fit[] = anchored;
+    if (anchored.length === 0 && anchor !== undefined) {
+      if (places.length === 1 && first.start < anchor && above === undefined)
+        refuse({ code: "above_anchor", lines: [first.start, anchor].map((index) => this.#shown(index)) });
+      // Under an anchor that opens no block, such as an import, a hunk is anywhere below.
+      if (!this.#anchors.opensBlock(anchor))
+        candidates = fits.within(nth, [{ from: anchor, to: Infinity }], SHOWN_PLACES);
     }
-    return (
-      this.#inOrder(nth) ?? this.#refuseSeveral((candidates.length > 0 ? candidates : places).map(({ start }) => start))
-    );
+    if (candidates.length === 0) candidates = places;
+    return candidates.length === 1 ? (candidates[0] as Fit) : (this.#inOrder(nth) ?? this.#refuseSeveral(candidates));
   }
 
   /** The place of new lines that come with no old ones. */
-  #gapFor(hunk: PatchHunk): number {
-    const { above, reaches, anchors = [] } = hunk;
+  #gapFor({ above, reaches, anchors = [] }: PatchHunk): number {
     if (this.lineCount === 0 || reaches === "end") return this.lineCount;
     if (above !== undefined) {
       const isSure = above <= this.lineCount && this.#driftsAround(above).every((drift) => drift === 0);
       return isSure ? above : refuse({ code: "hunk_unplaced", anchor: undefined, lines: [] });
     }
-    const lines = this.#anchors.under(anchors, true).map(({ from }) => from);
-    if (lines.length > 1)
-      refuse({
-        code: "hunk_unplaced",
-        anchor: anchors.at(-1),
-        lines: lines.slice(0, SHOWN_PLACES).map((index) => this.#shown(index)),
-      });
-    return (lines[0] ?? refuse({ code: "hunk_unplaced", anchor: anchors.at(-1), lines: [] })) + 1;
+    const { lines } = this.#anchors.under(anchors);
+    if (lines.length === 1) return (lines[0] as number) + 1;
+    const shown = lines.slice(0, SHOWN_PLACES).map((index) => this.#shown(index));
+    return refuse({ code: "hunk_unplaced", anchor: anchors.at(-1), lines: shown });
   }
 
   /** How far the numbers of the nearest hunks that are sure of their place are off. */
@@ -143,8 +141,8 @@ export class Placing {
   }
 
   /** Twins look the same, so each is shown by the line that it stands under. */
-  #refuseSeveral(starts: readonly number[]): never {
-    const places = [...new Set(starts)]
+  #refuseSeveral(fits: readonly Fit[]): never {
+    const places = [...new Set(fits.map(({ start }) => start))]
       .sort((a, b) => a - b)
       .slice(0, SHOWN_PLACES)
       .map((start) => {

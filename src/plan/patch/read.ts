@@ -5,17 +5,17 @@ import { readBlocks, SEARCH } from "./blocks.js";
 import { ENVELOPE_LINE, readEnvelope } from "./envelope.js";
 import { MAIL, opensFile } from "./file-header.js";
 import { withoutReturn } from "./hunk.js";
-import { isShortHeader, readShortForm } from "./short-form.js";
+import { isAnchorLine, isShortHeader, readShortForm } from "./short-form.js";
 import type { Patch, Source } from "./source.js";
 import { readUnified } from "./unified.js";
 
-const HEREDOC = /<<-? ?['"]?([A-Za-z_]\w*)['"]?(?: *[|>].*)?\s*$/;
+const HEREDOC = /<<-? ?['"]?([A-Z_]\w+)['"]?(?: *[|>].*)?\s*$/;
 
 function readerAt(lines: readonly string[], index: number): ((source: Source) => Patch) | undefined {
   const line = lines[index] as string;
   if (ENVELOPE_LINE.test(line.trim())) return readEnvelope;
   if (SEARCH.test(line)) return readBlocks;
-  if (isShortHeader(line)) return readShortForm;
+  if (isShortHeader(line) && !isAnchorLine(lines, index)) return readShortForm;
   return line.startsWith("@@") || MAIL.test(line) || opensFile(lines, index) ? readUnified : undefined;
 }
 

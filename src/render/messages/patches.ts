@@ -9,7 +9,8 @@ const quote = (text: string) => JSON.stringify(text);
 const faults = defineMessages<Record<PatchProblems["bad_patch"]["fault"], string>>(
   {
     no_file: "it belongs to no file. Name one above it.",
-    header: 'not a header such as "@@ a.ts:3-5". Text that starts with @@ needs a backslash before it.',
+    header:
+      'not a header such as "@@ a.ts:3-5" or "@@ a.ts:3 @@ check words". Text that starts with @@ needs a backslash before it.',
     fence: "this fence may end the patch or be part of its text. Send the patch without a fence around it.",
     unmarked: 'every line of a new file needs a "+".',
     kept_lines: 'every line of a deleted file needs a "-".',
@@ -24,7 +25,7 @@ const faults = defineMessages<Record<PatchProblems["bad_patch"]["fault"], string
   },
   {
     no_file: "它不属于任何文件，请在其上方写明文件。",
-    header: '不是 "@@ a.ts:3-5" 这样的标头。以 @@ 开头的正文需在前面加一个反斜杠。',
+    header: '不是 "@@ a.ts:3-5" 或 "@@ a.ts:3 @@ 校验词" 这样的标头。以 @@ 开头的正文需在前面加一个反斜杠。',
     fence: "这个围栏既可能是补丁的结尾，也可能是正文。请去掉补丁外层的围栏。",
     unmarked: '新文件的每一行都需要 "+"。',
     kept_lines: '被删除文件的每一行都需要 "-"。',
@@ -52,6 +53,7 @@ export const patchMessages = defineMessages<Wording>(
     hunk_unplaced: (p) =>
       `${p.anchor ? `${p.lines.length > 1 ? "several lines are" : "no line is"} ${quote(p.anchor)}` : "nothing sure says where its lines go"}. Add a line of context.`,
     above_anchor: () => 'its lines stand only above its "@@" anchor. Correct either:',
+    entries_overlap: (p) => `it overlaps hunk ${p.other}. Line numbers and names mean the file before the call.`,
     hunks_overlap: (p) => `another hunk changes line ${p.line} too. Make them one.`,
     hunk_not_resent: () => "it failed and was not resent. Send it too, or leave it out with skip:true.",
     patch_keeps_lines: (p) => `the file has ${p.count} more lines than this deletion shows.`,
@@ -79,6 +81,7 @@ export const patchMessages = defineMessages<Wording>(
     hunk_unplaced: (p) =>
       `${p.anchor ? `${p.lines.length > 1 ? "有多行" : "没有一行"}是 ${quote(p.anchor)}` : "无法确定这些行该放在哪里"}。请加一行上下文。`,
     above_anchor: () => '它的行只出现在 "@@" 锚点之上。请改正其中之一：',
+    entries_overlap: (p) => `它与片段 ${p.other} 重叠。行号和名称均以调用前的文件为准。`,
     hunks_overlap: (p) => `另一个片段也修改了第 ${p.line} 行，请合并为一个。`,
     hunk_not_resent: () => "它失败了，且没有重发。请一并发送，或用 skip:true 略去。",
     patch_keeps_lines: (p) => `文件比这次删除所列的多 ${p.count} 行。`,
