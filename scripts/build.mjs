@@ -77,6 +77,12 @@ const builds = await Promise.all([
     define: { ...common.define, "import.meta.url": "__filename" },
     plugins: [stubbed, vendored],
   }),
+  build({
+    ...script,
+    entryPoints: ["src/semantic/engines/typescript5-server.ts"],
+    outfile: `${dist}/typescript5-server.cjs`,
+    plugins: [vendored],
+  }),
   ...Object.entries(VENDORS).map(([name, contents]) =>
     build({
       ...script,

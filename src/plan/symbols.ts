@@ -6,7 +6,7 @@ import { mapOffset, type Span, type Splice } from "../text/splice.js";
 import { placesOf } from "../text/words.js";
 import type { Change } from "./change.js";
 import type { Draft } from "./draft.js";
-import type { FileRef } from "./files.js";
+import type { FileRef, Files } from "./files.js";
 import { locate, type Place, type Planning } from "./place.js";
 import type { Holder, SymbolPlace, SymbolRename, Traced } from "./semantic.js";
 
@@ -48,6 +48,33 @@ function atFile<Value>({ name }: FileRef, work: () => Value): Value {
   }
 }
 
+/** Two declarations of one name side by side need not trouble an engine, as long as one of them is unused. */
+async function checkSiblings(all: readonly { holder: Holder; rename: SymbolRename }[], files: Files): Promise<void> {
+  const { file, text } = (all[0] as { holder: Holder }).holder;
+  if (all.length === 1 && !all.some(({ rename }) => text.string.includes(rename.to))) return;
+  const seen = new Map<string, { line: number; was: string; rename: SymbolRename | undefined }>();
+  for (const { name, kind, depth, start, end } of (await files.structure(file, text)).outline()) {
+    const { rename } =
+      all.find(({ holder, rename: { symbol } }) => {
+        const at = text.string.indexOf(symbol.name, text.positions.lineStart(start));
+        return (
+          name.split(/\.|::/).at(-1) === symbol.name &&
+          holder.uses.some(({ from }) => from === at && text.positions.lineAt(at) <= end)
+        );
+      }) ?? {};
+    const now = rename ? name.slice(0, -rename.symbol.name.length) + rename.to : name;
+    // A type and a value may share a name, and in some languages a field and a method.
+    const key = `${kind === "type" || depth > 0 ? kind : ""} ${now}`;
+    const other = seen.get(key);
+    const culprit = rename ?? other?.rename;
+    if (other && culprit && other.was !== name) {
+      const place = `${file.name}:${rename ? other.line : start}`;
+      refuse({ code: "name_taken", name: culprit.to, place, index: culprit.index, file: culprit.symbol.file.name });
+    }
+    seen.set(key, { line: start, was: name, rename });
+  }
+}
+
 /** Gives the uses that other operations have rewritten, which are left to them. */
 function applyTo(draft: Draft, uses: Holder["uses"]): Holder["uses"] {
   const { positions } = draft.original.text;
@@ -72,6 +99,7 @@ export async function applyRenames({
     for (const holder of (traced[at] as Traced).holders.filter(({ uses }) => uses.length > 0))
       byPath.set(holder.file.path, [...(byPath.get(holder.file.path) ?? []), { holder, rename }]);
   }
+  for (const all of byPath.values()) await checkSiblings(all, files);
   const overlapped = new Map<SymbolRename, string>();
   for (const all of byPath.values()) {
     const { file, text } = (all[0] as { holder: Holder }).holder;

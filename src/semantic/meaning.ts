@@ -54,7 +54,8 @@ class CallSemantic implements Semantic {
     const project = new Project(symbol.file.path, engineOf(symbol), this.#context.roots, this.#files);
     const quest = { project, symbol, holders: await project.holders(symbol.name) };
     const listed = await project.listed();
-    return this.#ask(project, async (session) => accountFor(await traceSymbol(session, quest), quest, listed));
+    const job = async (session: Session) => accountFor(await traceSymbol(session, quest), quest, listed);
+    return this.#ask(project, job, [symbol]);
   }
 
   async rename(renames: readonly SymbolRename[]): Promise<Traced[]> {
@@ -69,7 +70,11 @@ class CallSemantic implements Semantic {
       }
       const listed = await project.listed();
       const traced = await about(own[0] as SymbolRename, () =>
-        this.#ask(project, (session) => renameSymbols(session, quests, listed)),
+        this.#ask(
+          project,
+          (session) => renameSymbols(session, quests, listed),
+          own.map(({ symbol }) => symbol),
+        ),
       );
       for (const [at, rename] of own.entries()) results.set(rename, traced[at] as Traced);
     }
@@ -105,8 +110,14 @@ class CallSemantic implements Semantic {
     return groups.size > 0 ? found : undefined;
   }
 
-  #ask<Value>({ engine, root }: Project, job: (session: Session) => Promise<Value>): Promise<Value> {
-    return slowly(this.#control, () => this.#pool.use(engine, root, job, this.#control.signal));
+  #ask<Value>(
+    project: Project,
+    job: (session: Session) => Promise<Value>,
+    symbols: readonly SymbolPlace[] = [],
+  ): Promise<Value> {
+    const specialists = symbols.map(({ file, text }) => project.engine.specialist?.(file.path, text.string));
+    const engine = specialists.find(Boolean) ?? project.engine;
+    return slowly(this.#control, () => this.#pool.use(engine, project.root, job, this.#control.signal));
   }
 }
 

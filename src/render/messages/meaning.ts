@@ -56,7 +56,7 @@ export const meaningProblems = defineMessages<Wording>(
     foreign_symbol: (p) =>
       `${p.name} is declared by ${p.path}, which is a library's or outside the roots, so it must keep its name.`,
     rename_declined: (p) => `${p.program} will not rename this: ${oneLine(p.cause)}`,
-    name_taken: (p) => `${p.name} is taken at ${p.place}, and would then mean this symbol. Choose another name.`,
+    name_taken: (p) => `${p.name} is taken at ${p.place}. Choose another name.`,
     name_captured: (p) =>
       `the ${p.name} at ${p.use} would then mean the ${p.newName} of ${p.place}. Choose another name.`,
     use_lost: (p) => `the ${p.name} at ${p.use} would no longer lead to this symbol. Replace the name as text instead.`,
@@ -80,7 +80,7 @@ export const meaningProblems = defineMessages<Wording>(
       `${p.program} 无法确定此处 ${p.name} 的含义。请指向它的声明，或按文本替换：old_string 配合 word 和 count。`,
     foreign_symbol: (p) => `${p.name} 由 ${p.path} 声明，该文件属于某个库或在根目录之外，因此不能改名。`,
     rename_declined: (p) => `${p.program} 拒绝此次重命名：${oneLine(p.cause)}`,
-    name_taken: (p) => `${p.name} 已在 ${p.place} 使用，改名后它会指向此符号。请换一个名称。`,
+    name_taken: (p) => `${p.name} 已在 ${p.place} 使用。请换一个名称。`,
     name_captured: (p) => `改名后，${p.use} 的 ${p.name} 会指向 ${p.place} 的 ${p.newName}。请换一个名称。`,
     use_lost: (p) => `改名后，${p.use} 的 ${p.name} 将不再指向此符号。请改为按文本替换。`,
     rename_breaks: (p) => `此次重命名会新增 ${p.count} 个类型错误。请换一个名称，或加上 force: true。`,

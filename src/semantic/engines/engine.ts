@@ -1,7 +1,6 @@
 // What a row of the table of engines is. An engine is a language server, and what must be known to use it safely.
 import { extname } from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
-import type { Text } from "../../text/text.js";
 
 /** The folder that an engine is started on. */
 export interface Ground {
@@ -83,14 +82,16 @@ export interface Engine {
   readonly borrowing?: RegExp;
   /** Matches the text of a file whose types may be fitted by their shape, from files that don't name their members. */
   readonly shapes?: RegExp;
-  /** A use may resolve to several declarations, which must then keep one name. */
+  /** Every use is the bare name. One may resolve to several declarations, which must then keep one name. */
   readonly tiesDeclarations?: boolean;
-  /** A method must be renamed from the interface that it implements. */
-  readonly renamesFromInterface?: boolean;
+  /** Matches its reason for not renaming a method apart from an interface, which we then rename with it. */
+  readonly coupled?: RegExp;
+  /** Matches the text from a comment that opens with a declaration's name up to that name in the declaration. */
+  readonly docComment?: RegExp;
   /** For an engine that doesn't follow inheritance: the probes that show what the members called `word` override. */
   inheritance?(code: string, word: string): Probe[];
-  /** An engine that understands this file better. */
-  specialist?(path: string, text: Text): Engine | undefined;
+  /** An engine that understands the symbols of this file better. */
+  specialist?(path: string, source: string): Engine | undefined;
 }
 
 export const extensionOf = (path: string): string => extname(path).slice(1).toLowerCase();

@@ -26,5 +26,8 @@ export const GO: Engine = {
 
   keywords: `break case chan const continue default defer else fallthrough for func go goto if import interface map
     package range return select struct switch type var _`,
-  renamesFromInterface: true,
+  shapes: /\bfunc\s*\(|\binterface\b/,
+  tiesDeclarations: true,
+  coupled: /no longer assignable/,
+  docComment: /^\/\/ \w+.*\n(?:[ \t]*\/\/.*\n)*.*$/,
 };

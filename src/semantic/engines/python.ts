@@ -30,7 +30,7 @@ function launch({ root, configs, trusted, env }: Ground) {
     args: ["--stdio"],
     // Pyright asks the system's Python for its search path, which would load a `sitecustomize` from here.
     env: trusted ? {} : { PYTHONPATH: undefined, NoDefaultCurrentDirectoryInExePath: "1" },
-    settings: { python: { pythonPath }, "python.analysis": { extraPaths, diagnosticMode: "openFilesOnly" } },
+    settings: { python: { pythonPath, analysis: { extraPaths, diagnosticMode: "openFilesOnly" } } },
     packages,
   };
 }

@@ -1,4 +1,5 @@
-// TypeScript and JavaScript, through the native compiler of TypeScript 7.
+// TypeScript and JavaScript, through the native compiler of TypeScript 7. It no longer understands prototypes and
+// much of CommonJS, so the symbols of such JavaScript go to TypeScript 5.
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import type { Engine } from "./engine.js";
@@ -18,6 +19,8 @@ const SETTINGS = {
   reportStyleChecksAsWarnings: false,
   suggest: { autoImports: false },
 };
+
+const packagesBeside = (configs: readonly string[]) => configs.map((path) => join(dirname(path), "node_modules"));
 
 export const TYPESCRIPT: Engine = {
   language: "TypeScript, JavaScript",
@@ -49,7 +52,7 @@ export const TYPESCRIPT: Engine = {
         return upgraded ? [[path, upgraded] as const] : [];
       }),
     ),
-    packages: configs.map((path) => join(dirname(path), "node_modules")),
+    packages: packagesBeside(configs),
   }),
 
   diagnostics: "any",
@@ -69,5 +72,15 @@ export const TYPESCRIPT: Engine = {
   keywordMembers: true,
   passing: new RegExp([IMPORT, REQUIRE, EXPORTS].join("|"), "g"),
   borrowing: new RegExp([IMPORT, DESTRUCTURING].join("|"), "g"),
+  specialist: (path, source) =>
+    /\.c?jsx?$/.test(path) && /\.prototype\b|\bexports\b|\brequire\(/.test(source) ? TYPESCRIPT_5 : undefined,
   shapes: /\b(?:interface|type|class)\s/,
+};
+
+const TYPESCRIPT_5: Engine = {
+  ...TYPESCRIPT,
+  program: "tsserver",
+  bundled: async () => [process.execPath, createRequire(import.meta.url).resolve("./typescript5-server.cjs")],
+  launch: ({ configs }) => ({ packages: packagesBeside(configs) }),
+  diagnostics: "open",
 };

@@ -3,6 +3,7 @@ import type { SymbolRename, Traced } from "../../plan/semantic.js";
 import { problemsOf, Refusal, refuse } from "../../problem.js";
 import type { TypeIssue } from "../../results.js";
 import type { Text } from "../../text/text.js";
+import { placesOf } from "../../text/words.js";
 import { Declined } from "../client/server.js";
 import type { Session, Texts } from "../client/session.js";
 import type { Engine } from "../engines/engine.js";
@@ -22,9 +23,18 @@ export interface RenameQuest extends Quest, SymbolRename {
 
 const IDENTIFIER = /^[\p{ID_Start}_]\p{ID_Continue}*$/u;
 const MOST_PARTNERS_TRIED = 40;
+/** How many namesakes are tried that no error names. */
+const MOST_GUESSES = 5;
 const SHOWN_ERRORS = 5;
 
 const isKeyword = (name: string, { keywords }: Engine) => keywords.split(/\s+/).includes(name);
+
+/** The type that a member probably belongs to: a Go receiver, or the last one declared before it. */
+function ownerAt(source: string, index: number): string {
+  const owners = source.slice(0, index).matchAll(/\b(?:class|interface|type)\s+(\w+)|^func \((?:\w+ )?\*?(\w+)/gm);
+  const [, type, receiver] = [...owners].at(-1) ?? [];
+  return type ?? receiver ?? "\0";
+}
 
 export function checkName({ symbol, to }: SymbolRename, engine: Engine): void {
   const isWord = (engine.identifier ?? IDENTIFIER).test(to) && to.startsWith("#") === symbol.name.startsWith("#");
@@ -120,12 +130,18 @@ class Renaming {
   async #findPartner(errors: readonly TypeIssue[]): Promise<boolean> {
     if (!this.#session.engine.shapes) return false;
     const place = ({ file, line }: TypeIssue) => `${file}:${line}`;
+    const blame = errors.map(({ message }) => message).join("\n");
     const paths = [...new Set(errors.map(({ file }) => this.#project.roots.absolute(file)))];
     for (const [at, quest] of this.#quests.entries()) {
       const { survey, uses } = this.#traces[at] as Trace;
       if (isKeyword(quest.to, this.#session.engine) && errors.some(({ message }) => /expected|reserved/.test(message)))
         continue;
-      for (const spot of survey.spots.filter((one) => !uses.has(one) && survey.declaresItself(one))) {
+      const namesakes = survey.spots.filter((one) => !uses.has(one) && survey.declaresItself(one));
+      const isBlamed = (spot: Spot) => placesOf(ownerAt(survey.textOf(spot).string, spot.index), blame).length > 0;
+      for (const spot of [
+        ...namesakes.filter(isBlamed),
+        ...namesakes.filter((one) => !isBlamed(one)).slice(0, MOST_GUESSES),
+      ]) {
         if (this.#triesLeft-- <= 0) return false;
         const partners = [...(this.#partners[at] as Spot[]), spot];
         const trace = await this.#trace(quest, partners).catch(unlessAboutEngine);

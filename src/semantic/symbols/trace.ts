@@ -18,6 +18,7 @@ export class Trace {
   readonly seeds: Spot[] = [];
   readonly #newName: string | undefined;
   readonly #asked = new Set<Spot>();
+  readonly #proposed = new Set<Spot>();
   #overrides: Spot[][] | undefined;
 
   /** Without a new name, it only finds the places. */
@@ -45,15 +46,19 @@ export class Trace {
   /** Follows every lead. With `sameNames`, also the exported names that merely repeat the symbol's. */
   async complete(sameNames = this.#newName !== undefined): Promise<void> {
     const { survey, uses } = this;
+    const { tiesDeclarations } = survey.session.engine;
     if (uses.size === 0) return;
     await survey.resolve(survey.spots);
     for (let known = -1; known !== uses.size + this.#asked.size; ) {
       known = uses.size + this.#asked.size;
-      if (survey.session.engine.tiesDeclarations) this.#tie();
+      if (tiesDeclarations) this.#tie();
       for (const spot of survey.spots) {
         const isPassedOn = sameNames && !uses.has(spot) && this.#repeatsName(spot);
         if (isPassedOn) this.seeds.push(spot);
-        if (this.#collapse(spot) || isPassedOn || (!uses.has(spot) && this.leadsBack(spot))) await this.#ask(spot);
+        // Only an engine's own answer has a declaration's strings, such as those of `__all__`.
+        const isTied = tiesDeclarations && uses.has(spot) && survey.declaresItself(spot) && !this.#proposed.has(spot);
+        if (this.#collapse(spot) || isTied || isPassedOn || (!uses.has(spot) && this.leadsBack(spot)))
+          await this.#ask(spot);
       }
     }
   }
@@ -126,6 +131,7 @@ export class Trace {
       const spot = this.#spotOf(proposal);
       if (!spot && this.#newName) throw new Declined(`it would also change line ${proposal.spot.line}, without cause`);
       if (!spot) continue;
+      this.#proposed.add(spot);
       const { string } = this.survey.textOf(spot);
       const { from, to } = this.#plain(spot);
       const text = string.slice(from, proposal.from) + proposal.text + string.slice(proposal.to, to);
@@ -152,12 +158,12 @@ export class Trace {
     try {
       return await session.rename(spot, this.#newName);
     } catch (error) {
-      if (!(error instanceof Declined && session.engine.renamesFromInterface)) throw error;
-      for (const other of await survey.follow("implementation", spot)) {
-        const proposals = survey.has(other) ? await session.rename(other, this.#newName).catch(() => []) : [];
-        if (proposals.some((proposal) => this.#spotOf(proposal) === spot)) return proposals;
-      }
-      throw error;
+      if (!(error instanceof Declined && session.engine.coupled?.test(error.message))) throw error;
+      const comment = survey.in(spot.path).findLast(({ index }) => {
+        const between = survey.textOf(spot).string.slice(index - "// ".length, spot.index);
+        return index < spot.index && session.engine.docComment?.test(between);
+      });
+      return [spot, comment ?? spot].map((one) => ({ spot: one, ...this.#plain(one) }));
     }
   }
 }

@@ -27,7 +27,7 @@ function importsOf(path: string, text: Text, { imports, ownName }: Engine): stri
   keys = Array.from(text.string.matchAll(imports), ([, ...groups]) => groups.find(Boolean) ?? "").flatMap((named) => {
     if (/^\.\.?(\/|$)/.test(named)) return withoutExtension(resolve(dirname(path), named));
     const own = /^\./.test(named) ? [dirname(path), dirname(dirname(path))] : [];
-    return [...own, nameOf(named), ...(/[\s:]|^[\w.]+$/.test(named) ? named.split(/[^\p{ID_Continue}]+/u) : [])];
+    return [...own, nameOf(named), ...named.split(/[^\p{ID_Continue}]+/u)];
   });
   // Where a folder is one package, its files use each other unasked.
   if (ownName) keys.push(dirname(path));
