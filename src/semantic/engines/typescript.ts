@@ -9,7 +9,7 @@ const CONFIG = /^[jt]sconfig.*\.json$/;
 
 const IMPORT = String.raw`\bimport\s[^;'"(=]*?\bfrom\b|\bexport\s+(?:type\s+)?\{[^{}]*\}`;
 const REQUIRE = String.raw`\b(?:const|let|var)\s*\{[^{}]*\}\s*=\s*(?:require|await\s+import)\s*\(`;
-const EXPORTS = String.raw`\bmodule\.exports\s*=\s*\{[^{}]*\}|\bexports\.[\w$]+\s*=\s*(?:async\s+)?(?:(?:function|class)[\s*]+)?[\w$]+`;
+const EXPORTS = String.raw`\bmodule\.exports\s*=\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\bexports\.[\w$]+\s*=\s*(?:async\s+)?(?:(?:function|class)[\s*]+)?[\w$]+`;
 const DESTRUCTURING = String.raw`\b(?:const|let|var)\s*\{[^{}]*\}\s*(?:=|of\b)|[(,]\s*\{[^{}]*\}\s*(?:=\s*\{\}\s*)?\)\s*(?:=>|\{)`;
 
 const SETTINGS = {

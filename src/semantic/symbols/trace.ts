@@ -18,6 +18,7 @@ export class Trace {
   readonly seeds: Spot[] = [];
   readonly #newName: string | undefined;
   readonly #asked = new Set<Spot>();
+  readonly #namesakes = new Set<Spot>();
   readonly #proposed = new Set<Spot>();
   #overrides: Spot[][] | undefined;
 
@@ -74,7 +75,7 @@ export class Trace {
 
   /** A shorthand declares a second symbol, so a use of that one has a definition that is not plainly renamed. */
   leadsBack(spot: Spot): boolean {
-    const definitions = this.survey.definitions(spot);
+    const definitions = this.#namesakes.has(spot) ? [] : this.survey.definitions(spot);
     return definitions.length > 0 && definitions.every(this.#isPlain) && (!!this.#newName || definitions.length === 1);
   }
 
@@ -114,11 +115,23 @@ export class Trace {
   async #ask(spot: Spot): Promise<void> {
     if (this.#asked.has(spot)) return;
     try {
-      this.#take(spot, await this.#propose(spot));
+      const proposals = await this.#propose(spot);
+      if (this.uses.has(spot) || !proposals.some((proposal) => this.#contradicts(proposal))) {
+        this.#take(spot, proposals);
+        // After a dot a name has no other form, so it needs no engine to rewrite it.
+        const isMember = this.survey.textOf(spot).string[spot.index - 1] === ".";
+        if (isMember && !this.uses.has(spot)) this.uses.set(spot, this.#plain(spot));
+      } else this.#namesakes.add(spot);
     } catch (error) {
       if (!(error instanceof Declined)) throw error;
-      this.#asked.add(spot);
     }
+    this.#asked.add(spot);
+  }
+
+  /** Whether it renames the other half of a shorthand, which shows that it is about another symbol. */
+  #contradicts(proposal: Proposal): boolean {
+    const spot = this.survey.texts.has(proposal.spot.path) ? this.#spotOf(proposal) : undefined;
+    return !!spot && this.uses.has(spot) && !this.#isPlain(spot) && this.uses.get(spot)?.text !== proposal.text;
   }
 
   #take(asked: Spot, proposals: readonly Proposal[]): void {
