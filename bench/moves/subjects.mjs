@@ -7,7 +7,7 @@ import { ROOT, release, sources } from "../support/packages.mjs";
 
 const here = (name) => path.join(ROOT, "bench/moves", name);
 
-function run(root, command, args, env) {
+export function run(root, command, args, env) {
   const { stdout, stderr, error } = spawnSync(command, args, {
     cwd: root,
     encoding: "utf8",
@@ -19,7 +19,7 @@ function run(root, command, args, env) {
 }
 
 /** The unpacked files of a Debian package. None of its scripts is run. */
-function debian(name, inside) {
+export function debian(name, inside) {
   const folder = path.join(ROOT, ".cache/bench/packages", name);
   if (!fs.existsSync(path.join(folder, "usr"))) {
     fs.mkdirSync(folder, { recursive: true });
@@ -31,7 +31,7 @@ function debian(name, inside) {
   return path.join(folder, inside);
 }
 
-const compile = (root, compiler, ...flags) =>
+export const compile = (root, compiler, ...flags) =>
   run(root, process.execPath, [path.join(ROOT, "node_modules", compiler, "bin/tsc"), ...flags]).flatMap((line) => {
     const [, place, code, message] = /^(\S+): error (TS\d+): (.*)/.exec(line) ?? [];
     return code ? `${code}\t${place} ${message}` : [];

@@ -25,6 +25,10 @@ class Server {
     });
   }
 
+  get pid() {
+    return this.#child.pid;
+  }
+
   /** Shakes hands and lists the tools, as a client does first. */
   async open() {
     const clientInfo = { name: "bench", version: "1" };

@@ -231,10 +231,16 @@ describe("JavaScript without a config", () => {
     "sum",
   );
 
-  renames("a function, but not the property that a shorthand makes of it", {
-    "a.js": "function «total»() {}\nconst bag = { «total|total: sum» };\nbag.total();\nmodule.exports = { bag, f() { return {}; }, «total» };\n",
-    "b.js": 'const a = require("./a");\na.bag.total(a.«total»());\n',
-  }, "a.js#total", "sum");
+  renames(
+    "a function, but not the property that a shorthand makes of it",
+    {
+      "a.js":
+        "function «total»() {}\nconst bag = { «total|total: sum» };\nbag.total();\nmodule.exports = { bag, f() { return {}; }, «total» };\n",
+      "b.js": 'const a = require("./a");\na.bag.total(a.«total»());\n',
+    },
+    "a.js#total",
+    "sum",
+  );
 
   renames(
     "a prototype's method",
