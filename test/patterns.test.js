@@ -46,6 +46,9 @@ rewrites("f.js", [
   ["both pairs", "y = dbl(a + b).c;\n", ...DOUBLE, "y = ((a + b) * 2).c;\n"],
   ["nested results", "y = add(add(a, b), add(c, d));\n", "add($A, $B)", "$A + $B", "y = a + b + (c + d);\n"],
   ["what the grammar would let through", "x = id(a || b) ?? id(-c) ** 2;\nf = () => id({ a });\nid({ a }).b();\ny = id(1).c;\n", ...SAME, "x = (a || b) ?? (-c) ** 2;\nf = () => ({ a });\n({ a }).b();\ny = (1).c;\n"],
+  ["a chain ends where it did", "y = len(a?.b);\n", "len($A)", "$A.length", "y = (a?.b).length;\n"],
+  ["a short circuit is not lost", "a?.b.has(x);\nc.has(x);\n", "$A.has($B)", "$A.at($B) !== -1", "a?.b.has(x);\nc.at(x) !== -1;\n", /Left.*f\.js:1$/],
+  ["a short circuit is kept", "a?.b.has(x);\n", "$A.has($B)", "$A.contains($B)", "a?.b.contains(x);\n"],
   ["signs do not join", "y = neg(-x);\n", "neg($A)", "-$A", "y = -(-x);\n"],
   ["words do not join", "function f(){return!x}", "!$A", "not($A)", "function f(){return not(x)}"],
   ["a line does not run on", "a = b\ndbl(c + d).go()\n", ...DOUBLE, "a = b\n;((c + d) * 2).go()\n"],
@@ -68,7 +71,7 @@ rewrites("f.js", [
   ["a comment with no place", "if (xs // why\n  .has(x)) go();\nys.has(y);\n", "$A.has($B)", "has($A, $B)", "if (xs // why\n  .has(x)) go();\nhas(ys, y);\n", /comment would be lost: f\.js:1$/],
   ["what the pattern does not mention", "if (a) { b(); }\nif (a) { b(); } else { c(); }\n", "if ($C) { $$$B }", "while ($C) { $$$B }", "while (a) { b(); }\nif (a) { b(); } else { c(); }\n", /Nearly.*f\.js:2$/],
   ["near calls, at their new lines", "a.has(1);\na?.has(1);\na.has(1, 2);\n", "$A.has($B)", "has(\n  $A, $B)", "has(\n  a, 1);\na?.has(1);\na.has(1, 2);\n", /Nearly.*f\.js:3, f\.js:4$/],
-  ["a result that cannot stand there", "x = dbl(...a);\ny = dbl(b);\n", ...DOUBLE, "x = dbl(...a);\ny = b * 2;\n", /not parse as meant there: f\.js:1$/],
+  ["a result that cannot stand there", "x = dbl(...a);\ny = dbl(b);\n", ...DOUBLE, "x = dbl(...a);\ny = b * 2;\n", /not mean the same there: f\.js:1$/],
   ["a quote in a capture", 'log(a);\nlog(f("b"));\n', "log($A)", 'log("$A", $A)', 'log("a", a);\nlog(f("b"));\n', /Left.*f\.js:2$/],
   ["a broken file", "foo(a, b);\nlet = = ;\nx = foo(c, d);\n", ...SWAP, "bar(b, a);\nlet = = ;\nx = bar(d, c);\n"],
 

@@ -41,7 +41,7 @@ export const patternMessages = defineMessages(
 /** Each stands before a list of `file:line`. The most serious come first. */
 export const missedMessages = defineMessages<Record<Missed["reason"], string>>(
   {
-    syntax: "Left as is, since the new code would not parse as meant there:",
+    syntax: "Left as is, since the new code would not mean the same there:",
     comment: "Left as is, since a comment would be lost:",
     differs: "Nearly matched, with more than the pattern mentions:",
     unparsed: "Has the pattern's words, in code that does not parse:",
@@ -49,7 +49,7 @@ export const missedMessages = defineMessages<Record<Missed["reason"], string>>(
     no_grammar: "Has the pattern's words, in a language with no grammar:",
   },
   {
-    syntax: "保持原样，因为新代码在此处无法按本意解析：",
+    syntax: "保持原样，因为新代码在此处含义会改变：",
     comment: "保持原样，因为会丢失注释：",
     differs: "近似匹配，但含有模式未提及的内容：",
     unparsed: "含有模式中的词，但该处代码无法解析：",

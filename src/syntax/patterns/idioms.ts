@@ -1,5 +1,5 @@
 // What patterns need to know of each grammar. In a context `§` is the fragment; in a spelling `%` is a made-up name.
-import { misreadInPython, misreadInRust, misreadInScript, nonAssociative, rejectedByPython } from "./misreadings.js";
+import { losesShortCircuit, misreadInPython, misreadInRust, misreadInScript, nonAssociative, rejectedByPython } from "./misreadings.js";
 import type { Node } from "./node.js";
 
 export interface Context {
@@ -37,8 +37,10 @@ export interface Idiom {
   isOptional?(token: Node): boolean;
   commaMatters?(list: Node): boolean;
   reshape?(node: Node, code: Node[]): Node[];
-  /** Whether the language would read this node otherwise than the grammar did. `was` is the type that it had before. */
-  misread?(node: Node, was: string): boolean;
+  /** Whether the language would read this node otherwise than the grammar did. `origin` is the node that it was, or replaces. */
+  misread?(node: Node, origin: Node): boolean;
+  /** Whether the result lacks something that a capture did to the match as a whole. */
+  loses?(capture: Node, match: Node, result: Node): boolean;
   /** Whether the language rejects this node, though the grammar took it. */
   rejects?(node: Node): boolean;
 }
@@ -72,6 +74,7 @@ const SCRIPT: Idiom = {
   runsOn: true,
   quotesAlike: true,
   misread: misreadInScript,
+  loses: losesShortCircuit,
 };
 
 const PYTHON: Idiom = {

@@ -25,14 +25,26 @@ function leftmost(node: Node, types: RegExp): Node | undefined {
   return inner;
 }
 
+const CHAIN = /^(?:member|call|subscript|non_null)_expression$/;
+
 function hasOptionalLink(node: Node | undefined): boolean {
-  if (!node || !/^(?:member|call|subscript|non_null)_expression$/.test(node.type)) return false;
+  if (!node || !CHAIN.test(node.type)) return false;
   return node.code[1]?.is("?.") || hasOptionalLink(node.code[0]);
 }
 
-export function misreadInScript(node: Node, was: string): boolean {
-  const { type, parent } = node;
+const isChained = (node: Node) => isFirst(node) && CHAIN.test(node.parent?.type ?? "");
+
+/** In `a?.b.has(x)` the `?.` skips the call too, which a rewrite keeps only if it is still one chain. */
+export function losesShortCircuit(capture: Node, match: Node, result: Node): boolean {
+  let top = capture;
+  while (top !== match && isChained(top)) top = top.parent as Node;
+  return top === match && hasOptionalLink(capture) && !hasOptionalLink(result);
+}
+
+export function misreadInScript(node: Node, origin: Node): boolean {
+  const [{ type, parent }, was] = [node, origin.type];
   if (!parent) return false;
+  if (isChained(node) && !isChained(origin) && hasOptionalLink(node)) return true;
   if (type === "statement_block") return was !== type && (was === "object" || parent.type === "arrow_function");
   // A bracket or a backtick that opens a line has joined the line before.
   if (parent.type === "call_expression" && !isFirst(node)) return was !== type || type !== "arguments";
@@ -82,7 +94,7 @@ const PYTHON_LEVELS = [
 ].map((level) => level.split(" "));
 const levelOf = ({ type }: Node) => PYTHON_LEVELS.findIndex((level) => level.includes(type));
 
-export function misreadInPython(node: Node, was: string): boolean {
+export function misreadInPython(node: Node, { type: was }: Node): boolean {
   const { type, parent } = node;
   if (!parent || node.isBody || /_(?:statement|definition|clause)$|^decorator$/.test(type)) return false;
   if ((type === "keyword_argument") !== (was === "keyword_argument") && /assignment/.test(type + was)) return true;

@@ -15,8 +15,8 @@ export interface Piece {
   readonly items: readonly Item[];
   /** It must be one node, or a run of siblings, or else lie within a token. */
   readonly fit: "node" | "run" | "text";
-  /** The type of the node that it comes from or replaces. */
-  readonly was: string;
+  /** The node that it comes from, or replaces. */
+  readonly origin: Node;
   /** What to try around it, in order. */
   readonly wraps: readonly Wrap[];
   /** How many of those have been tried; the last of them is in use. */
@@ -116,7 +116,7 @@ export class Writer {
       match,
       items: code,
       fit,
-      was: match.nodes[0]?.core.type ?? "",
+      origin: match.nodes[0] as Node,
       wraps: wrapsOfMatch(match),
       tried: 0,
     };
@@ -147,7 +147,7 @@ export class Writer {
       match,
       items,
       fit,
-      was: node.core.type,
+      origin: node.core,
       wraps: wrapsOfCapture(capture).slice(0, isText ? 1 : undefined),
       tried: 0,
     };
