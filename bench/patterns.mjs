@@ -15,10 +15,18 @@ const AST_GREP = "0.51.3";
 const ROUNDS = 5;
 
 const filesOf = (specs, wanted) =>
-  specs.flatMap((spec) => [...sources(release(spec), wanted)].map(([name, text]) => [`${spec.replace("/", "+")}/${name}`, text]));
-const scripts = () => filesOf(["eslint@9.17.0", "webpack@5.97.1", "rxjs@7.8.1", "@tanstack/query-core@5.62.0"], /^(?:lib\/.*\.js|src\/.*\.ts)$/);
+  specs.flatMap((spec) =>
+    [...sources(release(spec), wanted)].map(([name, text]) => [`${spec.replace("/", "+")}/${name}`, text]),
+  );
+const scripts = () =>
+  filesOf(
+    ["eslint@9.17.0", "webpack@5.97.1", "rxjs@7.8.1", "@tanstack/query-core@5.62.0"],
+    /^(?:lib\/.*\.js|src\/.*\.ts)$/,
+  );
 function pythons() {
-  const library = execFileSync("python3", ["-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"], { encoding: "utf8" });
+  const library = execFileSync("python3", ["-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"], {
+    encoding: "utf8",
+  });
   const standard = sources(library.trim(), /^(?:(?:asyncio|email|http|logging|unittest|xml)\/)?\w+\.py$/);
   return [...filesOf(["node-gyp@11.0.0"], /\.py$/), ...[...standard].map(([name, text]) => [`python/${name}`, text])];
 }
@@ -44,14 +52,23 @@ const HARDER = [
 ];
 
 async function measureRewrites(rewrites) {
-  const corpora = new Map([[SCRIPT, scripts()], [PYTHON, pythons()]]);
+  const corpora = new Map([
+    [SCRIPT, scripts()],
+    [PYTHON, pythons()],
+  ]);
   const rows = [];
   for (const [language, pattern, replacement] of rewrites) {
     const files = corpora.get(language);
     language.trees ??= language.parse(files);
     const sandbox = new Sandbox(files);
     const server = await startDeftedit(sandbox);
-    const operation = { file_path: "**/*", old_string: pattern, new_string: replacement, structural: true, replace_all: true };
+    const operation = {
+      file_path: "**/*",
+      old_string: pattern,
+      new_string: replacement,
+      structural: true,
+      replace_all: true,
+    };
     const { ms, value } = await timed(() => server.call("multi_read_edit", { operations: [operation] }));
     await server.close();
     const results = files.map(([name]) => [name, sandbox.read(name)]);
@@ -61,27 +78,58 @@ async function measureRewrites(rewrites) {
       const [[name, before], [, after]] = [files[index], results[index]];
       if (!language.trees[index]) continue;
       const verdict = judge(language.trees[index], tree, ...shapes);
-      const keepsComments = (after.match(language.comments) ?? []).length >= (before.match(language.comments) ?? []).length;
+      const keepsComments =
+        (after.match(language.comments) ?? []).length >= (before.match(language.comments) ?? []).length;
       if (!verdict || !keepsComments) console.error(`wrong: ${name} after ${pattern}`);
       total.done += verdict?.done ?? 0;
       total.left += verdict?.left ?? 0;
       total.wrong += Number(!verdict || !keepsComments);
     }
-    if (process.env.KEEP) { console.error(value.split("\n").filter((l) => !/^\S+ viewed.*\d$/.test(l)).join("\n").slice(0, 2500)); fs.cpSync(sandbox.root, `/tmp/st/out${rows.length}`, { recursive: true }); }
+    if (process.env.KEEP) {
+      console.error(
+        value
+          .split("\n")
+          .filter((l) => !/^\S+ viewed.*\d$/.test(l))
+          .join("\n")
+          .slice(0, 2500),
+      );
+      fs.cpSync(sandbox.root, `/tmp/st/out${rows.length}`, { recursive: true });
+    }
     const shown = (code) => `\`${code.replace(/\n */g, " ").replaceAll("|", "\\|")}\``;
     const matches = total.done + total.left;
-    rows.push([`${shown(pattern)} to ${shown(replacement)}`, files.length, matches, `${figure((100 * total.done) / matches)}%`, total.wrong, milliseconds(ms)]);
+    rows.push([
+      `${shown(pattern)} to ${shown(replacement)}`,
+      files.length,
+      matches,
+      `${figure((100 * total.done) / matches)}%`,
+      total.wrong,
+      milliseconds(ms),
+    ]);
   }
   return table([["rewrite", "files", "matches", "done (99%)", "wrong files (0)", "time"], ...rows]);
 }
 
-const SEARCHES = ["$A.includes($B)", "$A.push($B)", "$A === undefined", "new Map()", "Object.keys($A)", "throw new $E($$$A)", "$A.length > 0"];
+const SEARCHES = [
+  "$A.includes($B)",
+  "$A.push($B)",
+  "$A === undefined",
+  "new Map()",
+  "Object.keys($A)",
+  "throw new $E($$$A)",
+  "$A.length > 0",
+];
 
 async function measureSearch() {
   const suffix = { linux: "-gnu", win32: "-msvc" }[process.platform] ?? "";
-  const astGrep = path.join(release(`@ast-grep/cli-${process.platform}-${process.arch}${suffix}@${AST_GREP}`), "ast-grep");
+  const astGrep = path.join(
+    release(`@ast-grep/cli-${process.platform}-${process.arch}${suffix}@${AST_GREP}`),
+    "ast-grep",
+  );
   fs.chmodSync(astGrep, 0o755);
-  const files = filesOf(["eslint@9.17.0", "webpack@5.97.1", "fastify@5.2.0", "axios@1.7.8"], /^lib\/.*\.js$/).slice(0, 1000);
+  const files = filesOf(["eslint@9.17.0", "webpack@5.97.1", "fastify@5.2.0", "axios@1.7.8"], /^lib\/.*\.js$/).slice(
+    0,
+    1000,
+  );
   const sandbox = new Sandbox(files);
   const samples = SEARCHES.map(() => ({ ours: [], theirs: [] }));
   let peak = 0;
@@ -89,7 +137,12 @@ async function measureSearch() {
     const server = await startDeftedit(sandbox);
     for (const [index, pattern] of SEARCHES.entries()) {
       const ours = await timed(() => server.call("be-search", { pattern, structural: true }));
-      const theirs = await timed(() => execFileSync(astGrep, ["run", "-p", pattern, "-l", "js", "--json=stream", "."], { cwd: sandbox.root, maxBuffer: 1 << 28 }));
+      const theirs = await timed(() =>
+        execFileSync(astGrep, ["run", "-p", pattern, "-l", "js", "--json=stream", "."], {
+          cwd: sandbox.root,
+          maxBuffer: 1 << 28,
+        }),
+      );
       samples[index].ours.push(ours.ms);
       samples[index].theirs.push(theirs.ms);
       samples[index].hits = [Number.parseInt(ours.value, 10), theirs.value.toString().split("\n").length - 1];
@@ -111,5 +164,10 @@ async function measureSearch() {
 ${files.length} files, ${megabytes(size)}; medians of ${ROUNDS} servers. The server's peak memory: ${megabytes(peak)}.`;
 }
 
-const SECTIONS = { search: measureSearch, rewrites: () => measureRewrites(REWRITES), harder: () => measureRewrites(HARDER) };
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : ["search", "rewrites"]) console.log(`${await SECTIONS[name]()}\n`);
+const SECTIONS = {
+  search: measureSearch,
+  rewrites: () => measureRewrites(REWRITES),
+  harder: () => measureRewrites(HARDER),
+};
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : ["search", "rewrites"])
+  console.log(`${await SECTIONS[name]()}\n`);

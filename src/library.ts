@@ -48,7 +48,7 @@ export interface PatchOptions extends EditOptions {
   skip?: boolean;
 }
 
-export type ReadOptions = Pick<Operation, "start" | "end" | "target" | "outline" | "encoding"> &
+export type ReadOptions = Pick<Operation, "start" | "end" | "target" | "outline" | "encoding" | "literal"> &
   Pick<BatchOptions, "brief">;
 
 type Outcome<Success> = Promise<Success | Results.Failure>;

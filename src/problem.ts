@@ -186,6 +186,8 @@ export interface ProblemDetails extends PatchProblems, MeaningProblems {
   regex_reference: { sequence: string };
   unsafe_shift: { lines: readonly NumberedLine[] };
   regex_timeout: { seconds: number };
+  broken_header: { line: number };
+  cells_and_json: object;
   bad_pattern: { looksLikeRegex: boolean; languages: readonly string[] };
   only_wildcards: object;
   no_grammar: object;

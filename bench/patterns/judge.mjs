@@ -2,10 +2,12 @@
 
 const wildcardOf = ([kind]) => /^name (ONE|MANY)_(\w+)$/.exec(kind)?.slice(1);
 
-/** The tree of one expression, with a name for each wildcard. */
+/** The tree of one expression or statement, with a name for each wildcard. */
 export function shapeOf(pattern, language) {
-  const [[, [, statement]]] = language.parse([["pattern.ts", pattern.replace(/\$(\$\$)?(\w+)/g, (_, many, name) => `${many ? "MANY" : "ONE"}_${name}`)]]);
-  return statement.length === 2 ? statement[1] : statement;
+  const [[, [, statement]]] = language.parse([
+    ["pattern.ts", pattern.replace(/\$(\$\$)?(\w+)/g, (_, many, name) => `${many ? "MANY" : "ONE"}_${name}`)],
+  ]);
+  return /^(?:return|throw|if|while) /.test(pattern) ? statement : statement[1];
 }
 
 /** Fills `captures`. A list may end in one `$$$`. */
@@ -21,7 +23,8 @@ function matches(shape, tree, captures) {
 
 /** Among statements, a wildcard is wrapped in one. */
 function manyIn(shape) {
-  const [kind, name] = wildcardOf(shape) ?? (shape.length === 2 && shape[0] !== "list" ? wildcardOf(shape[1]) : undefined) ?? [];
+  const [kind, name] =
+    wildcardOf(shape) ?? (shape.length === 2 && shape[0] !== "list" ? wildcardOf(shape[1]) : undefined) ?? [];
   return kind === "MANY" ? name : undefined;
 }
 
@@ -35,7 +38,10 @@ function filled(shape, captures) {
 export function judge(before, after, pattern, replacement) {
   const counted = new Map();
   const alike = (old, now) =>
-    old[0] === now[0] && old.length === now.length && (old.isNew || old.endsChain === now.endsChain) && old.every((part, index) => index === 0 || agrees(part, now[index]));
+    old[0] === now[0] &&
+    old.length === now.length &&
+    (old.isNew || old.endsChain === now.endsChain) &&
+    old.every((part, index) => index === 0 || agrees(part, now[index]));
   function agrees(old, now) {
     const captures = new Map();
     if (old.isNew || !matches(pattern, old, captures)) return alike(old, now);

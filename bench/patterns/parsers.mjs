@@ -7,7 +7,11 @@ function treeOf(node) {
   if (ts.isParenthesizedExpression(node)) return treeOf(node.expression);
   if (ts.isIdentifier(node)) return [`name ${node.text}`];
   // Without its parentheses, `(a?.b).c` would pass for `a?.b.c`.
-  const endsChain = node.expression && ts.isOptionalChain(ts.skipParentheses(node.expression)) && /Access|Call/.test(ts.SyntaxKind[node.kind]) && !ts.isOptionalChain(node);
+  const endsChain =
+    node.expression &&
+    ts.isOptionalChain(ts.skipParentheses(node.expression)) &&
+    /Access|Call/.test(ts.SyntaxKind[node.kind]) &&
+    !ts.isOptionalChain(node);
   const tree = [`${node.kind} ${node.operator ?? ""} ${ts.isSourceFile(node) ? "" : (node.text ?? "")}`];
   if (ts.isOptionalChain(node)) tree.isInChain = true;
   if (endsChain) tree.endsChain = true;

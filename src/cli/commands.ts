@@ -82,7 +82,7 @@ export const TOOL_COMMANDS = {
   read: {
     tool: "be-read",
     operands: "[address...]",
-    flags: [...FILE, ...LINES, VERSION, ["--outline", "outline"], ["--brief", "brief"]],
+    flags: [...FILE, ...LINES, VERSION, ["--outline", "outline"], ["--literal", "notebookJson"], ["--brief", "brief"]],
     input: async (values, files) => ({ ...(await addressed(values, [])), files: files.length > 0 ? files : undefined }),
   },
   search: {
@@ -94,6 +94,7 @@ export const TOOL_COMMANDS = {
       ["--exclude <glob>", "exclude"],
       ["-E, --regex", "regex"],
       ["--structural", "structural"],
+      ["--literal", "notebookJson"],
       ["-w, --word", "word"],
       ["-i, --ignore-case", "ignoreCase"],
       ["-C, --context <lines>", "context"],

@@ -7,7 +7,7 @@ import type { Matcher } from "../locate/matchers/matcher.js";
 import { nearestNames } from "../locate/nearest.js";
 import type { Metadata } from "../plan/change.js";
 import type { Revision } from "../plan/draft.js";
-import type { FileRef, Files, Seen, Selection } from "../plan/files.js";
+import type { Convention, FileRef, Files, Seen, Selection } from "../plan/files.js";
 import { rebased } from "../plan/layout.js";
 import type { Aftermath, Moves } from "../plan/moves.js";
 import type { Semantic } from "../plan/semantic.js";
@@ -18,6 +18,7 @@ import type { Document } from "../text/document.js";
 import type { LineRange, Text } from "../text/text.js";
 import type { Context } from "./context.js";
 import { type Control, pacer } from "./control.js";
+import { conventionOf, readConfig } from "./conventions.js";
 import { entryStats } from "./disk.js";
 import type { Loaded } from "./documents.js";
 import { checkFolder, checkMove, entriesIn } from "./folders.js";
@@ -37,6 +38,7 @@ export class CallFiles implements Files {
   readonly #context: Context;
   readonly #control: Control;
   readonly pace: () => Promise<void>;
+  readonly #configs = new Map<string, string | undefined>();
   readonly #located = new Map<string, FileRef>();
   readonly #loaded = new Map<string, Loaded | undefined>();
   readonly #stats = new Map<string, Stats | undefined>();
@@ -131,6 +133,13 @@ export class CallFiles implements Files {
 
   refer(path: string): FileRef {
     return this.#context.roots.refer(path);
+  }
+
+  conventionOf(file: FileRef, planned: (path: string) => string | undefined): Convention {
+    return conventionOf(file.path, (path) => {
+      if (!this.#configs.has(path)) this.#configs.set(path, readConfig(path));
+      return planned(path) ?? this.#configs.get(path);
+    });
   }
 
   hides({ path }: FileRef): boolean {

@@ -40,7 +40,7 @@ export class Documents {
     const cached = this.#cache.get(path);
     const unchanged =
       cached && ((cached.settled && isSameStamp(cached.settled, stats)) || holds(path, stats, cached.document.raw));
-    const document = unchanged ? cached.document : Document.decode(readEntry(path, stats));
+    const document = unchanged ? cached.document : Document.of(path, readEntry(path, stats));
     if (cached && !unchanged) this.#onOutsideChange(path, cached.document, document);
     this.remember(path, document, isSettled(path, stats, now) ? stats : undefined);
     return { path, document, stats };

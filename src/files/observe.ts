@@ -1,6 +1,7 @@
 // Tells a connection's cache and its trails of line numbers what it has just written.
 import type { Change } from "../plan/change.js";
 import { type Drift, guessDrift, knownDrift } from "../text/drift.js";
+import { isNotebookPath } from "../text/notebook/cells.js";
 import type { Context } from "./context.js";
 
 export function observe(changes: readonly Change[], { documents, versions }: Context): void {
@@ -12,10 +13,15 @@ export function observe(changes: readonly Change[], { documents, versions }: Con
     const { file, before, after, whole, status } = change;
     if (status === "unchanged") continue;
     if (!after || after.format.binary || after.isSetAside) documents.forget(file.path);
-    else documents.remember(file.path, after.as(undefined));
+    else documents.remember(file.path, after.at(file.path));
     if (!after || after.format.binary) continue;
-    if (before) versions.changedByUs(file.path, before, after, driftOf(change));
-    if (whole) versions.writtenWhole(file.path, after);
+    // A notebook's lines are those of its cells, whichever way it was edited.
+    const isCells = isNotebookPath(file.path) && !after.isSetAside;
+    const [old, fresh] = isCells ? [before?.at(file.path), after.at(file.path)] : [before, after];
+    const isAsPlanned = old === before && fresh === after;
+    if (old)
+      versions.changedByUs(file.path, old, fresh, isAsPlanned ? driftOf(change) : guessDrift(old.text, fresh.text));
+    if (whole) versions.writtenWhole(file.path, fresh);
   }
 }
 

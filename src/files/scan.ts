@@ -3,10 +3,11 @@
 import { fstatSync, readSync, type Stats } from "node:fs";
 import { MEGABYTE } from "../limits.js";
 import { LiteralMatcher } from "../locate/matchers/literal.js";
-import { forEachFile, type Matcher } from "../locate/matchers/matcher.js";
+import { eachMatch, forEachFile, type Matcher } from "../locate/matchers/matcher.js";
 import { errorCode } from "../problem.js";
 import { Document } from "../text/document.js";
 import { findByteOrderMark } from "../text/encodings.js";
+import { AS_CELLS, AS_JSON, isNotebookPath } from "../text/notebook/cells.js";
 import { type Control, pacer, TURN_MILLISECONDS } from "./control.js";
 import { readAll, withFile } from "./disk.js";
 import { isSettled, StampedCache } from "./stamps.js";
@@ -55,7 +56,7 @@ async function countMatches(files: Opened[], matcher: Matcher, counts: Map<strin
     forEachFile(matcher, files.slice(first), ({ path, document }) => {
       if (done > first && performance.now() > end) return;
       let count = 0;
-      matcher.each(document.text, () => count++, { name: path });
+      eachMatch(matcher, document.text, () => count++, { name: path });
       if (count > 0) counts.set(path, count);
       done++;
     });
@@ -87,6 +88,8 @@ export class Scanner {
     let used = 0;
 
     const open = (path: string, index: number): Document | undefined => {
+      // A notebook's text is not in its bytes.
+      if (isNotebookPath(path)) return Document.decode(withFile(path, readAll), matcher.literal ? AS_JSON : AS_CELLS);
       const kept = hasStamp && this.#sketches.peek(path);
       const isRuledOut = kept && !mayMatch(kept.value);
       if (isRuledOut) {

@@ -8,6 +8,7 @@ import { type Reading, refuse } from "../problem.js";
 import type { Document } from "../text/document.js";
 import { carryBack, carryLines, type Drift, guessDrift, UNKNOWN_DRIFT } from "../text/drift.js";
 import { excerpt } from "../text/excerpt.js";
+import { AS_JSON } from "../text/notebook/cells.js";
 import type { LineRange } from "../text/text.js";
 
 /** One change of a file: from this version to that of the next step, or to the head. */
@@ -40,6 +41,9 @@ const MAX_STEPS = 200;
 const MAX_SIGHTINGS = 50;
 const MAX_RANGES = 500;
 const MAX_DRIFT = 20_000;
+
+/** Trails follow a notebook's cells. The lines of its JSON hold only for the version that showed them. */
+const isUntracked = ({ format }: Document) => format.named === AS_JSON;
 
 const covers = (outer: LineRange, inner: LineRange) => outer.start <= inner.start && inner.end <= outer.end;
 
@@ -92,7 +96,8 @@ export class Versions {
   }
 
   /** The caller was shown line numbers, as by a search. That does not allow it to overwrite others' changes. */
-  shown(path: string, document: Document, ...ranges: LineRange[]): void {
+  shown(path: string, shown: Document, ...lines: LineRange[]): void {
+    const [document, ranges] = isUntracked(shown) ? [shown.as(undefined), []] : [shown, lines];
     const trail = this.#trail(path, document);
     trail.seen ??= document.id;
     this.#texts.set(document.id + path, document);
@@ -160,6 +165,10 @@ export class Versions {
   renumber(path: string, document: Document, range: LineRange, sent: string | undefined): LineRange {
     const id = this.resolve(path, sent);
     const trail = this.#trail(path, document);
+    if (isUntracked(document)) {
+      const isCurrent = (id ?? trail.sightings[0]?.id ?? document.id) === document.id;
+      return isCurrent ? range : refuse({ code: "lines_changed", ...reading(document, range) });
+    }
     if (id === undefined) return this.#checkSightings(trail, document, range);
     if (id === document.id) return range;
     const since = trail.steps.findLastIndex((step) => step.from === id);
@@ -177,6 +186,12 @@ export class Versions {
     const withEdge = range.declaration !== undefined;
     if (id === document.id || (id === undefined && !this.#trails.has(path))) return undefined;
     const { steps, sightings } = this.#trail(path, document);
+    if (isUntracked(document)) {
+      const seen = id ?? sightings[0]?.id ?? document.id;
+      return seen === document.id
+        ? undefined
+        : { document: this.#textOf(path, seen, document)?.as(AS_JSON), isTouched: true };
+    }
     const since = steps.findLastIndex((step) => step.from === id);
     if (id !== undefined && since < 0) {
       const old = this.#textOf(path, id, document) ?? refuse({ code: "unknown_version", ...reading(document, range) });

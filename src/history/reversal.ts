@@ -39,7 +39,8 @@ const spliced = (content: Content, splices: readonly Splice[]): Content => ({
 /** Splices of a file's bytes as splices of its text, which tell exactly which lines moved. Undefined if they aren't any. */
 function inText(splices: readonly Splice[], before: Document, after: Document): readonly Splice[] | undefined {
   const { codec, mark, binary } = before.format;
-  if (binary || after.format.binary || !mark.equals(after.format.mark)) return undefined;
+  if (binary || after.format.binary || before.format.isCells || after.format.isCells || !mark.equals(after.format.mark))
+    return undefined;
   if (codec === UTF8 && after.format.codec === UTF8 && mark.length === 0) return splices;
   let [read, offset] = [mark.length, 0];
   const advance = (to: number) => {
@@ -149,7 +150,8 @@ export class Reversal {
   finish(): Change[] {
     const layout = this.#layout;
     const paths = [...layout.slots.values()].map(({ file, content }) => {
-      const { document: after, source, ...metadata } = content ?? {};
+      const { document, source, ...metadata } = content ?? {};
+      const after = document?.format.binary ? document : document?.at(file.path);
       const origin = source && layout.destination(source.file);
       const from = origin?.path === file.path ? undefined : origin;
       const before = (source ? this.#files.load(source.file) : this.#occupant(file))?.document;

@@ -43,7 +43,7 @@ function sidesOf(change: StoredChange, files: CallFiles): [before: Document | un
     return applySplices(bytes, [{ from: lead, to: lead + to - from, insert }]);
   });
   const before = whole ? applySplices(whole, change.undo) : Buffer.concat(undone);
-  return [change.before && Document.decode(before), change.after && Document.decode(after)];
+  return [change.before && Document.of(change.path, before), change.after && Document.of(change.path, after)];
 }
 
 function changesOf(entry: Entry, context: HistoryContext): Change[] {

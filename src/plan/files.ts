@@ -16,6 +16,14 @@ export interface FileRef {
   readonly name: string;
 }
 
+/** How a project wants a new file written. */
+export interface Convention {
+  readonly ending?: "\n" | "\r\n" | "\r";
+  readonly encoding?: string;
+  readonly hasMark?: boolean;
+  readonly forbidsMark?: boolean;
+}
+
 export interface Selection {
   /** The files on disk that hold a match. */
   readonly found: readonly FileRef[];
@@ -54,6 +62,8 @@ export interface Files {
   setAside(file: FileRef, before: Document, revision: Revision): Revision & { before: Document };
   /** Names a real path that is known to be allowed. */
   refer(path: string): FileRef;
+  /** `planned` gives the text of a config file that the batch has changed. */
+  conventionOf(file: FileRef, planned: (path: string) => string | undefined): Convention;
   hides(file: FileRef): boolean;
   sizeOf(file: FileRef): number;
   metadataOf(path: string): Metadata | undefined;

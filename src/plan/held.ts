@@ -27,9 +27,11 @@ const structureOf = ({ files, file }: Holding, earlier: Document) =>
 
 const named = (structure: Structure, name: string) => structure.find(name).find((one) => one.name === name);
 
-function textOf({ text }: Document, { start, end, member, inline }: Declaration): string {
+function textOf({ text }: Document, { kind, start, end, member, inline }: Declaration): string {
   const span = member ?? inline;
-  const { from, to } = span ? text.positions.byteSpan(span) : text.span({ start, end });
+  const { from, to } = span
+    ? text.positions.byteSpan(span)
+    : text.span({ start: start + Number(kind === "cell"), end });
   return text.slice(from, to).trimEnd();
 }
 

@@ -1,8 +1,9 @@
 // Which file and which of its lines an operation means.
-import { type Address, parseAddress, withSpelling } from "../locate/address.js";
+import { type Address, isGlob, parseAddress, withSpelling } from "../locate/address.js";
 import { type Located, locatePart } from "../locate/part.js";
 import { type Missed, refuse } from "../problem.js";
 import type { Declaration } from "../syntax/types.js";
+import { AS_CELLS, AS_JSON, isNotebookPath } from "../text/notebook/cells.js";
 import type { Draft } from "./draft.js";
 import type { FileRef, Files } from "./files.js";
 import { carryIndexes, checkUnchanged } from "./held.js";
@@ -67,6 +68,16 @@ export const startPlanning = (
 const mayBeNewFile = ({ content, as, file_path }: Step) =>
   content !== undefined && (as === "file" || !/^#[^/]*[^#/]$|\*[^/#]*#/.test(file_path));
 
+/** A notebook reads as its cells, unless the operation is plainly about its JSON. */
+function encodingOf(step: Step, path: string, inherited: string | undefined): string | undefined {
+  const named = step.encoding ?? (inherited === AS_CELLS ? undefined : inherited);
+  if (!isNotebookPath(path) || (named !== undefined && !/^utf-?8$/i.test(named)))
+    return named ?? (step.literal ? AS_JSON : undefined);
+  const isWholeJson =
+    /^[\s\S]{0,20}?\{[\s\S]*"nbformat\\?"/.test(step.content ?? step.new_string ?? "") && step.old_string === undefined;
+  return step.literal || isWholeJson || step.set !== undefined ? AS_JSON : isGlob(path) ? undefined : AS_CELLS;
+}
+
 export function placeOf(step: Step, previous: Place | undefined, reading: boolean, { files, tree }: Planning): Place {
   const exists = (path: string) => {
     try {
@@ -81,14 +92,15 @@ export function placeOf(step: Step, previous: Place | undefined, reading: boolea
   const address = withSpelling(parsed, step, reading);
   const inherited = address.path === "" ? previous : undefined;
   if (address.path === "" && !previous && address.part?.kind !== "symbol") refuse({ code: "no_previous_file" });
+  const path = inherited?.path ?? (address.path || EVERYWHERE);
   return {
-    path: inherited?.path ?? (address.path || EVERYWHERE),
+    path,
     scope: inherited?.scope,
     part: address.part,
     all: address.all,
     gap: address.gap ?? (step.as === "gap" && address.part ? "after" : undefined),
     version: step.viewed_code_id ?? inherited?.version,
-    encoding: step.encoding ?? inherited?.encoding,
+    encoding: encodingOf(step, path, inherited?.encoding),
     checkedIn: step.checked_in,
   };
 }

@@ -5,6 +5,7 @@ import { refuse } from "../problem.js";
 import type { StringSpan } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import { excerpt } from "../text/excerpt.js";
+import { asCell } from "../text/notebook/cells.js";
 import { NO_BYTES } from "../text/splice.js";
 import { type LineRange, withEnding } from "../text/text.js";
 import { atDepthOf, firstReplaced, spacedBeside } from "./at-name.js";
@@ -48,6 +49,8 @@ export function newLines(draft: Draft, located: Located, sent: string, edit: Omi
   let content = span.from === 0 && draft.mark.length > 0 ? sent.replace(/^\ufeff/, "") : sent;
   const ending = text.endingAt(located.end < start ? Math.max(0, span.from - 1) : span.from);
   if (literal) return Buffer.from(content === "" || content.endsWith("\n") ? content : content + ending);
+  if (declaration?.kind === "cell")
+    return Buffer.from(asCell(terminated(content), side ? undefined : text.line(declaration.start)));
   if (declaration) content = atDepthOf(declaration, content, text, name);
   if (imports && imports.end >= imports.start) {
     const block = text.span(imports);

@@ -2,12 +2,13 @@
 import { dirname } from "node:path";
 import { MEGABYTE } from "../limits.js";
 import { problemsOf, Refusal, refuse } from "../problem.js";
-import { Document } from "../text/document.js";
-import { NO_BYTES } from "../text/splice.js";
+import type { Document } from "../text/document.js";
+import { isNotebookPath } from "../text/notebook/cells.js";
 import { type Change, type ChangeFields, changesAt } from "./change.js";
 import { Draft, type Note, type Revision } from "./draft.js";
 import type { FileRef, Files } from "./files.js";
 import { Layout, rebased } from "./layout.js";
+import { newDocument } from "./new-file.js";
 
 /** A file's content on its way through a batch, under whatever name it has by now. */
 export interface Content {
@@ -94,9 +95,13 @@ export class Tree {
     const slot = this.#slot(file, encoding);
     const content = slot.content && ("draft" in slot.content ? slot.content : resumed(slot.content));
     slot.content = content;
-    if (!content || encoding === undefined || encoding === content.draft.original.format.named) return content;
-    if (content.draft.isEdited) refuse({ code: "conflicting_arguments", keys: ["encoding"] });
-    content.draft = new Draft(content.draft.original.as(encoding));
+    const document = encoding === undefined ? undefined : content?.draft.original.as(encoding);
+    if (!content || !document || document === content.draft.original) return content;
+    if (content.draft.isEdited)
+      refuse(
+        isNotebookPath(file.path) ? { code: "cells_and_json" } : { code: "conflicting_arguments", keys: ["encoding"] },
+      );
+    content.draft = new Draft(document);
     return content;
   }
 
@@ -131,12 +136,14 @@ export class Tree {
   }
 
   /** Adds a file. Its first text becomes the original that later line numbers refer to. */
-  create(file: FileRef, encoding: string | undefined, fill: (draft: Draft) => void): Draft {
-    const blank = new Draft(Document.decode(NO_BYTES, encoding));
-    // A wide encoding can't be recognised later without its mark.
-    if (/^utf-(16|32)/.test(blank.original.format.codec.name)) blank.mark = blank.original.possibleMark;
-    fill(blank);
-    const draft = new Draft(blank.finish().document);
+  create(file: FileRef, encoding: string | undefined, fill: (draft: Draft) => void, literal = false): Draft {
+    const convention = literal
+      ? {}
+      : this.#files.conventionOf(file, (path) => {
+          const slot = this.#layout.slots.get(path);
+          return slot?.targeted ? (this.find(slot.file)?.draft.text.string ?? "") : undefined;
+        });
+    const draft = new Draft(newDocument(file.path, encoding, convention, fill));
     this.#target(file).content = { draft, origin: undefined };
     return draft;
   }
@@ -225,7 +232,7 @@ export class Tree {
 
   #setAside(slot: Slot): void {
     const { draft, origin } = (slot.content ?? {}) as Partial<Content>;
-    if (!draft || !origin || !this.#files.version(origin)?.isSetAside) return;
+    if (!draft || !origin || draft.original.format.isCells || !this.#files.version(origin)?.isSetAside) return;
     try {
       slot.content = { origin, notes: draft.notes, ...this.#files.setAside(origin, draft.original, draft.finish()) };
     } catch (error) {

@@ -40,11 +40,20 @@ export interface Language {
   readonly prose?: boolean;
 }
 
-const markup = (flavour: Flavour) => async () =>
-  (await import("./formats/markup.js")).markupReader(flavour, (extension) => {
-    const language = byFile.get(extension);
-    return language && readerOf(language);
-  });
+function readerFor(extension: string): Promise<Reader> | undefined {
+  const language = byFile.get(extension);
+  return language && readerOf(language);
+}
+
+const markup = (flavour: Flavour) => async () => (await import("./formats/markup.js")).markupReader(flavour, readerFor);
+
+/** A notebook's text is its cells, unless its JSON was asked for or is broken. */
+export const CELLS: Language = {
+  files: "ipynb",
+  lexicon: "PYTHON",
+  format: async () => (await import("./formats/notebook.js")).notebookReader(readerFor),
+  anySize: true,
+};
 
 // biome-ignore format: one language a line
 const LANGUAGES: readonly Language[] = [
@@ -100,6 +109,7 @@ const byFile = new Map(
 export function languageOf(path: string, text?: Text): Language {
   const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1).toLowerCase();
   const ending = name.slice(name.lastIndexOf(".") + 1);
+  if (ending === "ipynb" && text && !/^\s*\{/.test(text.slice(0, 100))) return CELLS;
   const known = ending === name && !name.endsWith("file") ? undefined : byFile.get(ending);
   const program = !known && text && /^#! ?\S*\/(?:env +(?:-S +)?)?([\w.-]+)/.exec(text.slice(0, 100))?.[1];
   return known ?? ((program && LANGUAGES.find(({ interpreters }) => interpreters?.test(program))) || UNKNOWN);

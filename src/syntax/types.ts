@@ -6,7 +6,7 @@ import type { KeyTree, Member } from "./keys/tree.js";
 export type { StringSpan };
 
 export type DeclarationKind =
-  "function" | "class" | "type" | "variable" | "module" | "rule" | "section" | "key" | "tag";
+  "function" | "class" | "type" | "variable" | "module" | "rule" | "section" | "key" | "tag" | "cell";
 
 /** Its lines take in decorators, attributes, modifiers and `export`, but not the doc comment. */
 export interface Declaration extends LineRange {

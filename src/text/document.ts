@@ -10,7 +10,10 @@ import {
   withCarriageReturns,
 } from "./encodings.js";
 import { hashOf, idOf } from "./hash.js";
-import { applySplices, NO_BYTES, type Splice } from "./splice.js";
+import { diffSplices } from "./hunks.js";
+import { AS_CELLS, AS_JSON, isNotebookPath, type Notebook, parseNotebook, textOfNotebook } from "./notebook/cells.js";
+import { writeNotebook } from "./notebook/write.js";
+import { applySplices, NO_BYTES, type Splice, trimSplices } from "./splice.js";
 import { CR, LF, Text } from "./text.js";
 
 interface Format {
@@ -18,8 +21,10 @@ interface Format {
   readonly mark: Buffer;
   readonly guessed?: boolean;
   readonly binary?: boolean;
-  /** The encoding that the caller asked for. */
+  /** The encoding that the caller asked for, or the way to read a notebook. */
   readonly named: string | undefined;
+  /** The text is a notebook's cells. */
+  readonly isCells?: boolean;
 }
 
 const NON_ASCII = /\P{ASCII}/gu;
@@ -43,6 +48,15 @@ export class Document {
 
   /** A byte order mark outranks a named encoding. */
   static decode(raw: Buffer, named?: string): Document {
+    if (named === AS_CELLS || named === AS_JSON) {
+      const { text, format } = Document.decode(raw);
+      const notebook = named === AS_CELLS && format.codec === UTF8 && !format.binary && parseNotebook(text.string);
+      return new Document(raw, notebook ? Text.of(textOfNotebook(notebook)) : text, {
+        ...format,
+        named,
+        isCells: Boolean(notebook),
+      });
+    }
     const { mark = NO_BYTES, encoding = named } = findByteOrderMark(raw) ?? {};
     const body = raw.subarray(mark.length);
     if (!encoding && body.includes(0)) return Document.opaque(raw);
@@ -54,6 +68,11 @@ export class Document {
       utf8 = codec.toUtf8(body);
     }
     return new Document(raw, new Text(utf8), { codec, mark, guessed, named });
+  }
+
+  /** As a file at this path reads when nothing else is asked for. */
+  static of(path: string, raw: Buffer): Document {
+    return Document.decode(raw, isNotebookPath(path) ? AS_CELLS : undefined);
   }
 
   /** Bytes that can be moved or deleted, but not read or edited. */
@@ -94,9 +113,18 @@ export class Document {
     return this.#id;
   }
 
-  /** The same bytes, read in another encoding if one is named. */
+  /** The same bytes, read in another encoding if one is named. Only a notebook reads otherwise `AS_JSON`. */
   as(named: string | undefined): Document {
-    return named === this.format.named ? this : Document.decode(this.raw, named);
+    const isNotebook = this.format.named === AS_CELLS || this.format.named === AS_JSON;
+    const wanted = isNotebook ? (named ?? AS_CELLS) : named === AS_JSON ? this.format.named : named;
+    return wanted === this.format.named ? this : Document.decode(this.raw, wanted);
+  }
+
+  /** The same bytes, as they read at this path when nothing else is asked for. */
+  at(path: string): Document {
+    return (isNotebookPath(path) ? this.format.isCells : this.format.named === undefined)
+      ? this
+      : Document.of(path, this.raw);
   }
 
   /** Refuses to let text leave this file unless its characters are known for sure. */
@@ -121,6 +149,7 @@ export class Document {
     const old = this.format.mark;
     const remark = mark.equals(old) ? [] : [{ from: 0, to: old.length, insert: mark }];
     if (splices.length === 0 && remark.length === 0) return { document: this, rawSplices: [] };
+    if (this.format.isCells) return this.#editCells(splices, text);
     if (this.format.codec === UTF8) {
       const shifted = splices.map(({ from, to, insert }) => ({ from: from + old.length, to: to + old.length, insert }));
       const raw = mark.length === 0 ? text.bytes : Buffer.concat([mark, text.bytes]);
@@ -133,6 +162,23 @@ export class Document {
       refuse({ code: "wrong_encoding", encoding: codec.name });
     }
     return { document: Document.decode(raw, named), rawSplices };
+  }
+
+  /** Cells are numbered anew, so the text may change in more places than were edited. */
+  #editCells(splices: readonly Splice[], text: Text): Edited {
+    const { text: json } = this.as(AS_JSON);
+    const { length } = this.format.mark;
+    const edits = writeNotebook(json.string, parseNotebook(json.string) as Notebook, text.string).map((edit) => {
+      const { from, to } = json.positions.byteSpan(edit);
+      return { from: from + length, to: to + length, insert: Buffer.from(edit.text) };
+    });
+    const rawSplices = trimSplices(this.raw, edits);
+    const document = rawSplices.length > 0 ? Document.decode(applySplices(this.raw, rawSplices), AS_CELLS) : this;
+    return {
+      document,
+      rawSplices,
+      splices: document.text.bytes.equals(text.bytes) ? splices : diffSplices(this.text, document.text),
+    };
   }
 
   /** Untouched text is encoded only to learn its length, so bytes that don't decode cleanly survive. */
@@ -172,6 +218,8 @@ export class Document {
 }
 
 export interface Edited {
+  /** The splices of the text, where they are not those that were given. */
+  readonly splices?: readonly Splice[];
   readonly document: Document;
   readonly rawSplices: readonly Splice[];
 }

@@ -22,8 +22,8 @@ export const read: Run = (values, call) => {
   if (!operations) return call.batch([single(values)], values);
   const steps = readOperations(
     file_path ? [file_path, ...operations] : operations,
-    READ_KEYS,
-    pick(values, READ_KEYS),
+    [...READ_KEYS, "literal"],
+    pick(values, [...READ_KEYS, "literal"]),
     call.ignored,
   );
   return call.batch(steps, values);

@@ -62,7 +62,7 @@ const BATCH_KEYS = [
 /** Every tool, for the server, the command line and the library alike. Descriptions are in `render/messages/tools.ts`. */
 export const TOOLS: Record<ToolName, Tool> = {
   "be-read": {
-    accepts: [...READ_KEYS, "operations", "brief"],
+    accepts: [...READ_KEYS, "operations", "brief", "literal"],
     advertises: "files file start end outline",
     effect: "reads",
     core: true,
@@ -79,6 +79,7 @@ export const TOOLS: Record<ToolName, Tool> = {
       "structural",
       "word",
       "ignore_case",
+      "literal",
       "context",
       "limit",
     ],

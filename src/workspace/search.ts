@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { CallFiles } from "../files/call-files.js";
 import type { Context } from "../files/context.js";
 import type { Control } from "../files/control.js";
-import type { Matcher } from "../locate/matchers/matcher.js";
+import { eachMatch, type Matcher } from "../locate/matchers/matcher.js";
 import { matcherFor } from "../locate/matchers/pattern.js";
 import { onePlace } from "../plan/anywhere.js";
 import type { FileRef } from "../plan/files.js";
@@ -13,6 +13,7 @@ import { FRAME, sizeOf } from "../render/budget.js";
 import type { SearchFile, SearchLine, SearchResult } from "../results.js";
 import type { Declaration } from "../syntax/types.js";
 import { clipLine } from "../text/excerpt.js";
+import { AS_JSON } from "../text/notebook/cells.js";
 import type { Span } from "../text/splice.js";
 import type { Text } from "../text/text.js";
 
@@ -29,6 +30,8 @@ export interface SearchQuery {
   use_regex?: boolean;
   /** Reads the pattern as code, in which `$A` is one node and `$$$A` any number. */
   structural?: boolean;
+  /** Searches a notebook's JSON, not its cells. */
+  literal?: boolean;
   word?: boolean;
   ignore_case?: boolean;
   /** Lines to show around each hit. */
@@ -62,7 +65,7 @@ function collectLines(
     if (hits.size < limit) hits.set(line, match);
     else complete = false;
   };
-  matcher.each(text, keep, scope);
+  eachMatch(matcher, text, keep, scope);
   const lines: SearchLine[] = [];
   for (const [first, match] of hits) {
     const last = Math.min(text.linesOf(match).end + context, text.lineCount);
@@ -91,20 +94,20 @@ function withSymbols(lines: readonly SearchLine[], outline: readonly Declaration
 }
 
 /** The folders or globs to search, and the span to keep to if the path is an address with a part. */
-async function scopeOf({ path, include, exclude }: SearchQuery, files: CallFiles, { roots }: Context) {
+async function scopeOf({ path, include, exclude, literal }: SearchQuery, files: CallFiles, { roots }: Context) {
   const planning = startPlanning(files);
-  const place = path ? await onePlace({ file_path: path, exclude }, undefined, "read", planning) : undefined;
+  const place = path ? await onePlace({ file_path: path, exclude, literal }, undefined, "read", planning) : undefined;
   const paths = (place ? [place.path] : roots.roots).map((one) =>
     include ? join(one, include.includes("/") ? "" : "**", include) : one,
   );
   if (!place || files.kind(place.path) !== "file") return { paths };
   const file = files.locate(place.path);
-  const draft = planning.tree.read(file);
+  const draft = planning.tree.read(file, place.encoding);
   return { paths, within: place.part && draft.text.span(await locate(place, file, draft, { use: "read" }, planning)) };
 }
 
 async function find(query: SearchQuery, files: CallFiles, context: Context, control: Control) {
-  const { pattern, structural, use_regex, word, ignore_case, exclude = [] } = query;
+  const { pattern, structural, use_regex, word, ignore_case, literal, exclude = [] } = query;
   const { paths, within } = await scopeOf(query, files, context);
   if (query.references) {
     const rivals = (["pattern", "structural", "use_regex", "ignore_case"] as const).filter((key) => query[key]);
@@ -114,7 +117,7 @@ async function find(query: SearchQuery, files: CallFiles, context: Context, cont
     return { ...(await findReferences(query.references, scope, files)), within, missed: undefined };
   }
   if (!pattern || !structural) {
-    const matcher = pattern ? matcherFor(pattern, { use_regex, word, ignore_case }) : undefined;
+    const matcher = pattern ? matcherFor(pattern, { use_regex, word, ignore_case, literal }) : undefined;
     return { selected: await files.find({ paths, exclude, matcher }), matcher, within, missed: undefined };
   }
   if (use_regex || ignore_case)
@@ -136,7 +139,7 @@ export async function search(query: SearchQuery, context: Context, control: Cont
   let parsingLeft = PARSED_BYTES;
   let truncated = false;
   const showHits = async (file: FileRef, using: Matcher): Promise<SearchFile | undefined> => {
-    const document = files.peek(file);
+    const document = files.peek(file)?.as(query.literal ? AS_JSON : undefined);
     if (!document) return undefined;
     const { text } = document;
     const found = collectLines(text, using, { name: file.name, within }, hitsLeft, Math.max(0, query.context ?? 0));

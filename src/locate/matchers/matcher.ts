@@ -1,6 +1,7 @@
 // What every way of finding text has in common. A search and an edit use the same matcher, so they find the same places.
 import { MAX_MATCHES } from "../../limits.js";
 import { refuse } from "../../problem.js";
+import { isInHeader, isNotebookPath } from "../../text/notebook/cells.js";
 import type { Span } from "../../text/splice.js";
 import type { Text } from "../../text/text.js";
 
@@ -28,6 +29,8 @@ export interface Matcher<Match extends Span = Span> {
   readonly words?: Words;
   /** The words may stand in any case. */
   readonly ignoresCase?: boolean;
+  /** It is meant for a notebook's JSON. */
+  readonly literal?: boolean;
   /** Visits the matches in order. */
   each(text: Text, visit: (match: Match) => void, scope?: Scope): void;
   /** What to write in place of a match, given the caller's new text. */
@@ -38,11 +41,22 @@ export interface Matcher<Match extends Span = Span> {
   timed?<File>(files: readonly File[], work: (file: File) => void): void;
 }
 
+/** Visits the matches in what a file really holds, which the headers of a notebook's cells are not. */
+export function eachMatch<Match extends Span>(
+  matcher: Matcher<Match>,
+  text: Text,
+  visit: (match: Match) => void,
+  scope?: Scope,
+): void {
+  const hasHeaders = isNotebookPath(scope?.name ?? "") && !matcher.literal;
+  matcher.each(text, hasHeaders ? (match) => isInHeader(text, match) || visit(match) : visit, scope);
+}
+
 export function allMatches<Match extends Span>(matcher: Matcher<Match>, text: Text, scope?: Scope): Match[] {
   const matches: Match[] = [];
   const keep = (match: Match) =>
     matches.push(match) > MAX_MATCHES && refuse({ code: "too_many_matches", limit: MAX_MATCHES });
-  matcher.each(text, keep, scope);
+  eachMatch(matcher, text, keep, scope);
   return matches;
 }
 

@@ -6,5 +6,6 @@ import { RegexMatcher } from "./regex.js";
 
 export function matcherFor(pattern: string, options: PatternOptions = {}): Matcher {
   if (pattern === "") refuse({ code: "empty_old_string" });
-  return new (options.use_regex || options.ignore_case ? RegexMatcher : LiteralMatcher)(pattern, options);
+  const matcher = new (options.use_regex || options.ignore_case ? RegexMatcher : LiteralMatcher)(pattern, options);
+  return Object.assign(matcher, { literal: options.literal });
 }

@@ -1,7 +1,7 @@
 // Matches code by its shape. Parsing takes a grammar that loads on demand, so unlike the other matchers this one is awaited.
 import { MAX_MATCHES } from "../../limits.js";
 import { type LeftOut, type Missed, refuse } from "../../problem.js";
-import { type Language, languageOf } from "../../syntax/languages.js";
+import { CELLS, type Language, languageOf } from "../../syntax/languages.js";
 import { type Findings, Pattern } from "../../syntax/patterns/pattern.js";
 import { splitAtWildcards, wildcardsIn } from "../../syntax/patterns/wildcards.js";
 import { OutOfTime } from "../../syntax/reader.js";
@@ -39,7 +39,7 @@ function wordsOf(pattern: string): string[] {
   return [...new Set(words)].filter((word) => word !== "do" && word !== "then");
 }
 
-const hasCode = ({ grammar, flavour }: Language) => grammar !== undefined || flavour !== undefined;
+const hasCode = (language: Language) => Boolean(language.grammar ?? language.flavour) || language === CELLS;
 /** A programming language, whose files are worth a word when they cannot be searched. */
 const isProgram = ({ style, prose }: Language) => style !== undefined && !prose;
 

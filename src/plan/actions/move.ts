@@ -4,6 +4,8 @@ import { problemsOf, Refusal, refuse } from "../../problem.js";
 import { isCode } from "../../syntax/languages.js";
 import { shiftingOf } from "../../syntax/shifting.js";
 import { indentOf, indentUnitNear } from "../../text/indent.js";
+import { asCell } from "../../text/notebook/cells.js";
+import { NO_BYTES } from "../../text/splice.js";
 import { onePlace } from "../anywhere.js";
 import { usualSpacing } from "../at-name.js";
 import { type Block, SURROUNDING_BYTES, takeBlock } from "../block.js";
@@ -33,22 +35,25 @@ async function move(source: Target, action: Move, site: Site): Promise<void> {
   const { block: lines, claimed: taken } = await takeBlock(source, site);
   const block = wrap ? wrapped(lines, wrap, force) : lines;
   const left = new_string && newLines(source.draft, source.located, new_string, { ...action, name: source.file.name });
+  const isCell = source.located.declaration?.kind === "cell";
   const cut = () => {
     const region = source.draft.around(taken, SURROUNDING_BYTES);
     const span = follow(region, taken);
-    region.apply(left ? [{ ...span, insert: left }] : cutBlock({ ...lines, text: region.text, span }));
+    region.apply(
+      left || isCell ? [{ ...span, insert: left || NO_BYTES }] : cutBlock({ ...lines, text: region.text, span }),
+    );
   };
   if (!isSameFile) source.draft.original.checkPortable(block.text.slice(block.span.from, block.span.to));
   if (!isSameFile && !action.keep_imports) noteTransfer(source, file, site);
   const { remark } = shiftingOf(file.path);
-  const reindents = isCode(file.path);
+  const reindents = isCode(file.path) && !isCell;
   const isAtAnEnd = !place.part || (place.part.kind === "lines" && place.part.end === 0);
   if (isAtAnEnd && !tree.find(file)) {
     const fill = (blank: Draft) =>
       blank.apply([
         pasteBlock(block, { text: blank.text, offset: 0, indent: "", reindents, remark, unit: undefined, spacing: 0 }),
       ]);
-    tree.create(file, site.place.encoding, fill);
+    tree.create(file, site.place.encoding, fill, action.literal);
     return cut();
   }
   const draft = tree.edit(file);
@@ -80,7 +85,8 @@ async function move(source: Target, action: Move, site: Site): Promise<void> {
   const named = declaration ?? gap.declaration;
   // Wrapped lines are taken for a new function.
   const kind = wrap && (named || !place.part) ? ({ kind: "function", start: 0, end: 0 } as const) : named;
-  const spacing = kind ? usualSpacing(kind, "", file.name) : 0;
+  const spacing =
+    kind && kind.kind !== "cell" && gap.declaration?.kind !== "cell" ? usualSpacing(kind, "", file.name) : 0;
   const paste = pasteBlock(block, {
     text,
     offset,
@@ -90,7 +96,8 @@ async function move(source: Target, action: Move, site: Site): Promise<void> {
     unit: isSameFile ? block.unit : indentUnitNear(draft.original.text, claimed.from),
     spacing: spacing > 0 && hadTwoBlankAbove(lines) ? 2 : spacing,
   });
-  region.apply([paste]);
+  const isNewCell = gap.declaration?.kind === "cell" && !(isCell && isSameFile);
+  region.apply([isNewCell ? { ...paste, insert: Buffer.from(asCell(paste.insert.toString())) } : paste]);
   cut();
 }
 

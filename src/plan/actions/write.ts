@@ -38,7 +38,7 @@ export const write = defineAction({
     const existing = tree.find(file, place.encoding) && tree.edit(file);
     guardFile(file, action, site);
     if (existing) fill(existing);
-    const draft = existing ?? tree.create(file, place.encoding, fill);
+    const draft = existing ?? tree.create(file, place.encoding, fill, literal);
     if (unescaped) draft.notes.push({ kind: "unescaped" });
   },
 });

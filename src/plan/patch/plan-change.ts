@@ -1,5 +1,6 @@
 // Plans one change of a patch to one file.
 import { refuse } from "../../problem.js";
+import { AS_JSON } from "../../text/notebook/cells.js";
 import type { Shared, Site } from "../actions/action.js";
 import { write } from "../actions/write.js";
 import { applyHunks } from "./apply-hunks.js";
@@ -16,7 +17,7 @@ export async function planChange(change: PatchChange, { literal, force }: Shared
     refuse({ code: "patch_overwrites", path: file.name });
   if (change.kind === "create") return write.plan({ content: change.content, literal, force }, site);
   const source = files.locate(change.from);
-  const { original, mark, text, executable } = tree.read(source, place.encoding);
+  const { original, mark, text, executable } = tree.read(source, place.encoding ?? AS_JSON);
   original.checkPortable(text.string);
   await write.plan({ content: (mark.length > 0 ? "\ufeff" : "") + text.string, literal: true, force: true }, site);
   const origin = tree.find(source)?.origin;

@@ -3,6 +3,7 @@ import { defineMessages } from "./define.js";
 import { keyMessages } from "./keys.js";
 import { meaningProblems } from "./meaning.js";
 import { moveProblems } from "./moves.js";
+import { notebookMessages } from "./notebooks.js";
 import { patchMessages } from "./patches.js";
 import { patternMessages } from "./patterns.js";
 import { protectionMessages } from "./protection.js";
@@ -50,6 +51,7 @@ export const problemMessages = defineMessages<Wording>(
     ...meaningProblems.en,
     ...protectionMessages.en,
     ...patternMessages.en,
+    ...notebookMessages.en,
     ...keyMessages.en,
     not_found: (p) => `file not found.${near(p.near)}`,
     not_a_file: (p) => (p.isFolder ? "is a folder, not a regular file." : "not a regular file."),
@@ -186,6 +188,7 @@ export const problemMessages = defineMessages<Wording>(
     ...meaningProblems.zh,
     ...protectionMessages.zh,
     ...patternMessages.zh,
+    ...notebookMessages.zh,
     ...keyMessages.zh,
     not_found: (p) => `文件不存在。${nearZh(p.near)}`,
     not_a_file: (p) => (p.isFolder ? "这是目录，不是普通文件。" : "不是普通文件。"),

@@ -54,7 +54,7 @@ async function parse({ path, text, trees }: SourceFile, flavour: Flavour, reader
   return { ...parsed, blocks };
 }
 
-function shiftedMatching({ pairs, unmatched }: Matching, by: number): Matching {
+export function shiftedMatching({ pairs, unmatched }: Matching, by: number): Matching {
   return {
     pairs: pairs.map(({ open, close, to }) => ({
       open: shifted(open, by),

@@ -1,5 +1,12 @@
 // What patterns need to know of each grammar. In a context `§` is the fragment; in a spelling `%` is a made-up name.
-import { losesShortCircuit, misreadInPython, misreadInRust, misreadInScript, nonAssociative, rejectedByPython } from "./misreadings.js";
+import {
+  losesShortCircuit,
+  misreadInPython,
+  misreadInRust,
+  misreadInScript,
+  nonAssociative,
+  rejectedByPython,
+} from "./misreadings.js";
 import type { Node } from "./node.js";
 
 export interface Context {

@@ -1,8 +1,10 @@
 // A structural pattern: finds and rewrites code by its shape, in any file whose language has a grammar.
 import { indentUnitNear } from "../../text/indent.js";
+import { cellSpans } from "../../text/notebook/cells.js";
 import type { StringSpan } from "../../text/positions.js";
 import { Text } from "../../text/text.js";
-import { type Language, languageOf } from "../languages.js";
+import { extensionOf } from "../formats/notebook.js";
+import { CELLS, type Language, languageOf } from "../languages.js";
 import { OutOfTime } from "../reader.js";
 import { shifted } from "../spans.js";
 import { findMatches, flattened, type Miss, wordsOf } from "./find.js";
@@ -21,9 +23,18 @@ export interface Findings {
   readonly replacements: Replacement[];
 }
 
-/** The code of a file: all of it, or its script and style blocks. */
+/** The code of a file: all of it, or its script and style blocks, or its cells. */
 async function regionsOf(path: string, text: Text): Promise<{ from: number; text: Text; language: Language }[]> {
   const language = languageOf(path, text);
+  if (language === CELLS) {
+    return cellSpans(text.string)
+      .map((cell) => ({
+        from: cell.body,
+        text: Text.of(text.string.slice(cell.body, cell.to)),
+        language: languageOf(`.${extensionOf(cell, text.string)}`),
+      }))
+      .filter(({ language }) => language.grammar);
+  }
   if (!language.flavour) return language.grammar ? [{ from: 0, text, language }] : [];
   const { parseMarkup } = await import("../formats/markup.js");
   return parseMarkup(text.string, language.flavour)

@@ -107,7 +107,8 @@ function isIntact({ piece, from, to }: Placed, root: Node): boolean {
   if (nodes.some((each) => each.hasError || idiom.rejects?.(each))) return false;
   const { match, origin } = piece;
   const captured = origin === match.nodes[0] ? match.captures.flatMap((capture) => capture.nodes) : [];
-  if (captured.some((capture) => idiom.loses?.(capture, origin, (isInParentheses && node.parts[1]) || node))) return false;
+  if (captured.some((capture) => idiom.loses?.(capture, origin, (isInParentheses && node.parts[1]) || node)))
+    return false;
   if (isInParentheses) return /^parenthesized|^generator_expression$|^tuple(?:_type)?$/.test(node.type);
   return nodes.length > 1 || !idiom.misread?.(node, piece.origin);
 }
