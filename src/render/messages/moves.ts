@@ -11,7 +11,7 @@ const OBSTACLES = defineMessages(
     order: (name, at) => `${name} would be read before it is defined (${at}).`,
     assigned: (name, at) => `${name} would become an import, but is assigned at ${at}.`,
     split: (name, at) => `a part of ${name} would stay behind (${at}).`,
-    group: (name, at) => `the constants beside ${name} take their values from their order. Move them all: ${at}.`,
+    group: (name, at) => `the constants beside ${name} take their values from their order (${at}).`,
     private: (name, at) => `${name} would be out of reach at ${at}.`,
   } as Obstacles,
   {
@@ -19,7 +19,7 @@ const OBSTACLES = defineMessages(
     order: (name, at) => `${name} 会在定义之前被读取（${at}）。`,
     assigned: (name, at) => `${name} 将变成导入的名字，但 ${at} 对它赋值。`,
     split: (name, at) => `${name} 的一部分会留在原处（${at}）。`,
-    group: (name, at) => `${name} 所在的常量组按顺序取值。请整组移动：${at}。`,
+    group: (name, at) => `${name} 所在的常量组按顺序取值（${at}）。`,
     private: (name, at) => `${at} 将无法访问 ${name}。`,
   },
 );

@@ -1,11 +1,11 @@
 // After a call's operations: mends the imports that its moves broke, language by language, and says what is left.
-import { basename, dirname } from "node:path";
+import { basename, dirname, relative, sep } from "node:path";
 import type { Control } from "../../files/control.js";
 import type { Roots } from "../../files/roots.js";
 import type { Files } from "../../plan/files.js";
 import type { Aftermath, Moves } from "../../plan/moves.js";
 import type { Tree } from "../../plan/tree.js";
-import { isC, isGo, isPage, isProgram, isPython, isScript } from "./families.js";
+import { isC, isGo, isPage, isProgram, isPython, isRust, isScript } from "./families.js";
 import { followPlainPaths } from "./includes.js";
 import type { Follow, Job, LineMove, PathMove } from "./job.js";
 import { flagMentions } from "./mentions.js";
@@ -13,13 +13,21 @@ import { Project } from "./project.js";
 import { Surroundings } from "./surroundings.js";
 import { folderWith, stemOf, type View } from "./view.js";
 
-const LANGUAGES: readonly { owns(path: string, view: View): boolean; load(): Promise<{ follow: Follow }> }[] = [
+interface Language {
+  owns(path: string, view: View): boolean;
+  /** It finds the users itself, so it is asked whenever one of its files moves. */
+  readonly byItself?: boolean;
+  load(): Promise<{ follow: Follow }>;
+}
+
+const LANGUAGES: readonly Language[] = [
   {
     owns: (path, view) => isScript(path, view) || /[tj]sconfig[^\\/]*\.json$/.test(path),
     load: () => import("./script/follow.js"),
   },
   { owns: isPython, load: () => import("./python/follow.js") },
   { owns: isGo, load: () => import("./go/follow.js") },
+  { owns: isRust, byItself: true, load: () => import("./rust.js") },
   { owns: isC, load: async () => ({ follow: followPlainPaths(isC) }) },
   { owns: isPage, load: async () => ({ follow: followPlainPaths(isPage) }) },
 ];
@@ -37,17 +45,26 @@ function wordsFor(project: Project, { from, to }: PathMove): string[] {
   ]);
 }
 
-/** What a file that moves with its folder must hold for the move to matter to it. */
-const OUTWARD = /\.\.[/"'`]|from \.\.|__dirname|__file__|import\.meta|\/internal\b/;
+/** What a file that moves with its folder must hold for the move to matter to it, besides a path that climbs out. */
+const OF_ITS_PLACE = /__dirname|__file__|import\.meta|\/internal\b/;
+const CLIMB = /(?:\.\.\/)*\.\.[/"'`]|from \.\.+/g;
 const SETTINGS = ["package.json", "tsconfig.json", "jsconfig.json", "go.mod"];
 
 /** The moved files that may reach out of what moved. All may, if it comes under other settings. */
 async function outwardIn(project: Project, { from, to }: PathMove): Promise<readonly string[]> {
-  if (project.before.kind(from) === "file") return [from];
-  const hasOthers = SETTINGS.some(
-    (name) => folderWith(project.before, dirname(from), name) !== folderWith(project.after, dirname(to), name),
-  );
-  return project.filesBelow(from, hasOthers ? undefined : OUTWARD);
+  const { before, after } = project;
+  if (before.kind(from) === "file") return [from];
+  if (SETTINGS.some((name) => folderWith(before, dirname(from), name) !== folderWith(after, dirname(to), name)))
+    return project.filesBelow(from);
+  const levels = (climb: string) =>
+    climb.startsWith("from") ? climb.length - "from .".length : climb.length / "../".length;
+  const outward: string[] = [];
+  for (const path of await project.filesBelow(from, new RegExp(`${OF_ITS_PLACE.source}|${CLIMB.source}`))) {
+    await project.pause();
+    const [text = "", depth] = [before.text(path), relative(from, path).split(sep).length];
+    if (OF_ITS_PLACE.test(text) || text.match(CLIMB)?.some((climb) => levels(climb) >= depth)) outward.push(path);
+  }
+  return outward;
 }
 
 async function jobOf(project: Project, moves: Moves): Promise<Job> {
@@ -81,12 +98,13 @@ export async function followMoves(
   const project = new Project(moves, tree, files, new Surroundings(files, roots, control));
   const job = await jobOf(project, moves);
   const unfollowed = new Set(job.lineMoves);
-  for (const { owns, load } of LANGUAGES) {
+  for (const { owns, load, byItself } of LANGUAGES) {
     const isOwn = (path: string) => owns(path, project.after);
     const lineMoves = [...unfollowed].filter(
       ({ origin, destination }) => owns(origin, project.before) && isOwn(destination),
     );
-    if (lineMoves.length === 0 && !job.suspects.some(isOwn)) continue;
+    if (lineMoves.length === 0 && !job.suspects.some(isOwn) && !(byItself && job.files.some(({ to }) => isOwn(to))))
+      continue;
     const loose = await (await load()).follow({ ...job, lineMoves });
     for (const move of lineMoves) if (!loose.includes(move)) unfollowed.delete(move);
   }

@@ -45,33 +45,44 @@ async function cyclesThrough(seeds: readonly string[], loader: Loader, project: 
   return members;
 }
 
-/** Each early read, with the module that was loading. Modules other than `members` are whole once imported. */
-function earlyReads(entry: string, members: ReadonlySet<string>, loader: Loader) {
-  const [started, defined, ran] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  const early: (Need & { reader: string })[] = [];
-  const read = (need: Need, reader: string) => {
-    const { path, name, isCalled } = need;
-    const key = `${path}\0${name}`;
-    if (!members.has(path) || ran.has(key)) return;
-    const { steps, needsOf } = loader.loading(path);
-    if (!defined.has(key) && steps.some((step) => "define" in step && step.define === name))
-      early.push({ ...need, reader });
-    else if (isCalled) {
-      ran.add(key);
-      for (const inner of needsOf(name)) read(inner, reader);
-    }
+type EarlyRead = Need & { readonly reader: string };
+
+/** For an entry, each early read with the module that was loading. Modules other than `members` are whole once imported. */
+function earlyReads(members: ReadonlySet<string>, loader: Loader): (entry: string) => EarlyRead[] {
+  const namesOf = cached(
+    (path) => new Set(loader.loading(path).steps.flatMap((step) => ("define" in step ? step.define : []))),
+  );
+  const play = (paths: readonly string[]) => {
+    const [defined, ran] = [cached(() => new Set<string>()), cached(() => new Set<string>())];
+    const [started, early] = [new Set<string>(), [] as EarlyRead[]];
+    const read = (need: Need, reader: string) => {
+      const { path, name, isCalled } = need;
+      if (!members.has(path) || ran(path).has(name)) return;
+      if (!defined(path).has(name) && namesOf(path).has(name)) early.push({ ...need, reader });
+      else if (isCalled) {
+        ran(path).add(name);
+        for (const inner of loader.loading(path).needsOf(name)) read(inner, reader);
+      }
+    };
+    const load = (path: string) => {
+      if (!members.has(path) || started.has(path)) return;
+      started.add(path);
+      for (const step of loader.loading(path).steps) {
+        if ("load" in step) load(step.load);
+        else if ("define" in step) defined(path).add(step.define);
+        else read(step.need, path);
+      }
+    };
+    for (const path of paths) load(path);
+    return { started, early };
   };
-  const load = (path: string) => {
-    if (!members.has(path) || started.has(path)) return;
-    started.add(path);
-    for (const step of loader.loading(path).steps) {
-      if ("load" in step) load(step.load);
-      else if ("define" in step) defined.add(`${path}\0${step.define}`);
-      else read(step.need, path);
-    }
+  // A package that loads its modules does so in the same way, whichever of them is asked for.
+  const fromPackage = cached((path) => play([path]));
+  return (entry) => {
+    const paths = loader.entry(entry);
+    const shared = paths.length > 1 ? fromPackage(paths[0] as string) : undefined;
+    return (shared?.started.has(entry) ? shared : play(paths)).early;
   };
-  for (const path of loader.entry(entry)) load(path);
-  return early;
 }
 
 /** Refuses if some entry reads a name too early that it did not before the call. Notes a destination whose
@@ -100,13 +111,14 @@ export async function checkLoading(
     await project.pause();
     after.loading(path);
   }
-  let oldMembers: Set<string> | undefined;
+  const readsAfter = earlyReads(members, after);
+  let readsBefore: typeof readsAfter | undefined;
   for (const entry of members) {
     await project.pause();
-    const early = earlyReads(entry, members, after);
+    const early = readsAfter(entry);
     if (early.length === 0) continue;
-    oldMembers ??= await cyclesThrough([...members].map(originOf), before, project);
-    const known = new Set(earlyReads(originOf(entry), oldMembers, before).map(({ name }) => name));
+    readsBefore ??= earlyReads(await cyclesThrough([...members].map(originOf), before, project), before);
+    const known = new Set(readsBefore(originOf(entry)).map(({ name }) => name));
     const fresh = early.find(({ name }) => !known.has(name));
     if (!fresh) continue;
     const { path, name, reader } = fresh;

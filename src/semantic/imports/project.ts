@@ -1,4 +1,5 @@
 // The files before a call and after its operations, and the means to edit the latter. All paths are absolute.
+
 import { dirname } from "node:path";
 import { LRUCache } from "lru-cache";
 import { ancestry } from "../../files/paths.js";
@@ -6,10 +7,12 @@ import { MEGABYTE } from "../../limits.js";
 import type { Files } from "../../plan/files.js";
 import { rebased as rebasedIfBelow } from "../../plan/layout.js";
 import type { Moves, Spot } from "../../plan/moves.js";
+import type { Traced } from "../../plan/semantic.js";
 import type { Content, Tree } from "../../plan/tree.js";
 import { problemsOf, Refusal } from "../../problem.js";
 import { escapeRegExp } from "../../syntax/scanner/rules.js";
 import type { StringSpan } from "../../syntax/types.js";
+import type { Document } from "../../text/document.js";
 import { Positions } from "../../text/positions.js";
 import { withEnding } from "../../text/text.js";
 import { type Edit, lineAt, withoutStrayBlanks } from "./edits.js";
@@ -161,6 +164,32 @@ export class Project {
     } catch (error) {
       throw new Refusal(problemsOf(error, { file: this.name(path) }));
     }
+  }
+
+  /** Edits and flags places in a file's text before the call, except those that the call has edited. */
+  editOriginal(origin: string, edits: readonly Edit[], doubts: readonly number[]): void {
+    const path = this.moved(origin);
+    const carried = <Span extends StringSpan>(spans: readonly Span[]) =>
+      this.#ofContent(path, ({ draft }) => {
+        const now = draft.findUnchanged(spans.map((span) => draft.original.text.positions.byteSpan(span)));
+        return now.flatMap((span, at) =>
+          span ? { ...(spans[at] as Span), ...draft.text.positions.stringSpan(span) } : [],
+        );
+      }) ?? spans;
+    if (!this.after.kind(path)) return;
+    for (const { from } of carried(doubts.map((at) => ({ from: at, to: at + 1 })))) this.flag(path, from);
+    this.edit(path, carried(edits));
+  }
+
+  /** The uses of the name that a file declared here before the call. Undefined if its language's engine is not installed. */
+  async references(origin: string, span: StringSpan): Promise<Traced | undefined> {
+    const file = this.#files.locate(origin);
+    const { text } = this.#files.open(file) as Document;
+    const symbol = { file, text, name: text.string.slice(span.from, span.to), spans: [span], isDeclaration: false };
+    return (await this.#files.semantic()).references(symbol).catch((error) => {
+      if (problemsOf(error)[0]?.code !== "engine_missing") throw error;
+      return undefined;
+    });
   }
 
   /** Marks a place in a file's text so far that the move may have broken and can't mend. */

@@ -13,7 +13,14 @@ export function ungroup(project: Project, old: GoFile, { destination, lines }: L
     if (start < lines.start || end > lines.end || lines.start <= first) continue;
     const name = node.field("name")?.text ?? "";
     const file = project.name(old.path);
-    if (isBound) refuse({ code: "move_blocked", reason: "group", name, at: `${file}:${first}-${last}`, along: [] });
+    if (isBound)
+      refuse({
+        code: "move_blocked",
+        reason: "group",
+        name,
+        at: `${file}:${start}`,
+        along: [`${file}:${first}-${last}`],
+      });
     const at = project.after.text(destination)?.search(new RegExp(`^${name}\\b`, "m")) ?? -1;
     if (at >= 0) project.edit(destination, [insertion(at, `${keyword} `)]);
   }

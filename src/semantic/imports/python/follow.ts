@@ -9,7 +9,7 @@ import { reader, type View } from "../view.js";
 import { mendSource, settle, supplyDestination } from "./ends.js";
 import { pythonLoader } from "./loading.js";
 import { PythonModule } from "./module.js";
-import { baseOf, isDotted, Modules } from "./modules.js";
+import { baseOf, isDotted, Modules, mayName } from "./modules.js";
 import { followPaths, type Sides } from "./paths.js";
 import { Relocation } from "./relocation.js";
 import { repointUser } from "./users.js";
@@ -30,7 +30,10 @@ async function followDeclarations(sides: Sides, moves: readonly LineMove[]): Pro
     for (const path of await project.filesBelow(dirname(old.path))) suspects.add(project.moved(path));
   for (const path of suspects) {
     await project.pause();
-    const module = after.read(path);
+    const text = project.after.text(path) ?? "";
+    const module = shipments.some(({ source }) => source.isPackage || mayName(text, baseOf(source.path)))
+      ? after.read(path)
+      : undefined;
     if (module) repointUser(relocation, module);
   }
   const claims = new Map();

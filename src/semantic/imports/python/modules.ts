@@ -1,7 +1,9 @@
 // The Python modules of a project on one side of the call. A module is known by its base: its path without
 // `.py` or `/__init__.py`.
+
 import { basename, dirname, join, relative, sep } from "node:path";
 import { ancestry, isInside } from "../../../files/paths.js";
+import { escapeRegExp } from "../../../syntax/scanner/rules.js";
 import { isPython } from "../families.js";
 import { cached, type Reader, type View } from "../view.js";
 import type { Import, PythonModule } from "./module.js";
@@ -195,3 +197,14 @@ export class Modules {
 /** Whether `import *` takes this name. */
 export const isPublic = (module: PythonModule, name: string): boolean =>
   module.all ? module.listed(name) !== undefined : !name.startsWith("_");
+
+const IMPORTS = /\b(?:from[ \t]+[\w.]+[ \t]*)?import\b(?:[ \t]*\([^)]*\)|(?:.*\\\r?\n)*.*)/g;
+
+/** A look at the text that spares most parses: a module is named in an import, in a string, or after its package. */
+export function mayName(text: string, base: string): boolean {
+  const [name, parent] = [basename(base), basename(dirname(base))].map(escapeRegExp);
+  const imports = text.match(IMPORTS)?.join("\n") ?? "";
+  if (new RegExp(`(?<!\\w)${name}(?!\\w)`).test(imports)) return true;
+  const aliases = [...imports.matchAll(new RegExp(`${parent} +as +(\\w+)`, "g"))].map(([, alias]) => alias);
+  return new RegExp(`(?:["']|(?:${[parent, ...aliases].join("|")})\\.)${name}(?!\\w)`).test(text);
+}

@@ -6,7 +6,7 @@ import type { Job } from "../job.js";
 import type { Project } from "../project.js";
 import { named, PythonEditor, type Wanted } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
-import { baseOf, type Found, isDotted, type Modules } from "./modules.js";
+import { baseOf, type Found, isDotted, type Modules, mayName } from "./modules.js";
 
 export interface Sides {
   readonly project: Project;
@@ -74,7 +74,8 @@ function followFile(sides: Sides, origin: string, module: PythonModule, isTaken:
     const uses = module.usesOf(item);
     const isWhole = item.module === undefined && !item.alias;
     // The module goes by its new name here too, unless that is taken or others rely on the old one.
-    const isPublic = module.listed(item.local) || isTaken(item.local) || module.declaring(item.local).length > 0;
+    const isPublic =
+      module.isPackage || module.listed(item.local) || isTaken(item.local) || module.declaring(item.local).length > 0;
     const isSole = module.imports.every(
       (other) => other.local !== item.local || (other.module === item.module && other.name === item.name),
     );
@@ -188,7 +189,9 @@ export async function followPaths(sides: Sides, job: Job): Promise<void> {
   const waiting: [string, PythonModule][] = [];
   for (const path of job.suspects) {
     await project.pause();
-    const [origin, module] = [project.followedFrom(path), after.read(path)];
+    const [origin, text = ""] = [project.followedFrom(path), project.after.text(path)];
+    const module =
+      origin !== path || job.renames.some(({ from }) => mayName(text, baseOf(from))) ? after.read(path) : undefined;
     if (!origin || !module) continue;
     for (const name of takenBy(before, origin, module)) taken.add(name);
     if (module.imports.some((item) => respell(sides, origin, path, item).alias !== item.alias))
