@@ -47,8 +47,4 @@ export interface Semantic {
   references(symbol: SymbolPlace): Promise<Traced>;
   /** Checks the renames together, and refuses unless all are sound. */
   rename(renames: readonly SymbolRename[]): Promise<Traced[]>;
-  /** The edits that an engine wants for moving these files, by absolute path. Undefined if none can tell. */
-  importEdits(
-    moves: readonly { from: string; to: string }[],
-  ): Promise<{ file: FileRef; edits: TextEdit[] }[] | undefined>;
 }

@@ -1,14 +1,10 @@
-// The way in to the language servers: one for each connection, made when a call first needs it.
-import { fileURLToPath } from "node:url";
-import type { WorkspaceEdit } from "vscode-languageserver-protocol";
 import type { Context } from "../files/context.js";
 import type { Control } from "../files/control.js";
 import type { Files } from "../plan/files.js";
 import type { Semantic, SymbolPlace, SymbolRename, Traced } from "../plan/semantic.js";
-import { Refusal, refuse } from "../problem.js";
+import { refuse } from "../problem.js";
 import { Pool, slowly } from "./client/pool.js";
-import { Declined } from "./client/server.js";
-import { editsOf, type Session, uriOf } from "./client/session.js";
+import type { Session } from "./client/session.js";
 import { extensionOf } from "./engines/engine.js";
 import { ENGINES, engineFor } from "./engines/table.js";
 import { groupByProject, Project } from "./project.js";
@@ -79,35 +75,6 @@ class CallSemantic implements Semantic {
       for (const [at, rename] of own.entries()) results.set(rename, traced[at] as Traced);
     }
     return renames.map((rename) => results.get(rename) as Traced);
-  }
-
-  async importEdits(moves: readonly { from: string; to: string }[]): ReturnType<Semantic["importEdits"]> {
-    const files = this.#files;
-    const found = [];
-    const groups = groupByProject(moves, ({ from }) => from, this.#context.roots, files);
-    for (const [project, own] of groups) {
-      const params = { files: own.map(({ from, to }) => ({ oldUri: uriOf(from), newUri: uriOf(to) })) };
-      const job = async (session: Session) => {
-        await session.show(new Map());
-        const answer = session.server.ask<WorkspaceEdit | null>("workspace/willRenameFiles", params);
-        return answer.then(editsOf).catch((error) => (error instanceof Declined ? [] : Promise.reject(error)));
-      };
-      const edited = await this.#ask(project, job).catch((error) =>
-        error instanceof Refusal && error.message === "engine_missing" ? [] : Promise.reject(error),
-      );
-      if (edited.length === 0) return undefined;
-      for (const [uri, edits] of edited) {
-        const file = files.locate(fileURLToPath(uri));
-        const { positions } = (files.open(file) ?? refuse({ code: "changed_meanwhile", file: file.name })).text;
-        const spans = edits.map(({ range, newText }) => ({
-          from: positions.indexAt(range.start),
-          to: positions.indexAt(range.end),
-          text: newText,
-        }));
-        found.push({ file, edits: spans });
-      }
-    }
-    return groups.size > 0 ? found : undefined;
   }
 
   #ask<Value>(
