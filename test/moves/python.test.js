@@ -102,7 +102,7 @@ moves(
     "pkg/a.py":
       '"""Doc."""\nfrom __future__ import annotations\n\nimport sys\n\n__all__ = ["K"]\n\nK = sys.argv\n\n\nclass T:\n    pass\n',
     "pkg/b.py":
-      "from __future__ import annotations\n\nimport os\nfrom .a import K\nfrom typing import TYPE_CHECKING\n\nif TYPE_CHECKING:\n    from .a import T\n\n\ndef f(x: T):\n    return os.sep, K\n",
+      "from __future__ import annotations\n\nfrom typing import TYPE_CHECKING\nimport os\nfrom .a import K\n\nif TYPE_CHECKING:\n    from .a import T\n\n\ndef f(x: T):\n    return os.sep, K\n",
     "1.py": "from pkg.a import K\nfrom pkg.b import f as g\n",
     "2.py": "import pkg.b\npkg.b.f()\n",
     "3.py": "from pkg import a, b\nb.f(a.K)\n",
@@ -160,4 +160,18 @@ refuses(
   { "a.py": "n = 0\n\n\ndef f():\n    global n\n    n += 1\n" },
   move("a.py#f", "b.py"),
   /assigned at a\.py:6.* a\.py#n/,
+);
+
+moves(
+  "an import for types stays one, and a conditional import is taken from the source",
+  {
+    "a.py":
+      'from typing import TYPE_CHECKING\n\nif TYPE_CHECKING:\n    from x import Y\n\ntry:\n    import z\nexcept ImportError:\n    z = None\n\n\ndef f(y: "Y"):\n    return z\n',
+  },
+  move("a.py#f", "b.py"),
+  {
+    "a.py": "try:\n    import z\nexcept ImportError:\n    z = None\n",
+    "b.py":
+      'from typing import TYPE_CHECKING\nfrom a import z\n\nif TYPE_CHECKING:\n    from x import Y\n\n\ndef f(y: "Y"):\n    return z\n',
+  },
 );

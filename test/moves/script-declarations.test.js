@@ -277,3 +277,27 @@ moves(
     "index.ts": 'export * from "./a";\nexport { f } from "./b";\nexport * from "./c";\nexport { k } from "./c";\n',
   },
 );
+
+moves(
+  "a file that is emptied and deleted in one call",
+  {
+    "a.ts": 'import { k } from "./k";\nexport const f = k;\n',
+    "k.ts": "export const k = 1;\n",
+    "u.ts": 'import { f } from "./a";\n',
+    "index.ts": 'export * from "./a";\n',
+  },
+  [move("a.ts#f", "b.ts"), { file_path: "a.ts", delete: true }],
+  {
+    "a.ts": undefined,
+    "b.ts": 'import { k } from "./k";\n\nexport const f = k;\n',
+    "u.ts": 'import { f } from "./b";\n',
+    "index.ts": 'export { f } from "./b";\n',
+  },
+);
+
+moves(
+  "two files trade declarations",
+  { "a.ts": 'import { g } from "./b";\n\nexport const f = () => g();\n', "b.ts": "export const g = () => 1;\n" },
+  [move("a.ts#f", "b.ts"), move("b.ts#g", "a.ts")],
+  { "a.ts": "export const g = () => 1;\n", "b.ts": 'import { g } from "./a";\n\nexport const f = () => g();\n' },
+);

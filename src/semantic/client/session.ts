@@ -23,7 +23,6 @@ const CAPABILITIES = {
     configuration: true,
     workspaceFolders: true,
     didChangeWatchedFiles: { dynamicRegistration: true },
-    fileOperations: { willRename: true },
   },
   textDocument: { diagnostic: { dynamicRegistration: true }, publishDiagnostics: { versionSupport: true } },
   window: { workDoneProgress: true },
@@ -218,7 +217,7 @@ export class Session {
 }
 
 /** The text edits for each file. Declines to pass on an edit that would also create, move or delete one. */
-export function editsOf(edit: Lsp.WorkspaceEdit | null): [uri: string, edits: Lsp.TextEdit[]][] {
+function editsOf(edit: Lsp.WorkspaceEdit | null): [uri: string, edits: Lsp.TextEdit[]][] {
   if (!edit?.documentChanges) return Object.entries(edit?.changes ?? {});
   return edit.documentChanges.map((change) => {
     if ("kind" in change) throw new Declined("this name is a file's or a folder's");

@@ -31,6 +31,7 @@ export class Project {
   readonly unloaded = new Set<string>();
   /** Files that moved, or were moved into, in a way that no language could follow. */
   readonly untouched = new Set<string>();
+  readonly #deleted = new Map<string, string>();
   readonly #moves: Moves;
   readonly #tree: Tree;
   readonly #files: Files;
@@ -58,18 +59,31 @@ export class Project {
     };
     this.before = { kind, text };
     const filled = new Set([...new Set(tree.targeted.map(({ path }) => dirname(path)))].flatMap(ancestry));
+    // A file that is emptied by moves and then deleted must still tell what it imported, and be found by its users.
+    for (const { from, lines, renamesBefore } of moves.transfers) {
+      const [path, origin = from] = [this.moved(from, renamesBefore), this.origin(from, renamesBefore)];
+      const rows =
+        tree.stateOf(path) === "emptied" ? (this.#deleted.get(path) ?? text(origin))?.split("\n") : undefined;
+      if (rows) this.#deleted.set(path, rows.fill("", lines.start - 1, lines.end).join("\n"));
+    }
     const onDisk = (path: string) => (tree.stateOf(path) ? undefined : this.origin(path));
     this.after = {
       kind: cached((path) => {
-        if (tree.stateOf(path) === "filled") return "file";
+        if (tree.stateOf(path) === "filled" || this.isDeleted(path)) return "file";
         const origin = onDisk(path);
         return filled.has(path) ? "folder" : origin === undefined ? undefined : kind(origin);
       }),
       text: (path) => {
+        if (this.isDeleted(path)) return this.#deleted.get(path);
         const origin = onDisk(path);
         return origin === undefined ? this.#ofContent(path, ({ draft }) => draft.text.string) : text(origin);
       },
     };
+  }
+
+  /** Whether it is a source of moved lines that the call deletes. The view after the call still shows what was left in it. */
+  isDeleted(path: string): boolean {
+    return this.#deleted.has(path);
   }
 
   /** Looks at what the call has put at a path, without keeping it in memory. */
@@ -143,7 +157,7 @@ export class Project {
 
   /** Applies edits of a file's text so far. Those at one offset keep their order. */
   edit(path: string, edits: readonly Edit[]): void {
-    if (edits.length === 0) return;
+    if (edits.length === 0 || this.isDeleted(path)) return;
     const source = this.after.text(path) ?? "";
     const changes = withoutStrayBlanks(source, edits).filter(({ from, to, text }) => source.slice(from, to) !== text);
     const clash = changes.find(({ from }, index) => from < (changes[index - 1]?.to ?? 0));
@@ -203,7 +217,7 @@ export class Project {
 
   get flagged(): Spot[] {
     return [...this.#flagged].flatMap(([path, offsets]) => {
-      if (offsets.length === 0) return [];
+      if (offsets.length === 0 || this.isDeleted(path)) return [];
       const positions = new Positions(this.after.text(path) ?? "");
       const lines = new Set(offsets.map((offset) => positions.lineAt(offset)));
       return [...lines].sort((a, b) => a - b).map((line) => ({ file: this.name(path), line }));

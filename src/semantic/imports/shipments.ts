@@ -62,7 +62,8 @@ export function shipmentsOf<Module extends Parsed>(
   const [byRoute, loose] = [new Map<string, Shipment<Module>>(), [] as LineMove[]];
   for (const move of moves) {
     const [old, destination] = [read(project.before, move.origin), read(project.after, move.destination)];
-    if (!old || !destination) {
+    const source = read(project.after, move.source);
+    if (!old || !source || !destination) {
       loose.push(move);
       continue;
     }
@@ -82,11 +83,10 @@ export function shipmentsOf<Module extends Parsed>(
     }
     const route = `${move.source}\0${move.destination}`;
     const earlier = byRoute.get(route);
-    const emptied: View = { kind: () => "file", text: () => "" };
     byRoute.set(route, {
       old,
       left: [...(earlier?.left ?? []), ...left],
-      source: read(project.after, move.source) ?? (read(emptied, move.source) as Module),
+      source,
       destination,
       arrived: [...new Set([...(earlier?.arrived ?? []), ...twins.flat()])].sort((a, b) => a.from - b.from),
       names: new Set([...(earlier?.names ?? []), ...left.flatMap(({ declares }) => declares)]),

@@ -72,8 +72,8 @@ export class PythonEditor {
       this.#wanted.splice(this.#wanted.indexOf(wanted), 1);
   }
 
-  isWanted(local: string): boolean {
-    return this.#wanted.some(({ name, alias }) => (alias ?? name) === local);
+  get wantsTyping(): boolean {
+    return this.#wanted.some(({ isType, near }) => isType || near?.context === "typing");
   }
 
   /** Adds a name to `__all__`, or takes it out. */
@@ -86,7 +86,7 @@ export class PythonEditor {
   finish(): Edit[] {
     const { source, imports, root } = this.module;
     if (this.#wanted.some((one) => this.#blockOf(one) === undefined) && !this.module.importsOf("TYPE_CHECKING").length)
-      this.take({ module: "typing", name: "TYPE_CHECKING", alias: undefined });
+      this.#wanted.unshift(named("typing", "TYPE_CHECKING", "TYPE_CHECKING"));
     const leading = this.#leadingImports();
     const isThere = (wanted: Wanted) =>
       imports.some(

@@ -155,6 +155,7 @@ export function supplyDestination(
     if (!isSame(claims.get(claim) ?? meaning, meaning)) refuseTaken(project, destination, name, from);
     claims.set(claim, meaning);
     for (const one of items) copyImport(relocation, shipment, one, isType);
+    if (!item && project.isDeleted(home.path)) project.flag(destination.path, from);
     if (!item) editor.take({ ...named(relocation.spell(destination, shipment, home), name, name), isType });
     // `module.name` in the moved code, where that name moves too.
     for (const use of item ? uses : []) {
@@ -213,5 +214,13 @@ export function mendSource(relocation: Relocation, shipment: PythonShipment): st
       lost.push(name);
     }
   }
+  const guarded = source.imports.filter(({ context }) => context === "typing");
+  const isBare =
+    guarded.length > 0 &&
+    guarded.every(
+      (item) => editor.isDropped(item) && item.statement.parent?.children.every(({ type }) => type.includes("import")),
+    );
+  if (isBare && !editor.wantsTyping && uses.get("TYPE_CHECKING")?.length === 1)
+    for (const item of source.importsOf("TYPE_CHECKING")) editor.drop(item);
   return lost;
 }

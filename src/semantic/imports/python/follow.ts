@@ -39,7 +39,7 @@ async function followDeclarations(sides: Sides, moves: readonly LineMove[]): Pro
   const claims = new Map();
   for (const shipment of shipments) supplyDestination(relocation, shipment, claims);
   const lost = shipments.map((shipment) => mendSource(relocation, shipment));
-  for (const [path, editor] of relocation.editors) if (project.after.kind(path)) project.edit(path, editor.finish());
+  for (const [path, editor] of relocation.editors) project.edit(path, editor.finish());
   for (const [index, { source, names }] of shipments.entries()) {
     const gone = [...names, ...(lost[index] ?? [])].join("|");
     const pattern = new RegExp(

@@ -180,6 +180,7 @@ export function supplyDestination(
     claims.set(claim, meaning);
     if (link) copyImport(relocation, shipment, link);
     else {
+      if (project.isDeleted(home.path)) project.flag(destination.path, (some[0] as ScriptUse).from);
       const imported = relocation.exported(home, name);
       editor.take(
         relocation.link(destination, shipment, home.path, {

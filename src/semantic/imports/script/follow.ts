@@ -58,7 +58,7 @@ async function followDeclarations(
   for (const shipment of shipments) supplyDestination(relocation, shipment, claims);
   for (const shipment of shipments) mendSource(relocation, shipment);
   for (const script of users) untangleStars(relocation, script);
-  for (const [path, editor] of relocation.editors) if (project.after.kind(path)) project.edit(path, editor.finish());
+  for (const [path, editor] of relocation.editors) project.edit(path, editor.finish());
 
   await checkLoading(
     project,

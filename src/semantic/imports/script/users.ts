@@ -11,6 +11,7 @@ interface User {
   readonly relocation: Relocation;
   readonly script: Script;
   /** How it names the source. */
+  readonly specifier: Specifier;
   readonly model: Resolved;
   readonly forwards: ReadonlyMap<string, Forward>;
 }
@@ -22,7 +23,11 @@ const isHome = ({ script }: User, { shipment }: Forward) => shipment.destination
 
 const localOf = ({ old }: Forward) => old.local ?? old.name;
 
-function keep({ forwards }: User, names: readonly string[] | undefined): void {
+function keep(
+  { relocation: { project }, script, model, specifier, forwards }: User,
+  names: readonly string[] | undefined,
+): void {
+  if (project.isDeleted(model.path)) project.flag(script.path, specifier.from);
   for (const [name, forward] of forwards) forward.isKept ||= !names || names.includes(name);
 }
 
@@ -66,6 +71,7 @@ function repointName(user: User, link: Link, forward: Forward): void {
 /** `export * from` the source must go on giving the names that left it. */
 function repointStar(user: User, link: Link): void {
   const { relocation, script, forwards } = user;
+  if (relocation.project.isDeleted(user.model.path)) relocation.editor(script).drop(link);
   const starred = script.links
     .filter(({ local }) => local === "*")
     .map((star) => relocation.after.target(script, star)?.path);
@@ -137,8 +143,8 @@ function repointNamespace(user: User, link: Link): void {
 }
 
 /** A dynamic import, a `require` inside a function, an import type or a mock. */
-function repointInline(user: User, specifier: Specifier): void {
-  const { relocation, script, forwards } = user;
+function repointInline(user: User): void {
+  const { relocation, script, specifier, forwards } = user;
   if (specifier.kind === "mock" || !specifier.holder) {
     const isNamed = (name: string) => new RegExp(`\\b${name.replaceAll("$", "\\$")}\\b`).test(script.source);
     if ([...forwards.keys()].some(isNamed)) relocation.project.flag(script.path, specifier.from);
@@ -160,9 +166,9 @@ export function repointUser(relocation: Relocation, script: Script): void {
     const shipment = relocation.shipments.find(({ source }) => source.path === model?.path);
     if (!model || !shipment || arrived.some(({ from, to }) => from <= specifier.from && specifier.to <= to)) continue;
     if (!model.route) relocation.sample ??= model;
-    const user = { relocation, script, model, forwards: relocation.forwards(model.path) };
+    const user = { relocation, script, specifier, model, forwards: relocation.forwards(model.path) };
     const links = script.links.filter((link) => link.specifier === specifier);
-    if (links.length === 0) repointInline(user, specifier);
+    if (links.length === 0) repointInline(user);
     for (const link of links) {
       const forward = user.forwards.get(link.imported);
       if (forward) repointName(user, link, forward);
