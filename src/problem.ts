@@ -28,7 +28,7 @@ export interface Missed {
 }
 
 /** Why a declaration can't go to another file. */
-export type MoveObstacle = "cycle" | "order" | "assigned" | "split" | "group" | "private";
+export type MoveObstacle = "cycle" | "order" | "assigned" | "split" | "group" | "build" | "private";
 
 /** Their wording is in `render/messages/meaning.ts`. A `place` or a `use` is `file:line`. */
 export interface MeaningProblems {

@@ -83,3 +83,10 @@ moves(
   [rename("a.txt", "b.txt"), rename("a.yml", "b.yml")],
   {},
 );
+
+refuses(
+  "a file that is built only sometimes",
+  { ...GO, "a/b.go": "//go:build debug\n\npackage a\n" },
+  move("a/a.go#F", "a/b.go"),
+  /F would come under another build constraint \(a\/b\.go:1\)/,
+);

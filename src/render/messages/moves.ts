@@ -12,6 +12,7 @@ const OBSTACLES = defineMessages(
     assigned: (name, at) => `${name} would become an import, but is assigned at ${at}.`,
     split: (name, at) => `a part of ${name} would stay behind (${at}).`,
     group: (name, at) => `the constants beside ${name} take their values from their order (${at}).`,
+    build: (name, at) => `${name} would come under another build constraint (${at}).`,
     private: (name, at) => `${name} would be out of reach at ${at}.`,
   } as Obstacles,
   {
@@ -20,6 +21,7 @@ const OBSTACLES = defineMessages(
     assigned: (name, at) => `${name} 将变成导入的名字，但 ${at} 对它赋值。`,
     split: (name, at) => `${name} 的一部分会留在原处（${at}）。`,
     group: (name, at) => `${name} 所在的常量组按顺序取值（${at}）。`,
+    build: (name, at) => `${name} 将受另一个构建约束限制（${at}）。`,
     private: (name, at) => `${at} 将无法访问 ${name}。`,
   },
 );

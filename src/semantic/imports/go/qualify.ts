@@ -80,12 +80,18 @@ export function qualify(relocation: Relocation, file: GoFile): void {
 
   const first = arrivals[0]?.old;
   const tag = file.name ? undefined : /^\/\/go:build .*/m.exec(first?.source ?? "")?.[0].trim();
-  for (const { old } of arrivals) {
+  for (const { old, names } of arrivals) {
+    const constraint = (tag ?? "") + file.constraint;
+    if (
+      constraint.replace("_test.go", ".go") !== old.constraint.replace("_test.go", ".go") &&
+      !/^(?:_test)?\.go$/.test(constraint)
+    )
+      relocation.refuse("build", [...names][0] ?? project.name(old.path), own?.path ?? file.path, 0);
     const embed = old.imports.find(({ path, alias }) => path === "embed" && alias === "_");
     if (embed && file.source.includes("//go:embed")) imports.need(embed);
-    // Names that come unqualified can't be traced, and another build constraint may leave the code out.
+    // Names that come unqualified can't be traced, and code that leaves a build constraint or joins the tests may clash or be missed.
     const isOpaque = old.imports.some(({ path, alias }) => path === "C" || alias === ".");
-    if (isOpaque || old.constraint !== (tag ?? "") + file.constraint) project.flag(file.path, 0);
+    if (isOpaque || old.constraint !== constraint) project.flag(file.path, 0);
   }
   const name = relocation.nameOf(folder) + ((file.name ? file : first)?.isExternalTest ? "_test" : "");
   if (file.name && own && project.followed(dirname(own.path)) !== folder) edits.push(replacement(file.name, name));
