@@ -6,7 +6,7 @@ import { MEGABYTE } from "../limits.js";
 import type { Matcher } from "../locate/matchers/matcher.js";
 import { nearestNames } from "../locate/nearest.js";
 import type { Metadata } from "../plan/change.js";
-import type { Revision } from "../plan/draft.js";
+import { checkSize, type Revision } from "../plan/draft.js";
 import type { Convention, FileRef, Files, Seen, Selection } from "../plan/files.js";
 import { rebased } from "../plan/layout.js";
 import type { Aftermath, Moves } from "../plan/moves.js";
@@ -121,6 +121,25 @@ export class CallFiles implements Files {
 
   open(file: FileRef, encoding?: string): Document | undefined {
     return this.version(file)?.atHand().as(encoding);
+  }
+
+  skim(file: FileRef): void {
+    const stats = this.#statsOf(file);
+    if (!stats?.isFile() || this.#loaded.has(file.path)) return;
+    checkSize(stats.size);
+    this.checkReadable(file);
+    this.#loaded.set(file.path, { path: file.path, stats, document: this.#setAside.unread(file) });
+  }
+
+  /** A document that the call has made: itself while there is room, and after that one that is made again on demand. */
+  keep(file: FileRef, make: () => Document): Document {
+    const document = make();
+    this.#loadedBytes += document.raw.length;
+    return this.#loadedBytes > MOST_KEPT_BYTES ? this.#setAside.remade(file, document, make) : document;
+  }
+
+  wasSeen({ path }: FileRef): boolean {
+    return this.#context.versions.wasSeen(path);
   }
 
   version(file: FileRef): Document | undefined {

@@ -1,3 +1,4 @@
+// Reading entries on disk.
 import { closeSync, constants, fstatSync, lstatSync, openSync, readlinkSync, readSync, type Stats } from "node:fs";
 import { checkSize } from "../plan/draft.js";
 import { errorCode, refuse } from "../problem.js";
@@ -52,6 +53,17 @@ export function readEntry(path: string, stats: Stats): Buffer {
 }
 
 const scratch = Buffer.allocUnsafeSlow(256 * 1024);
+
+/** A file's bytes. Each piece is good until the next. */
+export function* piecesOf(path: string): Generator<Buffer> {
+  const descriptor = openSync(path, READ_FLAGS);
+  try {
+    for (let count = readSync(descriptor, scratch); count > 0; count = readSync(descriptor, scratch))
+      yield scratch.subarray(0, count);
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
 /** Whether an entry holds exactly these bytes, without making a second copy of them. */
 export function holds(path: string, stats: Stats, bytes: Buffer): boolean {

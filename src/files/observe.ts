@@ -27,6 +27,6 @@ export function observe(changes: readonly Change[], { documents, versions }: Con
 
 /** Nothing may fail once the files have changed, so one that was set aside is not read again. */
 function driftOf(change: Change): readonly Drift[] {
-  if (change.before?.isSetAside) return change.hunks;
+  if (change.before?.isSetAside || change.after?.isSetAside) return change.hunks;
   return change.splices && !change.whole ? knownDrift(...change.texts, change.hunks) : guessDrift(...change.texts);
 }

@@ -3,9 +3,15 @@ import type { Revision } from "../plan/draft.js";
 import type { FileRef } from "../plan/files.js";
 import { refuse } from "../problem.js";
 import { Document } from "../text/document.js";
+import { hashOfPieces } from "../text/hash.js";
 import { applySplices, invertSplices, NO_BYTES, type Splice } from "../text/splice.js";
-import { entryStats } from "./disk.js";
+import { entryStats, piecesOf } from "./disk.js";
 import type { Documents } from "./documents.js";
+
+interface Other {
+  readonly hash: string;
+  readonly splices: readonly Splice[];
+}
 
 /** A slice would keep all the bytes that it was cut from. */
 const copied = (splices: readonly Splice[]): Splice[] =>
@@ -20,10 +26,21 @@ export class SetAside {
     this.#documents = documents;
   }
 
-  /** `other` is a version that the file may hold instead, with the splices that lead from there to this one. */
-  version(file: FileRef, document: Document, other?: { hash: string; splices: readonly Splice[] }): Document {
+  /** `remake` must not hold on to the document. */
+  remade(file: FileRef, document: Document, remake: () => Document): Document {
     this.#versionsOf(file).set(document.hash, document);
-    return document.setAside(this.#reader(file, document.hash, document.format.named, other));
+    return document.setAside(this.#reader(file, document.hash, document.format.named, remake));
+  }
+
+  /** `other` is a version that the file may hold instead, with the splices that lead from there to this one. */
+  version(file: FileRef, document: Document, other?: Other): Document {
+    return this.remade(file, document, this.#fromDisk(file, document.hash, other));
+  }
+
+  /** A file that is only to be deleted is never in memory whole. */
+  unread(file: FileRef): Document {
+    const hash = hashOfPieces(piecesOf(file.path));
+    return Document.opaque(NO_BYTES).setAside(this.#fromDisk(file, hash), hash);
   }
 
   /** Either side can be had from the other, so both can be read before the commit and after it. */
@@ -39,24 +56,19 @@ export class SetAside {
     };
   }
 
-  #reader(
-    file: FileRef,
-    hash: string,
-    named: string | undefined,
-    other?: { hash: string; splices: readonly Splice[] },
-  ) {
-    return (): Document => {
-      const versions = this.#versionsOf(file);
-      let version = versions.get(hash);
-      if (!version) {
-        const found = this.#documents.load(file.path, entryStats(file.path))?.document;
-        if (found?.hash === hash) version = found;
-        else if (found && found.hash === other?.hash)
-          version = Document.decode(applySplices(found.raw, other.splices), named);
-        else refuse({ code: "changed_meanwhile", file: file.name });
-      }
-      version = version.as(named);
-      versions.set(hash, version);
+  #fromDisk(file: FileRef, hash: string, other?: Other): () => Document {
+    return () => {
+      const found = this.#documents.load(file.path, entryStats(file.path))?.document;
+      if (found?.hash === hash) return found;
+      if (!found || found.hash !== other?.hash) refuse({ code: "changed_meanwhile", file: file.name });
+      return Document.decode(applySplices(found.raw, other.splices));
+    };
+  }
+
+  #reader(file: FileRef, hash: string, named: string | undefined, remake: () => Document): () => Document {
+    return () => {
+      const version = (this.#versionsOf(file).get(hash) ?? remake()).as(named);
+      this.#versionsOf(file).set(hash, version);
       return version;
     };
   }

@@ -1,3 +1,4 @@
+// What one connection has been shown, and how each file's lines have moved since.
 import { LRUCache } from "lru-cache";
 import { MEGABYTE } from "../limits.js";
 import type { Located } from "../locate/part.js";
@@ -31,9 +32,10 @@ interface Trail {
   steps: Step[];
   /** Newest first. */
   sightings: Sighting[];
-  /** The version that the caller last read or wrote whole, if it ever read the file. */
+  /** The last version that held nothing unknown to the caller, if it has ever seen the file. */
   seen?: string;
-  changedByOthers: boolean;
+  /** The lines that others have changed since, and that no read has shown. Absent if they have changed nothing. */
+  unread?: LineRange[];
 }
 
 const MAX_TRAILS = 5000;
@@ -46,6 +48,30 @@ const MAX_DRIFT = 20_000;
 const isUntracked = ({ format }: Document) => format.named === AS_JSON;
 
 const covers = (outer: LineRange, inner: LineRange) => outer.start <= inner.start && inner.end <= outer.end;
+
+const without = (range: LineRange, cut: LineRange): LineRange[] =>
+  [
+    { start: range.start, end: Math.min(range.end, cut.start - 1) },
+    { start: Math.max(range.start, cut.end + 1), end: range.end },
+  ].filter(({ start, end }) => start <= end);
+
+/** The unread lines after one more change. A removal shows in the lines on both sides of it. */
+function unreadAfter(unread: readonly LineRange[], drift: readonly Drift[], own: boolean): LineRange[] {
+  if (drift === UNKNOWN_DRIFT) return [{ start: 1, end: Infinity }];
+  const place = (line: number, isEnd: boolean) => {
+    const { start = 0, removed = 0, newStart = 0, added = 0 } = drift.findLast((hunk) => hunk.start <= line) ?? {};
+    if (line >= start + removed) return line - start - removed + newStart + added;
+    return isEnd ? newStart + added - 1 : newStart;
+  };
+  const ranges: LineRange[] = [];
+  for (const { start, end } of unread) addRange(ranges, { start: place(start, false), end: place(end, true) });
+  for (const { newStart, added } of own ? [] : drift)
+    addRange(
+      ranges,
+      added > 0 ? { start: newStart, end: newStart + added - 1 } : { start: Math.max(1, newStart - 1), end: newStart },
+    );
+  return ranges.length > MAX_RANGES ? [{ start: ranges[0]?.start ?? 1, end: ranges.at(-1)?.end ?? 1 }] : ranges;
+}
 
 /** Adds to sorted ranges, joining those that touch. */
 function addRange(ranges: LineRange[], { start, end }: LineRange): void {
@@ -67,7 +93,6 @@ function carryThrough(range: LineRange, steps: readonly Step[], rewritable: bool
   return carried;
 }
 
-/** What one connection has been shown, and how each file's lines have moved since. */
 export class Versions {
   readonly #trails = new LRUCache<string, Trail>({ max: MAX_TRAILS });
   /** The texts behind the ids that were given out last. */
@@ -89,10 +114,19 @@ export class Versions {
     this.#leftBy = leftBy;
   }
 
-  /** The caller read the file's text, and so knows of what others did to it. */
+  /** The caller read these lines, and so knows what others did to them. */
   read(path: string, document: Document, ...ranges: LineRange[]): void {
-    Object.assign(this.#trail(path, document), { seen: document.id, changedByOthers: false });
+    const trail = this.#trail(path, document);
+    const beyond = { start: document.text.lineCount + 1, end: Infinity };
+    trail.unread =
+      trail.unread &&
+      [...ranges, beyond].reduce((rest, range) => rest.flatMap((one) => without(one, range)), trail.unread);
+    if (!trail.unread?.length) Object.assign(trail, { seen: document.id, unread: undefined });
     this.shown(path, document, ...ranges);
+  }
+
+  wasSeen(path: string): boolean {
+    return this.#trails.get(path)?.seen !== undefined;
   }
 
   /** The caller was shown line numbers, as by a search. That does not allow it to overwrite others' changes. */
@@ -119,10 +153,8 @@ export class Versions {
 
   /** The caller supplied the whole file, so it knows every line. */
   writtenWhole(path: string, document: Document): void {
-    const trail = this.#trail(path, document);
-    trail.sightings = [];
-    trail.changedByOthers = false;
-    if (trail.seen !== undefined) this.read(path, document);
+    Object.assign(this.#trail(path, document), { sightings: [], unread: undefined });
+    this.read(path, document);
   }
 
   changedByOthers(path: string, before: Document, after: Document): void {
@@ -152,14 +184,17 @@ export class Versions {
 
   checkSeen(path: string, document: Document, sent: string | undefined): void {
     const id = this.resolve(path, sent);
-    if (id === document.id || (id === undefined && !this.#trails.has(path))) return;
-    const { steps, seen, changedByOthers } = this.#trail(path, document);
+    if (!this.#trails.has(path) && (id ?? document.id) === document.id) return;
+    const { steps, unread } = this.#trail(path, document);
     const since = steps.findLastIndex((step) => step.from === id);
-    const stale =
-      id === undefined
-        ? changedByOthers && seen !== undefined && seen !== document.id
-        : since < 0 || steps.slice(since).some((step) => !step.own);
-    if (stale) refuse({ code: "changed_since_read" });
+    const isOld = (id ?? document.id) !== document.id && (since < 0 || steps.slice(since).some((step) => !step.own));
+    if (!isOld && !unread) return;
+    const total = document.text.lineCount;
+    const lines = unread?.[0] && {
+      start: Math.min(unread[0].start, total),
+      end: Math.min(unread.at(-1)?.end ?? total, total),
+    };
+    refuse({ code: "changed_since_read", unread: total > 0 ? lines : undefined });
   }
 
   renumber(path: string, document: Document, range: LineRange, sent: string | undefined): LineRange {
@@ -238,10 +273,7 @@ export class Versions {
           const [start, end] = [Math.max(lines.start, shown.start), Math.min(lines.end, shown.end)];
           if (start > end) return [lines];
           check(sighting, { start, end });
-          return [
-            { start: lines.start, end: start - 1 },
-            { start: end + 1, end: lines.end },
-          ].filter((rest) => rest.start <= rest.end);
+          return without(lines, shown);
         });
       }
     }
@@ -252,7 +284,7 @@ export class Versions {
 
   /** The trail, brought up to this version. */
   #trail(path: string, document: Document): Trail {
-    const trail = this.#trails.get(path) ?? { head: document.id, steps: [], sightings: [], changedByOthers: false };
+    const trail = this.#trails.get(path) ?? { head: document.id, steps: [], sightings: [] };
     this.#trails.set(path, trail);
     this.#advance(trail, document, UNKNOWN_DRIFT, false);
     return trail;
@@ -262,7 +294,9 @@ export class Versions {
     if (trail.head === to.id) return;
     trail.steps.push({ from: trail.head, drift, own });
     trail.head = to.id;
-    trail.changedByOthers ||= !own;
+    if (to.id === trail.seen) trail.unread = undefined;
+    else if (trail.seen !== undefined && (trail.unread || !own))
+      trail.unread = unreadAfter(trail.unread ?? [], drift, own);
     let size = trail.steps.reduce((sum, step) => sum + step.drift.length, 0);
     while (trail.steps.length > MAX_STEPS || (size > MAX_DRIFT && trail.steps.length > 1)) {
       const oldest = trail.steps.shift() as Step;

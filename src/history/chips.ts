@@ -35,6 +35,6 @@ export function saveChip(tool: string, body: ChipBody, cutOff: boolean, context:
 /** Follows a call that has written, so it never fails. */
 export function discardChip(chip: ChipSummary, context: HistoryContext): void {
   try {
-    context.store.chips.remove(chip);
+    context.store.chips.remove([chip.id]);
   } catch {}
 }

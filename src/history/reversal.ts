@@ -30,12 +30,6 @@ interface Slot {
 const documentOf = (bytes: Buffer, mode: number | undefined) =>
   mode && isLinkMode(mode) ? Document.opaque(bytes) : Document.decode(bytes);
 
-const spliced = (content: Content, splices: readonly Splice[]): Content => ({
-  ...content,
-  document: documentOf(applySplices(content.document.raw, splices), content.mode),
-  source: content.source && { ...content.source, splices: composeSplices(content.source.splices, splices) },
-});
-
 /** Splices of a file's bytes as splices of its text, which tell exactly which lines moved. Undefined if they aren't any. */
 function inText(splices: readonly Splice[], before: Document, after: Document): readonly Splice[] | undefined {
   const { codec, mark, binary } = before.format;
@@ -112,7 +106,8 @@ export class Reversal {
       const edited =
         content.document.hash === arrival.after?.hash ? content.document.raw : (arrival.snapshot ?? conflict());
       const undo = diffSplices(new Text(edited), new Text(wholeBefore(source)));
-      return spliced(
+      return this.#spliced(
+        source.path,
         content,
         edited === content.document.raw ? undo : orConflict(carrySplices(undo, edited, content.document.raw)),
       );
@@ -125,14 +120,18 @@ export class Reversal {
       if (!replaced) {
         if (!content) return conflict();
         if (content.document.hash === before?.hash) return content;
-        return spliced(content, isAsLeft ? change.undo : orConflict(carryUndo(change, content.document.raw)));
+        return this.#spliced(
+          change.path,
+          content,
+          isAsLeft ? change.undo : orConflict(carryUndo(change, content.document.raw)),
+        );
       }
       // Whatever is here now is about to go, unless it moves back to where it came from.
       if (content && !isAsLeft && !(movedFrom && byPath.has(movedFrom)) && content.document.hash !== before?.hash)
         conflict();
       const arrival = movedTo.get(path);
       if (arrival) return movedBack(change, arrival);
-      return before && { ...before, document: documentOf(wholeBefore(change), before.mode) };
+      return before && { ...before, document: this.#keep(path, () => documentOf(wholeBefore(change), before.mode)) };
     };
 
     const results = changes.map((change) => {
@@ -170,6 +169,18 @@ export class Reversal {
       }
     }
     return [...changesAt(layout.changes), ...changes];
+  }
+
+  #spliced(path: string, content: Content, splices: readonly Splice[]): Content {
+    return {
+      ...content,
+      document: this.#keep(path, () => documentOf(applySplices(content.document.raw, splices), content.mode)),
+      source: content.source && { ...content.source, splices: composeSplices(content.source.splices, splices) },
+    };
+  }
+
+  #keep(path: string, make: () => Document): Document {
+    return this.#files.keep(this.#files.refer(path), make);
   }
 
   /** Edits that went through different hard links are taken out of one file. */

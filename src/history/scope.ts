@@ -10,6 +10,8 @@ import type { Exclusion } from "../transaction/exclusion.js";
 
 export interface HistoryContext extends Context {
   readonly store: Store;
+  /** This connection has made a history entry of its own. */
+  hasEdited: boolean;
   exclusion(): Promise<Exclusion>;
 }
 
@@ -50,6 +52,8 @@ export function ownerMark({ settings }: HistoryContext): string | null {
   return ownMark;
 }
 
-/** Whether this is a server, and the entry belongs to another one that still runs. */
-export const isForeign = ({ owner }: Entry, context: HistoryContext): boolean =>
-  context.settings.isServer && owner !== ownerMark(context) && isRunning(owner);
+/** Whether a rollback without `id` skips the entry. A server takes its own, or until it has made one, those of ended servers. */
+export function isForeign({ owner }: Entry, context: HistoryContext): boolean {
+  if (!context.settings.isServer || owner === ownerMark(context)) return false;
+  return context.hasEdited || owner === null || isRunning(owner);
+}

@@ -82,7 +82,12 @@ export function historyStatus(context: HistoryContext, id: string | undefined): 
         ? entry.summary.files.map(({ path, ...rest }) => ({ file: roots.refer(path).name, ...rest, notes: [] }))
         : changesOf(entry, context).map((change) => change.report(false, settings.maxChars)),
   });
-  const entries = id === undefined ? edits(context).slice(0, settings.history) : [findEntry(edits(context), id)];
+  const all = edits(context);
+  const own = all.filter((entry) => !isForeign(entry, context)).slice(0, settings.history);
+  const entries =
+    id === undefined
+      ? all.filter((entry, place) => place < settings.history || own.includes(entry))
+      : [findEntry(all, id)];
   return { ok: true, kind: "history", entries: entries.map(describe) };
 }
 
@@ -149,10 +154,15 @@ export async function undo(
   }
 }
 
-/** Forgets the history, except what another running server may still want to undo. */
+/** Erases the calls that the caller could roll back, with the rollbacks and the chips that hold their text too. */
 export function clearHistory({ preview = false }: UndoOptions, context: HistoryContext): UndoResult {
-  const entries = entriesInScope(context).filter((entry) => !isForeign(entry, context));
-  if (!preview && entries.length > 0) context.store.history.remove(entries);
+  const all = entriesInScope(context);
+  const own = new Set(all.filter((entry) => !isForeign(entry, context)).map(({ id }) => id));
+  const entries = all.filter(({ id, subjects }) => own.has(id) || subjects.some((subject) => own.has(subject)));
+  if (!preview && entries.length > 0) {
+    context.store.chips.remove(entries.flatMap(({ chips = [] }) => chips));
+    context.store.history.remove(entries);
+  }
   const ids = entries.filter(({ kind }) => kind === "edit").map(({ id }) => entryName(id));
   return { ok: true, kind: "undo", action: "commit", preview, ids, files: [] };
 }

@@ -77,7 +77,9 @@ export class Writer {
     };
     const transaction = { ...this.#work, entry, keep: context.settings.history };
     try {
-      return entryName(await commit(context.store.history, transaction, this.#control));
+      const id = await commit(context.store.history, transaction, this.#control);
+      context.hasEdited ||= purpose.kind === "edit";
+      return entryName(id);
     } catch (error) {
       if (!(error instanceof CannotMove)) throw error;
       if (purpose.kind !== "edit") refuse({ code: "io", cause: error.message });

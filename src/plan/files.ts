@@ -59,6 +59,9 @@ export interface Files {
   list(folder: FileRef): string[];
   /** As `open`, but it may be set aside. */
   version(file: FileRef): Document | undefined;
+  /** Makes `version` give a file that is to be deleted as bytes that nobody looks at. */
+  skim(file: FileRef): void;
+  wasSeen(file: FileRef): boolean;
   setAside(file: FileRef, before: Document, revision: Revision): Revision & { before: Document };
   /** Names a real path that is known to be allowed. */
   refer(path: string): FileRef;

@@ -34,6 +34,7 @@ interface Slot {
 
 /** A larger file is renamed without being read. */
 const MOST_READ_TO_RENAME = MEGABYTE;
+const MOST_READ_TO_DELETE = 16 * MEGABYTE;
 
 function resumed({ origin, before, document, splices, notes }: SetAside): Content {
   const draft = new Draft(before.atHand());
@@ -72,6 +73,10 @@ export class Tree {
   #kind({ path }: FileRef): "file" | "folder" | undefined {
     const slot = this.#layout.slots.get(path);
     return slot ? slot.content && "file" : this.#layout.kindAfterMoves(path);
+  }
+
+  has(file: FileRef): boolean {
+    return this.#kind(file) !== undefined;
   }
 
   /** Also one that only holds what the batch has created. */
@@ -153,8 +158,18 @@ export class Tree {
     this.#target(file);
   }
 
+  wasSeen(file: FileRef): boolean {
+    const slot = this.#layout.slots.get(file.path);
+    const origin = slot ? slot.content?.origin : this.#layout.source(file);
+    return origin !== undefined && this.#files.wasSeen(origin);
+  }
+
   remove(file: FileRef): void {
-    if (!this.#slot(file).content) this.#missing(file);
+    const source = this.#layout.source(file);
+    if (source && this.#files.sizeOf(source) > MOST_READ_TO_DELETE) this.#files.skim(source);
+    if (source && !this.#layout.slots.has(file.path) && this.#files.version(source))
+      this.#layout.slots.set(file.path, { file, occupant: source, content: undefined, targeted: false });
+    else if (!this.#slot(file).content) this.#missing(file);
     this.#target(file).content = undefined;
   }
 

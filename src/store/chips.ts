@@ -1,7 +1,7 @@
 // The text of failed calls, kept so that nobody has to send it twice.
 import { MEGABYTE } from "../limits.js";
 import { inStore, RecordWriter, readBody } from "./record.js";
-import { Shelf, tagOf } from "./shelf.js";
+import { numberOf, Shelf, tagOf } from "./shelf.js";
 
 export interface ChipBody {
   /** What `be-insert-chip` inserts. */
@@ -54,13 +54,13 @@ export class Chips {
     return chip.id;
   }
 
-  remove(chip: ChipSummary): void {
-    this.#shelf.remove([chipFileName(chip)]);
-  }
-
   /** The chips of all workspaces, newest first. */
   list(): ChipSummary[] {
     return this.#shelf.names().flatMap((name) => this.#shelf.header<ChipSummary>(name) ?? []);
+  }
+
+  remove(ids: readonly number[]): void {
+    this.#shelf.remove(this.#shelf.names().filter((name) => ids.includes(numberOf(name))));
   }
 
   has(workspace: string): boolean {

@@ -27,6 +27,8 @@ export interface NewEntry {
   /** Its caller was confined to its roots, as an agent is. */
   readonly confined?: boolean;
   readonly tool: string;
+  /** The chips that its text came from. */
+  readonly chips?: readonly number[];
   readonly time: number;
   /** A rollback's edits; a redo's rollback, then that one's edits. */
   readonly subjects: readonly number[];

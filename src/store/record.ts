@@ -28,6 +28,17 @@ function writeFully(descriptor: number, bytes: Buffer, position: number): void {
   for (let at = 0; at < bytes.length; ) at += writeSync(descriptor, bytes, at, bytes.length - at, position + at);
 }
 
+/** Stands in a body for a buffer that is too large to hold. */
+export class Streamed {
+  readonly pieces: Iterable<Buffer>;
+  readonly hash: string;
+
+  constructor(pieces: Iterable<Buffer>, hash: string) {
+    this.pieces = pieces;
+    this.hash = hash;
+  }
+}
+
 export class RecordWriter {
   readonly path: string;
   readonly descriptor: number;
@@ -44,6 +55,11 @@ export class RecordWriter {
 
   /** Writes out the buffers in a part of the body, so that they need not be kept, and gives what stands for that part. */
   detach(value: unknown): unknown {
+    if (value instanceof Streamed) {
+      const start = this.size;
+      for (const piece of value.pieces) this.#write(piece);
+      return { $: [start, this.size - start, value.hash] };
+    }
     if (Buffer.isBuffer(value))
       return {
         $: value.length > INLINE_BYTES ? [this.#write(value), value.length, hashOf(value)] : value.toString("base64"),

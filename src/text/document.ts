@@ -85,7 +85,7 @@ export class Document {
   }
 
   get text(): Text {
-    return this.atHand().#text;
+    return this.format.binary ? this.#text : this.atHand().#text;
   }
 
   get isSetAside(): boolean {
@@ -93,9 +93,9 @@ export class Document {
   }
 
   /** The same version without its bytes, which `reload` gives whenever they are asked for. */
-  setAside(reload: () => Document): Document {
+  setAside(reload: () => Document, hash = this.hash): Document {
     const light = new Document(NO_BYTES, new Text(NO_BYTES), this.format);
-    [light.#hash, light.#reload] = [this.hash, reload];
+    [light.#hash, light.#reload] = [hash, reload];
     return light;
   }
 

@@ -2,7 +2,7 @@
 import { constants } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { CallFiles } from "../files/call-files.js";
-import { entryStats, holds } from "../files/disk.js";
+import { entryStats, holds, piecesOf } from "../files/disk.js";
 import type { Loaded } from "../files/documents.js";
 import { metadataOf } from "../files/metadata.js";
 import { isOccupied } from "../files/spelling.js";
@@ -11,7 +11,9 @@ import type { Change, Folder, Metadata, Move } from "../plan/change.js";
 import type { FileRef } from "../plan/files.js";
 import { pathBefore } from "../plan/layout.js";
 import type { StoredChange } from "../store/payload.js";
+import { Streamed } from "../store/record.js";
 import type { Document } from "../text/document.js";
+import { hashOfPieces } from "../text/hash.js";
 import { invertSplices, NO_BYTES, type Splice } from "../text/splice.js";
 
 export interface Write {
@@ -83,7 +85,9 @@ export const scopesFor = (work: Work): string[] => [
 /** `path` is where the file is at the moment. */
 export function isUntouched({ file, before }: Write, path = file.path): boolean {
   const stats = entryStats(path);
-  return before ? stats?.mode === before.stats.mode && holds(path, stats, before.document.raw) : !stats;
+  if (!before || stats?.mode !== before.stats.mode) return !before && !stats;
+  const { document } = before;
+  return document.isSetAside ? hashOfPieces(piecesOf(path)) === document.hash : holds(path, stats, document.raw);
 }
 
 /** The name of something that is no longer as it was when the work was planned. */
@@ -115,8 +119,9 @@ export function toStored(
   { file, before, after, splices, movedFrom }: Write,
   temp: string,
   inPlace: boolean,
-): StoredChange {
-  const [old, fresh] = [before?.document.raw ?? NO_BYTES, after?.document.raw ?? NO_BYTES];
+): Omit<StoredChange, "undo"> & { undo: object[] } {
+  const streamed = !splices && before?.document.isSetAside && new Streamed(piecesOf(before.path), before.document.hash);
+  const [old, fresh] = [streamed ? NO_BYTES : (before?.document.raw ?? NO_BYTES), after?.document.raw ?? NO_BYTES];
   const undo = splices ? invertSplices(old, splices) : [{ from: 0, to: fresh.length, insert: old }];
   const keepsSnapshot = fresh.length <= MAX_SNAPSHOT_BYTES;
   const surround = ({ from, to }: Splice) => {
@@ -129,7 +134,7 @@ export function toStored(
     before: before && { hash: before.document.hash, ...metadataOf(before) },
     after: after && { hash: after.document.hash, mode: after.mode },
     replaced: !splices,
-    undo,
+    undo: streamed ? [{ ...undo[0], insert: streamed }] : undo,
     snapshot: after && keepsSnapshot ? fresh : undefined,
     surroundings,
     distinct:

@@ -39,6 +39,7 @@ export class Runtime implements HistoryContext {
     (call) => versionsLeftBy(this, call),
   );
   readonly documents = new Documents((path, before, after) => this.versions.changedByOthers(path, before, after));
+  hasEdited = false;
   #exclusion: Promise<Exclusion> | undefined;
   #options: RuntimeOptions;
   #roots: Roots | undefined;

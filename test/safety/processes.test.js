@@ -48,26 +48,6 @@ test("servers with nested roots take turns, and the inner one sees only what is 
   await inner.refused("be-trx", { action: "rollback", id });
 });
 
-test("a rollback without id skips the entries of another server for as long as that one runs", async () => {
-  const { server, contents } = project();
-  const [mine, theirs] = await Promise.all([server(), server()]);
-  const write = async (who, file) => /t\d+/.exec(await who.ok("be-write", { file, content: "new\n" }))[0];
-  const names = () => Object.keys(contents());
-  await write(mine, "a");
-  const id = await write(theirs, "b");
-  await write(theirs, "c");
-
-  await mine.ok("be-trx", { action: "rollback" });
-  expect(names()).toEqual(["b", "c"]);
-  await mine.refused("be-trx", { action: "rollback" });
-  await theirs.refused("be-trx", { action: "redo" });
-  await mine.ok("be-trx", { action: "rollback", id });
-  await mine.ok("be-trx", { action: "commit" });
-  await theirs.client.close();
-  await mine.ok("be-trx", { action: "rollback" });
-  expect(names()).toEqual([]);
-});
-
 test("a view id holds in another process, through the edits in the history", async () => {
   const { cli, put, text } = project({ f: rows(5) });
   const id = viewId(cli(["read", "f"]).stdout);

@@ -1,24 +1,32 @@
 // `delete: true` removes a file, a symbolic link itself, the addressed part, or a folder whose files are counted.
 import { problemsOf, Refusal, refuse } from "../../problem.js";
-import { checkNoGuard, defineAction, guardFile, isOnFolder, isWholeFile } from "./action.js";
+import type { FileRef } from "../files.js";
+import { checkNoGuard, defineAction, guardFile, isOnFolder, isWholeFile, type Shared, type Site } from "./action.js";
 import { replace } from "./replace.js";
+
+function remove(file: FileRef, action: Shared, site: Site): void {
+  if (action.old !== undefined || site.place.version !== undefined || site.tree.wasSeen(file))
+    guardFile(file, action, site);
+  site.tree.remove(file);
+}
 
 export const deleteFolder = defineAction({
   needs: ["delete"],
   takes: ["count"],
-  on: isOnFolder,
+  // With a count, a path that is not there is a folder that is not there.
+  on: (site) => isOnFolder(site) || (isWholeFile(site) && !site.tree.has(site.files.locate(site.place.path, true))),
   plan(action, site) {
     const { files, tree, place } = site;
     checkNoGuard(action, site);
     const folder = files.locate(place.path, true);
+    if (!tree.isFolder(folder)) return tree.remove(folder);
     files.checkFolder(folder);
     const inside = tree.filesIn(folder);
     if (inside.length !== (action.count ?? 0))
       refuse({ code: "folder_count", found: inside.length, expected: action.count });
     for (const file of inside) {
       try {
-        guardFile(file, action, site);
-        tree.remove(file);
+        remove(file, action, site);
         site.reached.add(file);
       } catch (error) {
         throw new Refusal(problemsOf(error, { file: file.name }));
@@ -32,9 +40,7 @@ export const deleteFile = defineAction({
   needs: ["delete"],
   on: isWholeFile,
   plan(action, site) {
-    const file = site.files.locate(site.place.path, true);
-    guardFile(file, action, site);
-    site.tree.remove(file);
+    remove(site.files.locate(site.place.path, true), action, site);
   },
 });
 

@@ -73,7 +73,7 @@ export const answerMessages = defineMessages(
 
     noHistory: "No history.",
     undone: "rolled back",
-    foreign: "another server's",
+    foreign: "another caller's",
     undo: { rollback: "rolled back", redo: "redone", commit: "history cleared" },
     noChips: "No chips.",
     cutOff: "cut off",
@@ -154,7 +154,7 @@ export const answerMessages = defineMessages(
 
     noHistory: "没有历史记录。",
     undone: "已回滚",
-    foreign: "属于另一个服务器",
+    foreign: "属于其他调用方",
     undo: { rollback: "已回滚", redo: "已重做", commit: "历史记录已清空" },
     noChips: "没有保存的片段。",
     cutOff: "被截断",

@@ -119,7 +119,8 @@ export const problemMessages = defineMessages<Wording>(
       "those line numbers no longer mean the lines you were shown. Send the id of the reading you mean.",
     unknown_version: (p) =>
       `that viewed_code_id is not a known version of this file. Now (viewed_code_id=${p.viewed_code_id}):`,
-    changed_since_read: () => "someone else changed this file since it was read. Read it again, or set force.",
+    changed_since_read: ({ unread }) =>
+      `someone else changed this file since it was read. Read ${unread ? `lines ${unread.start}-${unread.end}` : "it"} again, or set force.`,
     gap_moved: () => "move_to's line number no longer means the line you were shown. Read it again, or name a symbol.",
     not_a_folder: (p) => `${p.path} is a file, or was one before this call, so it can't be the folder.`,
     changed_meanwhile: () => "another program changed this file during the call. Try again.",
@@ -253,7 +254,8 @@ export const problemMessages = defineMessages<Wording>(
       `这些行在查看之后已被修改，或无法与相同的行区分。当前内容（viewed_code_id=${p.viewed_code_id}）：`,
     lines_moved: () => "这些行号已不再对应你看到的那几行。请带上你所指版本的 id。",
     unknown_version: (p) => `该 viewed_code_id 不是此文件的已知版本。当前内容（viewed_code_id=${p.viewed_code_id}）：`,
-    changed_since_read: () => "此文件在读取之后被他人修改过。请重新读取，或设置 force。",
+    changed_since_read: ({ unread }) =>
+      `此文件在读取之后被他人修改过。请重新读取${unread ? `第 ${unread.start}-${unread.end} 行` : ""}，或设置 force。`,
     gap_moved: () => "move_to 的行号已不再对应你看到的那一行。请重新读取，或改用符号名。",
     not_a_folder: (p) => `${p.path} 是文件（或在本次调用之前是文件），不能作为目录。`,
     changed_meanwhile: () => "调用期间有其他程序修改了此文件。请重试。",

@@ -37,6 +37,11 @@ function step(name, changes, run, partly) {
       const written = partly();
       if (action === "continue") return written;
     }
+    if (action === "stop") {
+      process.send({ stopped: true });
+      process.kill(process.pid, "SIGSTOP");
+      return run();
+    }
     if (action === "kill") process.kill(process.pid, "SIGKILL");
     if (action !== "write") throw failure(action, name);
     fs.writeFileSync(armed.path, armed.text);
@@ -90,7 +95,7 @@ DatabaseSync.prototype.exec = function (sql) {
 };
 
 /**
- * Runs `work` and lists its steps. The `nth` step called `name` meets the `action`: "kill", an error code, "write" (another
+ * Runs `work` and lists its steps. The `nth` step called `name` meets the `action`: "kill", "stop", an error code, "write" (another
  * program writes `text` to `path` just before) or "continue". With `short`, a write gets part of the way first.
  * With `lasting`, later "changes", "flushes" or "everything", fail as well.
  */

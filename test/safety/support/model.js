@@ -45,7 +45,14 @@ function reversalsOf({ before, after, start, removed, added, previous, next }, l
   );
   const isExact = (at) =>
     added.length > 0 ? lines[at] === added[0] : lines[at - 1] === previous || lines[at] === next;
-  return places.toSorted((a, b) => isExact(b) - isExact(a)).map((at) => changeOf(lines, at, added.length, removed));
+  const ways = places
+    .toSorted((a, b) => isExact(b) - isExact(a))
+    .map((at) => changeOf(lines, at, added.length, removed));
+  // Someone has reversed it already if the place reads as it did, or the lines that it removed are back.
+  const isBack =
+    findRun(lines, [previous, ...removed, next].filter(Boolean), (a, b) => a.text === b.text) >= 0 ||
+    (added.length === 0 && findRun(lines, removed, (a, b) => a.text === b.text && !after.includes(b)) >= 0);
+  return isBack ? [...ways, changeOf(lines, 0, 0, [])] : ways;
 }
 
 /** A file as a list of line objects, so that two lines with one text stay two lines. */

@@ -57,7 +57,7 @@ export function subject(user) {
   }
   const ready = [start()];
   onTestFinished(() => {
-    for (const child of children) child.removeAllListeners("exit").kill();
+    for (const child of children) child.removeAllListeners("exit").kill("SIGKILL");
   });
   return async ({ root, stateFolder }, call, fault) => {
     // Starting a process is most of the cost of a kill, so its successors start early.
@@ -66,7 +66,13 @@ export function subject(user) {
     child.send({ root, stateFolder, call, fault });
     const reply = await replyOf(child);
     if (reply.killed) ready.shift();
-    return reply;
+    if (!reply.stopped) return reply;
+    // The signal to go on could overtake the one that stops.
+    const resume = () => {
+      const timer = setInterval(() => child.kill("SIGCONT"), 2);
+      return replyOf(child).finally(() => clearInterval(timer));
+    };
+    return { resume };
   };
 }
 

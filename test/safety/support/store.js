@@ -6,11 +6,10 @@ import { DatabaseSync } from "@photostructure/sqlite";
 export function withStore(stateFolder, use) {
   fs.mkdirSync(stateFolder, { recursive: true });
   const store = new DatabaseSync(`${stateFolder}/store.db`);
-  try {
-    return use(store);
-  } finally {
-    store.close();
-  }
+  const result = use(store);
+  if (result instanceof Promise) return result.finally(() => store.close());
+  store.close();
+  return result;
 }
 
 /** The files of the history's entries, or of the chips, oldest first. */
