@@ -211,7 +211,7 @@ export interface UndoResult extends Success<"undo"> {
 }
 
 export interface ChipsResult extends Success<"chips"> {
-  readonly chips: readonly (Omit<ChipSummary, "id" | "workspace"> & { readonly id: string })[];
+  readonly chips: readonly (Omit<ChipSummary, "id" | "workspace" | "origin"> & { readonly id: string })[];
 }
 
 export interface GainResult extends Success<"gain"> {

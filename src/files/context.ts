@@ -1,11 +1,9 @@
 // What a workspace knows of its files, for the code that serves one call.
 
-import type { Change } from "../plan/change.js";
 import type { Files } from "../plan/files.js";
 import type { Aftermath, Moves } from "../plan/moves.js";
 import type { Semantic } from "../plan/semantic.js";
 import type { Tree } from "../plan/tree.js";
-import type { TypeReport } from "../results.js";
 import type { Syntax } from "../syntax/syntax.js";
 import type { Control } from "./control.js";
 import type { Documents } from "./documents.js";
@@ -32,12 +30,5 @@ export interface Context {
   readonly settings: Settings;
   syntax(): Promise<Syntax>;
   semantic(files: Files, control: Control): Promise<Semantic>;
-  /** What a call's changes do to the types, if that is to be told. Without a transaction, they were not written. */
-  checkTypes(
-    changes: readonly Change[],
-    transaction: string | undefined,
-    isAsked: boolean,
-    control: Control,
-  ): Promise<TypeReport | undefined>;
   imports(): Promise<(moves: Moves, tree: Tree, files: Files, roots: Roots, control: Control) => Promise<Aftermath>>;
 }

@@ -21,6 +21,8 @@ export interface RootOptions extends ProtectionOptions {
   /** Nobody chose the roots, so `/` and the home folder are refused. */
   readonly implicit: boolean;
   readonly stateFolder: string;
+  /** Where they start instead. */
+  readonly base?: string;
 }
 
 export class Roots {
@@ -38,11 +40,11 @@ export class Roots {
   /** The paths by which files were reached through links. */
   readonly #spellings = new WeakMap<FileRef, string>();
 
-  constructor({ roots, confined, implicit, stateFolder, deny, allow }: RootOptions) {
+  constructor({ roots, confined, implicit, stateFolder, base, deny, allow }: RootOptions) {
     const given = roots.map((root) => toAbsolute(root, ".", this.#home));
     this.roots = given.map(realPath);
     this.#rootNames = [...given, ...this.roots];
-    this.base = this.roots[0] as string;
+    this.base = base ?? (this.roots[0] as string);
     this.confined = confined;
     this.protection = new Protection(this.roots, confined, this.#home, { deny, allow });
     this.#stateFolder = realPathIfOpen(resolve(stateFolder));

@@ -1,8 +1,11 @@
 // Which entries and chips a caller sees, and whose they are.
 import { join } from "node:path";
 import type { Context } from "../files/context.js";
+import type { Control } from "../files/control.js";
 import { entryStats } from "../files/disk.js";
 import { ancestry, isInside } from "../files/paths.js";
+import type { Change } from "../plan/change.js";
+import type { TypeReport } from "../results.js";
 import type { Entry } from "../store/history.js";
 import { isRunning, processMark } from "../store/owner.js";
 import type { Store } from "../store/store.js";
@@ -12,6 +15,13 @@ export interface HistoryContext extends Context {
   readonly store: Store;
   /** This connection has made a history entry of its own. */
   hasEdited: boolean;
+  /** What a call's changes do to the types, if that is to be told. Without a transaction, they were not written. */
+  checkTypes(
+    changes: readonly Change[],
+    transaction: string | undefined,
+    isAsked: boolean,
+    control: Control,
+  ): Promise<TypeReport | undefined>;
   exclusion(): Promise<Exclusion>;
 }
 

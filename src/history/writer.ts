@@ -61,7 +61,7 @@ export class Writer {
   }
 
   /** Gives the name of the new history entry, or nothing if the call must be planned again without moves. */
-  async commit(purpose: Pick<NewEntry, "kind" | "tool" | "subjects">): Promise<string | undefined> {
+  async commit(purpose: Pick<NewEntry, "kind" | "tool" | "subjects" | "chips">): Promise<string | undefined> {
     const context = this.#context;
     const folder = commonFolder([...this.#work.writes.map(({ file }) => file.path), ...wholesOf(this.#work)]);
     const summary = summarize(this.#changes);

@@ -10,6 +10,16 @@ export interface ChipBody {
   readonly batch?: { readonly operations: readonly unknown[]; readonly options: object };
 }
 
+/** Chips of format 1 have none of this. */
+export interface ChipOrigin {
+  /** The folder that its relative paths start from. */
+  readonly base?: string;
+  /** The files that it names. */
+  readonly paths?: readonly string[];
+  /** The chips whose text it took over. */
+  readonly chips?: readonly number[];
+}
+
 export interface ChipSummary {
   readonly id: number;
   readonly workspace: string;
@@ -18,6 +28,7 @@ export interface ChipSummary {
   readonly cutOff: boolean;
   readonly chars: number;
   readonly opening: string;
+  readonly origin?: ChipOrigin;
 }
 
 const PER_WORKSPACE = 30;
@@ -34,7 +45,7 @@ export class Chips {
     this.#shelf = new Shelf(records, "chips");
   }
 
-  save(workspace: string, tool: string, body: ChipBody, cutOff: boolean): number {
+  save(workspace: string, tool: string, body: ChipBody, cutOff: boolean, origin: ChipOrigin): number {
     const shelf = this.#shelf;
     const { text } = body;
     const opening = text
@@ -42,7 +53,16 @@ export class Chips {
       .slice(0, OPENING_CHARS)
       .replace(/[\s\0]+/g, " ")
       .toWellFormed();
-    const chip = { id: shelf.takeNumber(), workspace, tool, time: Date.now(), cutOff, chars: text.length, opening };
+    const chip = {
+      id: shelf.takeNumber(),
+      workspace,
+      tool,
+      time: Date.now(),
+      cutOff,
+      chars: text.length,
+      opening,
+      origin,
+    };
     const record = new RecordWriter(shelf.path(chipFileName(chip)));
     try {
       record.lines(chip);

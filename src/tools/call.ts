@@ -1,14 +1,16 @@
-import { discardChip, openChip, saveChip } from "../history/chips.js";
+import type { Context } from "../files/context.js";
+import { discardChip, openChip } from "../history/chips.js";
 import { isWriting } from "../plan/actions/table.js";
 import type { Step } from "../plan/operation.js";
 import type { BatchResult } from "../results.js";
-import type { ChipSummary } from "../store/chips.js";
+import type { ChipBody, ChipSummary } from "../store/chips.js";
 import { RefusedPlan, runBatch } from "../workspace/pipeline.js";
 import type { Previewed } from "../workspace/previewed.js";
 import type { Runtime } from "../workspace/runtime.js";
 import type { Turn } from "../workspace/turns.js";
 import { pick, type SavedOperation } from "./operations.js";
 import type { Arguments } from "./parameters.js";
+import { keepChip } from "./rescue.js";
 
 export const BATCH_OPTIONS = [
   "preview",
@@ -51,7 +53,10 @@ export class Call {
   isPatch: true | undefined;
   /** The preview that this call applies. */
   previewed: Previewed | undefined;
+  /** The chips that this call's text came from. */
+  chips: readonly number[] = [];
   #previewChip: ChipSummary | undefined;
+  #ofChip: Context | undefined;
 
   constructor(tool: string, runtime: Runtime, turn: Turn) {
     this.tool = tool;
@@ -59,9 +64,21 @@ export class Call {
     this.turn = turn;
   }
 
+  /** A retry's paths start where those of its chip did. */
+  get context(): Context {
+    return this.#ofChip ?? this.runtime;
+  }
+
+  openChip(name: string): ChipSummary & ChipBody {
+    const chip = openChip(name, this.runtime);
+    this.chips = [chip.id, ...(chip.origin?.chips ?? [])];
+    return chip;
+  }
+
   /** The batch that `retry` names. If it is a preview that is taken `asItIs`, the call is held to what that showed. */
   reopen(name: string, asItIs: boolean): Attempt | undefined {
-    const chip = openChip(name, this.runtime);
+    const chip = this.openChip(name);
+    this.#ofChip = this.runtime.startingAt(chip.origin?.base);
     const saved = chip.batch as Attempt | undefined;
     if (saved?.previewed && asItIs) [this.previewed, this.#previewChip] = [saved.previewed, chip];
     return saved;
@@ -69,7 +86,7 @@ export class Call {
 
   /** Runs operations as one batch. */
   async batch(steps: readonly Step[], values: Arguments, window?: Arguments): Promise<BatchResult> {
-    const { tool, runtime, turn, isPatch, previewed } = this;
+    const { tool, runtime, turn, isPatch, previewed, context, chips } = this;
     const options = pick(values, BATCH_OPTIONS);
     const writes = steps.some(isWriting);
     this.writes = writes;
@@ -81,10 +98,14 @@ export class Call {
         isPatch,
         previewed,
       };
-      return saveChip(tool, { text: "", batch }, false, runtime);
+      return keepChip(this, { text: "", batch }, false, steps);
     };
     try {
-      const result = await runBatch({ ...options, tool, steps, writes, window, previewed, savePreview }, runtime, turn);
+      const result = await runBatch(
+        { ...options, tool, steps, writes, window, previewed, savePreview, context, chips },
+        runtime,
+        turn,
+      );
       // An insertion would fit a second time.
       if (result.transaction && this.#previewChip) discardChip(this.#previewChip, runtime);
       return { ...result, isPatch };

@@ -1,4 +1,4 @@
-import { listChips, openChip } from "../history/chips.js";
+import { listChips } from "../history/chips.js";
 // The tools that read or edit by address. Each only spells out operations for `Call.batch`.
 import { isWriting } from "../plan/actions/table.js";
 import type { Step } from "../plan/operation.js";
@@ -111,7 +111,7 @@ export const insertChip: Run = async (values, call) => {
   const { from, to } = values;
   if (from === undefined) return listChips(call.runtime);
   const file_path = required(to, "to");
-  const chip = from.startsWith("chip://") ? openChip(from, call.runtime) : undefined;
+  const chip = from.startsWith("chip://") ? call.openChip(from) : undefined;
   const content = chip ? chip.text : await textAt({ file_path: from, encoding: values.encoding }, call.runtime);
   const result = await call.batch([{ ...single({ ...values, file_path }), new_string: content, as: "gap" }], values);
   if (!chip?.cutOff) return result;

@@ -80,7 +80,7 @@ export async function runPatch(values: Arguments, call: Call): Promise<Result> {
   const text = file_path ? await textAt({ file_path, encoding }, runtime) : patch || undefined;
   if (!saved) required(text, "patch");
 
-  const files = new CallFiles(runtime, call.turn);
+  const files = new CallFiles(call.context, call.turn);
   const exists = (path: string) => {
     try {
       return files.kind(path) === "file";

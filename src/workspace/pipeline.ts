@@ -1,5 +1,6 @@
 // The story of one call: plan, check, lock, verify, commit, observe, answer.
 import { CallFiles } from "../files/call-files.js";
+import type { Context } from "../files/context.js";
 import type { Writer } from "../history/writer.js";
 import type { Step } from "../plan/operation.js";
 import { planBatch } from "../plan/planner.js";
@@ -22,6 +23,10 @@ export interface Batch extends BatchOptions {
   readonly tool: string;
   readonly steps: readonly Step[];
   readonly writes: boolean;
+  /** Says where its paths start. */
+  readonly context: Context;
+  /** Those that its text came from. */
+  readonly chips: readonly number[];
   readonly window?: Pick<Step, "offset" | "limit">;
   /** What a preview of this batch showed, and so what it must do. */
   readonly previewed?: Previewed;
@@ -41,13 +46,13 @@ export class RefusedPlan extends Refusal {
 
 export async function runBatch(batch: Batch, runtime: Runtime, turn: Turn): Promise<BatchResult> {
   const { settings } = runtime;
-  const { tool, steps, writes } = batch;
+  const { tool, steps, writes, chips } = batch;
   const preview = writes && Boolean(batch.preview);
   if (writes && !preview) await runtime.startWriting(turn);
   let writer: Writer | undefined;
   try {
     for (;;) {
-      const files = new CallFiles(runtime, turn);
+      const files = new CallFiles(batch.context, turn);
       files.canMove = writer?.canMove ?? true;
       const room = { bytes: settings.maxChars, brief: batch.brief };
       const plan = await planBatch(steps, files, room, (done) => turn.onProgress?.("plan", done, steps.length));
@@ -69,7 +74,7 @@ export async function runBatch(batch: Batch, runtime: Runtime, turn: Turn): Prom
         writer ??= new (await import("../history/writer.js")).Writer(runtime, turn);
         await writer.lock(changes, files);
         if (!writer.verify()) continue;
-        transaction = await writer.commit({ kind: "edit", tool, subjects: [] });
+        transaction = await writer.commit({ kind: "edit", tool, subjects: [], chips });
         if (!transaction) continue;
       }
       writer?.unlock();

@@ -1,6 +1,6 @@
 // One connection's caches and store, and the turns that its calls take.
 
-import type { Settings } from "../files/context.js";
+import type { Context, Settings } from "../files/context.js";
 import type { Control } from "../files/control.js";
 import { Documents } from "../files/documents.js";
 import type { ProtectionOptions } from "../files/protection/protection.js";
@@ -67,6 +67,21 @@ export class Runtime implements HistoryContext {
   get roots(): Roots {
     this.#roots ??= new Roots({ implicit: false, ...this.#options, stateFolder: this.store.folder });
     return this.#roots;
+  }
+
+  /** The same workspace, with relative paths that start at another of its folders. */
+  startingAt(base = this.roots.base): Context {
+    if (base === this.roots.base) return this;
+    const { documents, versions, settings } = this;
+    return {
+      roots: new Roots({ implicit: false, ...this.#options, stateFolder: this.store.folder, base }),
+      documents,
+      versions,
+      settings,
+      syntax: () => this.syntax(),
+      semantic: (files, control) => this.semantic(files, control),
+      imports: () => this.imports(),
+    };
   }
 
   /** Takes effect after the calls already waiting. */

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { project, rows, viewId } from "../support/project.js";
+import { chipIn, project, rows, viewId } from "../support/project.js";
 import { refusedWith, succeeds } from "./support/sabotage.js";
 import { renaming, replacing } from "./support/scenarios.js";
 
@@ -197,5 +197,50 @@ describe.runIf(process.platform === "linux")("a log that another program has ope
     const { at, workspace } = await opened({ "app.log": "first\n" });
     writerTo(at("app.log"), fs.constants.O_WRONLY);
     await refusedWith("being_written", workspace.edit([replacing("app.log", "first", "1")]));
+  });
+});
+
+describe("a chip", () => {
+  const failing = (file) => [writing(file, "hunter2\n"), replacing("absent", "a", "b")];
+
+  test("is retried from the folder where it was sent, also after it fails again", async () => {
+    const { at, cli, contents, server } = project({ ".git/HEAD": "", f: "top\n", "p/f": "old\n" });
+    const first = chipIn(cli(["edit", "-"], { input: JSON.stringify(failing("f")), cwd: at("p") }).stderr);
+    const { ok, refused } = await server();
+    const retry = chipIn(await refused("multi_read_edit", { retry: first }));
+    await ok("multi_read_edit", { retry, operations: [{ index: 1, skip: true }] });
+    expect(contents()).toMatchObject({ f: "top\n", "p/f": "hunter2\n" });
+  });
+
+  test.for([
+    ["outside the roots", () => project().at("f")],
+    ["protected", () => ".env:1"],
+  ])("is not shown where one of its files is %s", async ([, file]) => {
+    const { cli, library } = project({ ".env": "A=1\n" });
+    const chip = chipIn(cli(["edit", "-"], { input: JSON.stringify(failing(file())) }).stderr);
+    const workspace = await library();
+    expect((await workspace.chips()).chips).toEqual([]);
+    await refusedWith("unknown_chip", workspace.insertChip(chip, "f:0"));
+    expect((await (await library({ confined: false })).chips()).chips).toHaveLength(1);
+  });
+
+  test("with a path that was out of reach can be mended by its sender", async () => {
+    const { workspace } = await opened();
+    const { chip } = await workspace.edit([writing(project().at("f"))]);
+    await succeeds(workspace.retry(chip, [{ index: 0, file_path: "f" }]));
+  });
+
+  test("that was retried is erased by commit, with every other copy of that call's text", async () => {
+    const { stateFolder, workspace } = await opened();
+    const { chip } = await workspace.retry((await workspace.edit(failing("f"))).chip);
+    await succeeds(workspace.retry(chip, [{ index: 1, skip: true }]));
+    await succeeds(workspace.rollback());
+    const holders = () =>
+      fs
+        .readdirSync(stateFolder, { recursive: true })
+        .filter((name) => /^format-2\/(history|chips|pending)\/./.test(name));
+    expect(holders()).toHaveLength(4);
+    await succeeds(workspace.commit());
+    expect(holders()).toEqual([]);
   });
 });
