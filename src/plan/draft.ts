@@ -2,12 +2,12 @@
 import { MAX_FILE_MEGABYTES, MEGABYTE } from "../limits.js";
 import type { Tolerance } from "../locate/matchers/forgiving.js";
 import { refuse } from "../problem.js";
+import { countWhile } from "../text/sorted.js";
 import type { Document, Edited } from "../text/document.js";
 import {
   composeSplices,
   growth,
   invertSplices,
-  mapOffset,
   NO_BYTES,
   type Span,
   type Splice,
@@ -128,10 +128,20 @@ export class Draft implements Region {
     });
   }
 
-  /** The offsets in the text so far just outside whatever has been written at a span of the original. */
-  edges({ from, to }: Span): number[] {
-    const offsets = [mapOffset(from, this.#edits, "before"), mapOffset(to, this.#edits, "after")];
-    return [...new Set(offsets)].filter((offset) => offset !== undefined);
+  /**
+   * Makes a finder of the offsets in the text so far around whatever has been written at a span of the original, and
+   * between the insertions at its ends. It is good until the draft next changes.
+   */
+  edges(): (span: Span) => number[] {
+    const edits = this.#edits;
+    const shifts = [0];
+    for (const edit of edits) shifts.push((shifts.at(-1) as number) + growth(edit));
+    const around = (offset: number) => {
+      const first = countWhile(edits, ({ from }) => from < offset);
+      const last = countWhile(edits, ({ from, to }) => from < offset || to === offset);
+      return (edits[first - 1]?.to ?? 0) > offset ? [] : shifts.slice(first, last + 1).map((shift) => offset + shift);
+    };
+    return ({ from, to }) => (from === to ? around(from) : [...around(from), ...around(to)]);
   }
 
   /** Whether an edit has written into a span of the text so far. */

@@ -134,3 +134,25 @@ test("reparsing through any edits gives what a fresh parse does", async () => {
   };
   await fc.assert(fc.asyncProperty(fc.array(step, { maxLength: 4 }), holds), { numRuns: 30 });
 });
+
+test.each([
+  ["a.py", "x = 1\nf(x)\n", "1", "unexpected = 1"],
+  ["a.py", "x = a and b\nf(x)\n", "b", "unexpected and 1"],
+  ["a.py", "import os\nos\n", "os", "unexpected import 1"],
+  ["a.js", "const a = 1;\n", " = 1", "missing = 1"],
+  ["a.ts", "try {\n} catch {\n}\n", " catch {\n}", "missing catch 2"],
+  ["a.yml", "- &a 1\n- *a\n", "&a ", "unexpected *a 2"],
+  ["a.toml", "a = 1\nb = 2\n", "1", "invalid 1"],
+  ["a.toml", "ax = 1\na = 2\n", "x", "invalid 2"],
+])("%s: %j without %j is an error", async (path, source, removed, expected) => {
+  expect(await added(path, source, removed, "")).toEqual([expected]);
+});
+
+test.each([
+  ["a.css", "a { top: 0 }", "0", "0;; *zoom: 1; /* x */ *display: inline; --x:;"],
+  ["a.py", "x\n", "x", "from a import *\nx = 1.\ny = ...  # ="],
+  ["a.ts", "x\n", "x", "declare namespace N { const a; }\nfor (const b of c);"],
+  ["a.toml", "a = 1", "1", "0"],
+])("%s: in %j, %j may become %j", async (path, source, old, next) => {
+  expect(await added(path, source, old, next)).toEqual([]);
+});

@@ -6,7 +6,7 @@ import { isItem, type KeyTree, lineage, type Member } from "../../syntax/keys/tr
 import { endOfCodeBefore, isSpace, spanAt } from "../../syntax/spans.js";
 import type { StringSpan } from "../../syntax/types.js";
 import type { Span } from "../../text/splice.js";
-import { withEnding } from "../../text/text.js";
+import { LF, withEnding } from "../../text/text.js";
 import type { Draft } from "../draft.js";
 import { after, bracketsAround, into } from "./brackets.js";
 import { mendCommas } from "./commas.js";
@@ -29,6 +29,9 @@ interface Addition {
   readonly notation: Notation;
   readonly declare: Declare;
 }
+
+/** Where the ends of a span of the original are, as indexes of the text so far. */
+type Carry = (span: Span) => number[];
 
 const batches = new WeakMap<Draft, KeyBatch>();
 
@@ -89,11 +92,14 @@ export class KeyBatch {
     const gaps = insertions.map(({ line }) => draft.claim({ start: line + 1, end: line }, -1));
     const { text } = draft;
     const { string: source, positions } = text;
-    const indexesAt = (span: Span) => draft.edges(span).map((offset) => positions.indexAtByte(offset));
+    const edgesOf = draft.edges();
+    const indexesAt: Carry = (span) => edgesOf(span).map((offset) => positions.indexAtByte(offset));
     const placed = insertions.map((insertion, at) => {
-      const [from = this.#conflict(undefined), to = from] = indexesAt(gaps[at] as Span);
-      const skipped = source.slice(from, to).search(insertion.before ?? /(?!)/);
-      return { ...insertion, from: skipped < 0 ? to : from + skipped, to: skipped < 0 ? to : from + skipped };
+      const edges = indexesAt(gaps[at] as Span);
+      const [start = this.#conflict(undefined), end = start] = [edges[0], edges.at(-1)];
+      const skipped = source.slice(start, end).search(insertion.before ?? /(?!)/);
+      const from = skipped < 0 ? end : start + skipped;
+      return { ...insertion, from, to: from, text: from === 0 ? insertion.text.replace(/^\n/, "") : insertion.text };
     });
     const inBrackets = this.#seams.filter(({ container }) => container.form === "brackets");
     const inLines = new Set(this.#seams.map(({ container }) => container).filter(({ form }) => form === "lines"));
@@ -101,14 +107,14 @@ export class KeyBatch {
     const edges = inBrackets.flatMap(({ span, container }) => indexesAt(span).map((index) => ({ index, container })));
     const rewrites = [
       ...mendCommas(source, comments, edges),
-      ...[...inLines].flatMap((container) => this.#closeUp(container, comments)),
+      ...[...inLines].flatMap((container) => this.#closeUp(container, comments, indexesAt)),
       ...placed.sort((a, b) => b.rank - a.rank),
     ];
     this.#checkAnchors(source);
     if (rewrites.length === 0) return;
     const splices = rewrites.map(({ text: added, ...span }) => {
       const bytes = positions.byteSpan(span);
-      return { ...bytes, insert: Buffer.from(withEnding(added, text.endingAt(Math.max(0, bytes.from - 1)))) };
+      return { ...bytes, insert: Buffer.from(withEnding(added, (text.bytes.includes(LF) ? text : draft.original.text).endingAt(Math.max(0, bytes.from - 1)))) };
     });
     draft.apply(splices.sort((a, b) => a.from - b.from || a.to - b.to));
   }
@@ -153,15 +159,14 @@ export class KeyBatch {
   }
 
   /** A YAML container with nothing left would read as null, and a dash should not stay alone on its line. */
-  #closeUp(container: Member, comments: readonly StringSpan[]): Rewrite[] {
+  #closeUp(container: Member, comments: readonly StringSpan[], indexesAt: Carry): Rewrite[] {
     const [first] = container.children;
     if (!container.parent || !first || !this.#gone.has(first)) return [];
     const { source: before, comments: oldComments } = this.#tree;
     const sign = endOfCodeBefore(before, first.from, oldComments);
-    const [offset] = this.#draft.edges(this.#draft.original.text.positions.byteSpan({ from: sign, to: sign }));
-    if (offset === undefined) return [];
-    const { string: source, positions } = this.#draft.text;
-    const from = positions.indexAtByte(offset);
+    const [from] = indexesAt(this.#draft.original.text.positions.byteSpan({ from: sign, to: sign }));
+    if (from === undefined) return [];
+    const source = this.#draft.text.string;
     let next = from;
     while (isSpace(source[next]) || spanAt(comments, next)) next = spanAt(comments, next)?.to ?? next + 1;
     const depth = next < source.length ? columnAt(source, next) - columnAt(before, container.from) : -1;

@@ -35,14 +35,15 @@ export async function keyedFile(
 export const endOfLine = (source: string, index: number): number =>
   index + (matchAt(/.*/y, source, index)?.[0].length ?? 0);
 
-function removePiece(member: Member, { draft, batch, declare, edit }: KeyedFile): void {
+function removePiece(member: Member, { draft, batch, declare, edit }: KeyedFile, keepsComment = false): void {
   const { source } = member.tree;
   const { text } = draft.original;
   const declaration = declare(member);
   const { line: end, to } = endWithInnerComments(member, declaration.end);
   if (!declaration.inline) {
-    const span = text.span({ start: declaration.docStart, end });
-    replaceLines(draft, { start: declaration.start, end, declaration: { ...declaration, end } }, "", edit);
+    const docStart = keepsComment ? declaration.start : declaration.docStart;
+    const span = text.span({ start: docStart, end });
+    replaceLines(draft, { start: declaration.start, end, declaration: { ...declaration, docStart, end } }, "", edit);
     batch.wroteAt(span, member, true);
     return;
   }
@@ -77,7 +78,7 @@ export function assign(member: Member, value: Value, keyed: KeyedFile): void {
   const keepsHeader = entries instanceof Map && pieces.some(({ form }) => form === "table");
   if (!keepsHeader && isItem(member)) refuse({ code: "needs_table" });
   for (const piece of pieces) {
-    for (const gone of keepsHeader && piece.form === "table" ? piece.children : [piece]) removePiece(gone, keyed);
+    for (const gone of keepsHeader && piece.form === "table" ? piece.children : [piece]) removePiece(gone, keyed, gone === piece);
   }
   const added = additionsTo(keepsHeader ? pieces : piecesOf(member.parent ?? member), false, keyed) as Map<
     string,

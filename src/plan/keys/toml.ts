@@ -110,7 +110,7 @@ function addEntries(pieces: Reached["pieces"], entries: Entry[], declare: Declar
   const path = dottedPath(lineage(last));
   const atEnd = (text: string) => ({
     line: lineAfter(last, declare),
-    text: last.tree.source ? text : text.trimStart(),
+    text,
     rank: lineage(last).length,
   });
   const home = pieces.find(({ form }) => form === "table") ?? pieces.findLast(({ form }) => form === "dotted");

@@ -120,7 +120,7 @@ function placed(
   const isSame =
     oneLine(nodeOf(`${indent}${isDash ? "-" : "k:"}${text}${below}`)) ===
     (isDash ? `[${canonical.trim()}]` : `{k:${canonical}}`);
-  const endsFile = below === "" && canonical.includes('\\n"');
+  const endsFile = !tree.source.includes("\n", to) && canonical.includes('\\n"');
   return isSame && !endsFile ? text : canonical + comment;
 }
 

@@ -5,16 +5,20 @@ import { addMember, definitionsOf, type KeyTree, type Member } from "../keys/tre
 import { OutOfTime, once, type Reader } from "../reader.js";
 import { TOML } from "../scanner/lexicons.js";
 import { scan } from "../scanner/reader.js";
+import { endOfCodeBefore } from "../spans.js";
 
 const DIALECT = { lexicon: TOML, heads: [] };
 
 /** The syntax tree, or the offset of the first error. */
 export function parseToml(source: string): AST.TOMLProgram | number {
   try {
-    return parseTOML(source, { tomlVersion: "1.1" });
+    // The parser rejects a `0` that ends its input.
+    return parseTOML(`${source}\n`, { tomlVersion: "1.1" });
   } catch (error) {
-    if (error instanceof ParseError) return error.index;
-    throw error;
+    if (!(error instanceof ParseError)) throw error;
+    // What a line lacks is noticed only after its end.
+    const end = endOfCodeBefore(source, Math.min(error.index, source.length));
+    return error.index >= source.length || source[end - 1] === "=" ? Math.max(0, end - 1) : error.index;
   }
 }
 

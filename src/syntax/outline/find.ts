@@ -85,8 +85,8 @@ function best(candidates: readonly Candidate[]): Match[] {
   return classes.size === 0 ? found : found.filter(({ named }) => !classes.has(named.name.before?.whole ?? ""));
 }
 
-/** Without its signs `C++` is another word, and without its dots `1.0` another number. */
-const hasTellingSlug = (title: string) => !/[\p{L}\d][+#]|[<>=!]=|^[\P{L}]*$/u.test(title);
+/** Without its signs `C++` or `.NET` is another word, and without its dots `1.0` another number. */
+const hasTellingSlug = (title: string) => !/[\p{L}\d][+#]|(?:^|[\s`])[.$@#]\p{L}|[<>=!]=|^[\P{L}]*$/u.test(title);
 
 export function nameFinder(all: readonly Named[]): (query: string, strictly: boolean) => Match[] {
   const index = (candidatesOf: (named: Named) => Candidate[], spellings: Spellings) =>

@@ -100,8 +100,8 @@ export const qualifiedAs =
 export const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join("|"), flags);
 
-/** The nodes of one type that overlap the span. */
-export function nodesTouching(root: Node, type: string, source: string, span: StringSpan): Node[] {
+/** The nodes of these types that overlap the span. */
+export function nodesTouching(root: Node, type: string | string[], source: string, span: StringSpan): Node[] {
   const start = pointAfter(source, { from: 0, to: span.from });
   return root.descendantsOfType(type, start, pointAfter(source, span, start));
 }

@@ -21,9 +21,10 @@ export const CSS: Grammar = {
     scope_statement: rule,
     at_rule: rule,
   },
+  // Empty declarations, and the hacks that old browsers were told apart by.
   gaps: {
-    omit: /(?<=[;{]\s{0,80})(?:;|[*+#$](?=[a-z-]+ ?:[^{};]*[;}]))/g,
-    lines: /[@&[\\]|^\s*--|url\(|\d%\s*[,{]|U\+|progid:|expression\(/m,
+    omit: /(?<=(?:[;{]|\*\/)\s{0,80})(?:(?<!\/\s{0,80});|[*+#$](?=[a-z-]+ ?:[^{};]*[;}]))/g,
+    lines: /[@&[\\]|--[\w-]+ ?:|!ie\b|url\(|\d%\s*[,{]|U\+|progid:|expression\(/m,
     countless: true,
   },
 };

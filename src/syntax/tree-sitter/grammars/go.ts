@@ -6,6 +6,7 @@ import {
   type Found,
   field,
   type Grammar,
+  spanOf,
   withoutGenerics,
 } from "../grammar.js";
 
@@ -18,10 +19,15 @@ const specs =
     return list.namedChildren.flatMap((spec): Found[] => {
       const names = spec.childrenForFieldName("name").filter(({ isNamed }) => isNamed);
       const value = field(spec, "value")?.firstNamedChild;
+      let next = spec.nextNamedSibling;
+      while (next?.isExtra) next = next.nextNamedSibling;
+      // Constants without a value repeat that of the one before.
+      const isRepeated = value && next?.type === "const_spec" && !field(next, "value");
+      const among = isRepeated ? ({ parts: [spanOf(spec)], own: spanOf(spec), form: "tangle" } as const) : undefined;
       const bound = names.length === 1 && value?.type === "func_literal" && { kind: "function" as const, value };
       return declarators(
         names,
-        ({ text }) => ({ kind, name: text, ...bound, ...(isGroup && { node: spec }) }),
+        ({ text }) => ({ kind, name: text, among, ...bound, ...(isGroup && { node: spec }) }),
         "tangle",
       );
     });

@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { Fault } from "../../reader.js";
+import { endOfCodeBefore } from "../../spans.js";
 import type { StringSpan } from "../../types.js";
 import {
   anyOf,
@@ -81,14 +82,27 @@ const defaultExport: Describe = (node) => {
   return value && binding(field(value, "name")?.text ?? "default", value);
 };
 
-/** The grammar accepts any end tag for any start tag. */
-function mismatchedTags(root: Node, source: string, span: StringSpan): Fault[] {
-  if (!source.includes("</")) return [];
-  return nodesTouching(root, "jsx_element", source, span).flatMap((element) => {
+/** The grammar accepts any end tag for any start tag, a `try` without a handler, and a `const` without a value. */
+const LACKS: Readonly<Record<string, (node: Node) => Fault | undefined>> = {
+  jsx_element(element) {
     const close = field(element, "close_tag");
-    if (!close || field(close, "name")?.text === field(field(element, "open_tag"), "name")?.text) return [];
-    return { from: close.startIndex, to: close.endIndex, problem: "unexpected", token: close.text };
-  });
+    if (!close || field(close, "name")?.text === field(field(element, "open_tag"), "name")?.text) return undefined;
+    return { ...spanOf(close), problem: "unexpected", token: close.text };
+  },
+  try_statement: (node) => (field(node, "handler") ?? field(node, "finalizer")) ? undefined : missingAfter(node, "catch"),
+  variable_declarator(node) {
+    if (node.childCount > 1 || node.parent?.firstChild?.type !== "const") return undefined;
+    let outer: Node | null = node;
+    while (outer && outer.type !== "ambient_declaration") outer = outer.parent;
+    return outer ? undefined : missingAfter(node, "=");
+  },
+};
+
+const missingAfter = ({ endIndex }: Node, token: string): Fault => ({ from: endIndex, to: endIndex, problem: "missing", token });
+
+function overlooked(root: Node, source: string, { from, to }: StringSpan): Fault[] {
+  const withCodeBefore = { from: Math.max(0, endOfCodeBefore(source, from) - 1), to };
+  return nodesTouching(root, Object.keys(LACKS), source, withCodeBefore).flatMap((node) => (!node.hasError && LACKS[node.type]?.(node)) || []);
 }
 
 const common = {
@@ -121,6 +135,7 @@ const common = {
   },
   wrappers: ["export_statement", "ambient_declaration"],
   prefixes: ["decorator"],
+  overlooked,
   gaps: {
     omit: anyOf(
       "gm",
@@ -142,6 +157,6 @@ const common = {
   },
 } satisfies Partial<Grammar>;
 
-export const JAVASCRIPT: Grammar = { ...common, wasm: "javascript", overlooked: mismatchedTags };
+export const JAVASCRIPT: Grammar = { ...common, wasm: "javascript" };
 export const TYPESCRIPT: Grammar = { ...common, wasm: "typescript" };
-export const TSX: Grammar = { ...common, wasm: "tsx", overlooked: mismatchedTags };
+export const TSX: Grammar = { ...common, wasm: "tsx" };
