@@ -24,7 +24,7 @@ export const copies = (texts, count, extension) =>
 
 /**
  * A file in which one statement near the middle changes again and again. No two revisions are equal, and each has
- * other tokens than the last, so neither a cache of results nor a check for mere renames can spare the parse.
+ * other tokens than the last, so no cache of results can spare the parse.
  */
 export class Specimen {
   #head;

@@ -2,8 +2,8 @@
 import { MAX_FILE_MEGABYTES, MEGABYTE } from "../limits.js";
 import type { Tolerance } from "../locate/matchers/forgiving.js";
 import { refuse } from "../problem.js";
-import { countWhile } from "../text/sorted.js";
 import type { Document, Edited } from "../text/document.js";
+import { countWhile } from "../text/sorted.js";
 import {
   composeSplices,
   growth,

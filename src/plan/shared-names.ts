@@ -44,10 +44,14 @@ function replacement(source: string, { statement, parts, own, form }: Shared, se
   const declarator = (text.startsWith(lead) ? text.slice(lead.length) : text).replace(/[,;]$/, "");
   if (form !== "declarators" || !DECLARATOR.test(declarator)) return undefined;
   const names = declaredIn(declarator);
-  const others = parts.filter(({ from }) => from !== own.from).map(({ from, to }) => declaredIn(source.slice(from, to))[0]);
+  const others = parts
+    .filter(({ from }) => from !== own.from)
+    .map(({ from, to }) => declaredIn(source.slice(from, to))[0]);
   const repeated = others.filter((name) => name && names.includes(name));
   if (repeated.length === 0) return { ...own, text: declarator };
-  return repeated.length === others.length ? { ...statement, text: lead + declarator + source.slice(parts.at(-1)?.to, statement.to) } : undefined;
+  return repeated.length === others.length
+    ? { ...statement, text: lead + declarator + source.slice(parts.at(-1)?.to, statement.to) }
+    : undefined;
 }
 
 export function writeShared(draft: Draft, shared: Shared, sent: string): void {

@@ -45,7 +45,12 @@ describe("one name of a shared declaration", () => {
     onFile(file)(JSON.stringify([before, name, new_string]), before, { at: `#${name}`, new_string }, after);
   }
   onFile("f.py")("is not moved", "x = y = 3\nz = 1\n", { at: "#x", move_to: "#z+" }, SHARED);
-  onFile("f.js")("is not deleted with its last neighbour", "let a, b;\n", ["#a", "#b"].map((at) => ({ at, delete: true })), /overlap/);
+  onFile("f.js")(
+    "is not deleted with its last neighbour",
+    "let a, b;\n",
+    ["#a", "#b"].map((at) => ({ at, delete: true })),
+    /overlap/,
+  );
 
   test("is listed beside the others", async () => {
     expect(await outline("a.py", "x = y = 3\n")).toEqual(["x 1-1", "y 1-1"]);
@@ -54,7 +59,11 @@ describe("one name of a shared declaration", () => {
 });
 
 test.each([
-  ["a.py", lines("@typing.overload", "def f(a: int): ...", "# Or:", "@overload", "def f(a: str): ...", "def f(a): pass"), ["f 1-6"]],
+  [
+    "a.py",
+    lines("@typing.overload", "def f(a: int): ...", "# Or:", "@overload", "def f(a: str): ...", "def f(a): pass"),
+    ["f 1-6"],
+  ],
   ["a.py", lines("@overload", "def f(a: int): ...", "g()", "def f(a): pass"), ["f 1-2", "f 4-4"]],
   ["a.py", lines("if T:", "  @overload", "  def f(a: int): ...", "def f(a): pass"), ["f 2-3", "f 4-4"]],
   ["a.ts", lines("function f(a: { b: 1; c(): 2 }): void;", "function f(a) {}"), ["f 1-2"]],
@@ -90,4 +99,10 @@ describe("a heading in a write", () => {
   }
 });
 
-onFile("f.py")("the answer gives a short name in full", "class A:\n  def f(s): 1\n", { at: "#f", new_string: "def f(s): 2" }, "class A:\n  def f(s): 2\n", /#A\.f/);
+onFile("f.py")(
+  "the answer gives a short name in full",
+  "class A:\n  def f(s): 1\n",
+  { at: "#f", new_string: "def f(s): 2" },
+  "class A:\n  def f(s): 2\n",
+  /#A\.f/,
+);

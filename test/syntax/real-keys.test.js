@@ -5,16 +5,50 @@ import { project } from "../support/project.js";
 import { dataFiles, FORMATS } from "./data-files.js";
 
 const [RUNS, SEED] = [Number(process.env.RUNS ?? 150), Number(process.env.SEED ?? 1)];
-const STRINGS = ["plain", "", "1.0", "true", "no", "a: b", "x # y", "it's", '"q" r', "a, b]", " lead", "é😀", "one\ntwo\n", "a\n  b", "*.ts", "- x", "C:\\dir"];
-const VALUES = [0, false, -1.5, [], {}, [1, "two"], { a: 1, "b.c": { d: ["x"] } }, [{ k: "v", l: [true] }], ...STRINGS.map((one) => [one])];
+const STRINGS = [
+  "plain",
+  "",
+  "1.0",
+  "true",
+  "no",
+  "a: b",
+  "x # y",
+  "it's",
+  '"q" r',
+  "a, b]",
+  " lead",
+  "é😀",
+  "one\ntwo\n",
+  "a\n  b",
+  "*.ts",
+  "- x",
+  "C:\\dir",
+];
+const VALUES = [
+  0,
+  false,
+  -1.5,
+  [],
+  {},
+  [1, "two"],
+  { a: 1, "b.c": { d: ["x"] } },
+  [{ k: "v", l: [true] }],
+  ...STRINGS.map((one) => [one]),
+];
 /** Requests that have two readings, or would break an alias. */
 const FAIR_REFUSALS = ["ambiguous", "anchor_in_use", "key_or_value", "overlap"];
 
 const isBranch = (value) => typeof value === "object" && value !== null && !(value instanceof Date);
 const pathsIn = (data, path = []) =>
-  isBranch(data) ? [path, ...Object.keys(data).flatMap((key) => pathsIn(data[key], [...path, Array.isArray(data) ? Number(key) : key]))] : [path];
+  isBranch(data)
+    ? [
+        path,
+        ...Object.keys(data).flatMap((key) => pathsIn(data[key], [...path, Array.isArray(data) ? Number(key) : key])),
+      ]
+    : [path];
 const valueAt = (data, path) => path.reduce((value, key) => value[key], data);
-const spelled = (path) => path.map((key) => (typeof key === "number" ? `[${key}]` : `["${key.replace(/["\\]/g, "\\$&")}"]`)).join("");
+const spelled = (path) =>
+  path.map((key) => (typeof key === "number" ? `[${key}]` : `["${key.replace(/["\\]/g, "\\$&")}"]`)).join("");
 const isWithin = (inner, outer) => outer.every((key, at) => inner[at] === key);
 
 function literal(value, format) {
@@ -31,11 +65,14 @@ function drawEdit(data, format, pick, fresh) {
   const value = pick([pick(VALUES), pick(STRINGS)]);
   const text = literal(value, format);
   const set = typeof value === "string" || isBranch(value) ? pick([text, isBranch(value) ? value : text]) : value;
-  const member = (name) => (Array.isArray(parent) ? text : `${JSON.stringify(name)}${format === "toml" ? " =" : ":"} ${text}`);
-  const holdsTables = (list) => format === "toml" && Array.isArray(list) && list.some((one) => isBranch(one) && !Array.isArray(one));
+  const member = (name) =>
+    Array.isArray(parent) ? text : `${JSON.stringify(name)}${format === "toml" ? " =" : ":"} ${text}`;
+  const holdsTables = (list) =>
+    format === "toml" && Array.isArray(list) && list.some((one) => isBranch(one) && !Array.isArray(one));
   const kinds = path.length === 0 ? [] : holdsTables(parent) ? ["delete"] : ["set", "delete"];
   // Beside a TOML table or a dotted key, a pair is no sibling.
-  if (kinds.length > 1 && !(format === "toml" && (isBranch(old) || path.length > 1 && !Array.isArray(parent)))) kinds.push("bare", "replace", "beside");
+  if (kinds.length > 1 && !(format === "toml" && (isBranch(old) || (path.length > 1 && !Array.isArray(parent)))))
+    kinds.push("bare", "replace", "beside");
   else if (kinds.length > 1 && !isBranch(old)) kinds.push("bare");
   if (isBranch(old)) kinds.push("add", "add");
   const kind = pick(kinds);
@@ -50,7 +87,8 @@ function drawEdit(data, format, pick, fresh) {
   }
   if (kind === "beside") {
     const side = pick([0, 1]);
-    const apply = () => (Array.isArray(parent) ? parent.splice(key + side, 0, value) : Object.assign(parent, { [fresh]: value }));
+    const apply = () =>
+      Array.isArray(parent) ? parent.splice(key + side, 0, value) : Object.assign(parent, { [fresh]: value });
     return { kind, path, operation: { at: at + "-+"[side], new_string: member(fresh) }, apply };
   }
   const isNested = holdsTables(old) || pick([true, false]);
@@ -65,7 +103,11 @@ const withoutEmptyTables = (data) =>
     ? data
     : Array.isArray(data)
       ? data.map(withoutEmptyTables)
-      : Object.fromEntries(Object.entries(data).map(([key, one]) => [key, withoutEmptyTables(one)]).filter(([, one]) => !isBranch(one) || Object.keys(one).length > 0));
+      : Object.fromEntries(
+          Object.entries(data)
+            .map(([key, one]) => [key, withoutEmptyTables(one)])
+            .filter(([, one]) => !isBranch(one) || Object.keys(one).length > 0),
+        );
 
 function isSubsequence(part, whole) {
   let found = 0;
@@ -86,50 +128,71 @@ function expectOtherBytesKept({ kind }, before, after, view) {
   expect([code(after).startsWith(code(head).trimEnd()), code(after).endsWith(code(tail))]).toEqual([true, true]);
 }
 
-test.each(Object.keys(FORMATS))("after any edit of its keys, %s holds the expected data and every other byte", async (format) => {
-  const { parse } = FORMATS[format];
-  const { real, rare } = dataFiles(format);
-  const [folder, file] = [project(), `f.${format}`];
-  const workspace = await folder.library();
-  const numbers = fc.sample(fc.noBias(fc.nat()), { seed: SEED, numRuns: RUNS * 50 });
-  const pick = (items) => items[numbers.pop() % items.length];
-  const failures = [];
-  let refusals = 0;
-  expect(real.length).toBeGreaterThan(5);
-  for (let run = 0; run < RUNS; run++) {
-    const [name, source] = pick(pick([real, real, rare]));
-    const before = pick([source, source, source.replace(/\r?\n/g, "\r\n"), source.trimEnd()]);
-    const data = parse(before);
-    const edits = Array.from({ length: pick([1, 1, 2, 4]) }, (_, at) => drawEdit(data, format, pick, `fresh${at}`))
-      .filter(({ path }, at, all) => all.slice(0, at).every((other) => !isWithin(path, other.path) && !isWithin(other.path, path) && !(other.kind === "beside" && isWithin(path, other.path.slice(0, -1)))));
-    const operations = edits.map(({ operation: { at, ...rest } }) => ({ file_path: `${file}#${at}`, ...rest }));
-    folder.put(file, before);
-    await workspace.read(file);
-    const isLocal = edits.length === 1 && !["add", "beside"].includes(edits[0].kind) && !(format === "toml" && isBranch(valueAt(data, edits[0].path)));
-    const view = isLocal ? (await workspace.read(operations[0].file_path)).views[0] : undefined;
-    const result = await workspace.edit(operations);
-    const after = folder.text(file);
-    try {
-      if (!result.ok) {
-        refusals++;
-        expect(FAIR_REFUSALS.filter((code) => code !== "overlap" || edits.length > 1)).toContain(result.problems[0].code);
-        continue;
+test.each(Object.keys(FORMATS))(
+  "after any edit of its keys, %s holds the expected data and every other byte",
+  async (format) => {
+    const { parse } = FORMATS[format];
+    const { real, rare } = dataFiles(format);
+    const [folder, file] = [project(), `f.${format}`];
+    const workspace = await folder.library();
+    const numbers = fc.sample(fc.noBias(fc.nat()), { seed: SEED, numRuns: RUNS * 50 });
+    const pick = (items) => items[numbers.pop() % items.length];
+    const failures = [];
+    let refusals = 0;
+    expect(real.length).toBeGreaterThan(5);
+    for (let run = 0; run < RUNS; run++) {
+      const [name, source] = pick(pick([real, real, rare]));
+      const before = pick([source, source, source.replace(/\r?\n/g, "\r\n"), source.trimEnd()]);
+      const data = parse(before);
+      const edits = Array.from({ length: pick([1, 1, 2, 4]) }, (_, at) =>
+        drawEdit(data, format, pick, `fresh${at}`),
+      ).filter(({ path }, at, all) =>
+        all
+          .slice(0, at)
+          .every(
+            (other) =>
+              !isWithin(path, other.path) &&
+              !isWithin(other.path, path) &&
+              !(other.kind === "beside" && isWithin(path, other.path.slice(0, -1))),
+          ),
+      );
+      const operations = edits.map(({ operation: { at, ...rest } }) => ({ file_path: `${file}#${at}`, ...rest }));
+      folder.put(file, before);
+      await workspace.read(file);
+      const isLocal =
+        edits.length === 1 &&
+        !["add", "beside"].includes(edits[0].kind) &&
+        !(format === "toml" && isBranch(valueAt(data, edits[0].path)));
+      const view = isLocal ? (await workspace.read(operations[0].file_path)).views[0] : undefined;
+      const result = await workspace.edit(operations);
+      const after = folder.text(file);
+      try {
+        if (!result.ok) {
+          refusals++;
+          expect(FAIR_REFUSALS.filter((code) => code !== "overlap" || edits.length > 1)).toContain(
+            result.problems[0].code,
+          );
+          continue;
+        }
+        // Later items first, so that each index still means what it did.
+        const order = (edit) => (typeof edit.path.at(-1) === "number" ? edit.path.at(-1) : -1);
+        for (const { apply } of edits.toSorted((a, b) => order(b) - order(a))) apply();
+        const mayVanish =
+          (format === "toml" && edits.some(({ kind }) => kind === "delete")) || Object.keys(data).length === 0;
+        const comparable = (one) => (mayVanish ? withoutEmptyTables({ one }) : one);
+        expect(comparable(parse(after))).toEqual(comparable(data));
+        expect(result.files[0].syntax).toBeUndefined();
+        if (before.includes("\r\n")) expect(after).not.toMatch(/(?<!\r)\n/);
+        if (edits.length === 1) expectOtherBytesKept(edits[0], before, after, view);
+      } catch (error) {
+        const { diff } = result.ok ? (await workspace.rollback({ preview: true })).files[0] : {};
+        failures.push(
+          `${name} ${JSON.stringify(operations)}\n${error.message.slice(0, 150)}\n${diff ?? workspace.describe(result)}`,
+        );
       }
-      // Later items first, so that each index still means what it did.
-      const order = (edit) => (typeof edit.path.at(-1) === "number" ? edit.path.at(-1) : -1);
-      for (const { apply } of edits.toSorted((a, b) => order(b) - order(a))) apply();
-      const mayVanish = (format === "toml" && edits.some(({ kind }) => kind === "delete")) || Object.keys(data).length === 0;
-      const comparable = (one) => (mayVanish ? withoutEmptyTables({ one }) : one);
-      expect(comparable(parse(after))).toEqual(comparable(data));
-      expect(result.files[0].syntax).toBeUndefined();
-      if (before.includes("\r\n")) expect(after).not.toMatch(/(?<!\r)\n/);
-      if (edits.length === 1) expectOtherBytesKept(edits[0], before, after, view);
-    } catch (error) {
-      const { diff } = result.ok ? (await workspace.rollback({ preview: true })).files[0] : {};
-      failures.push(`${name} ${JSON.stringify(operations)}\n${error.message.slice(0, 150)}\n${diff ?? workspace.describe(result)}`);
     }
-  }
-  if (process.env.OUT) (await import("node:fs")).appendFileSync(process.env.OUT, `== ${format} ${failures.length} failed ${refusals} refused\n${failures.sort((a,b)=>a.length-b.length).slice(0,9).map(f=>f.slice(0,900)).join("\n")}\n`);
-  expect(failures.slice(0, 8).join("\n\n")).toBe("");
-  expect(refusals).toBeLessThan(RUNS / 10);
-}, 600_000);
+    expect(failures.slice(0, 8).join("\n\n")).toBe("");
+    expect(refusals).toBeLessThan(RUNS / 10);
+  },
+  600_000,
+);

@@ -114,7 +114,15 @@ export class KeyBatch {
     if (rewrites.length === 0) return;
     const splices = rewrites.map(({ text: added, ...span }) => {
       const bytes = positions.byteSpan(span);
-      return { ...bytes, insert: Buffer.from(withEnding(added, (text.bytes.includes(LF) ? text : draft.original.text).endingAt(Math.max(0, bytes.from - 1)))) };
+      return {
+        ...bytes,
+        insert: Buffer.from(
+          withEnding(
+            added,
+            (text.bytes.includes(LF) ? text : draft.original.text).endingAt(Math.max(0, bytes.from - 1)),
+          ),
+        ),
+      };
     });
     draft.apply(splices.sort((a, b) => a.from - b.from || a.to - b.to));
   }

@@ -78,7 +78,8 @@ export function assign(member: Member, value: Value, keyed: KeyedFile): void {
   const keepsHeader = entries instanceof Map && pieces.some(({ form }) => form === "table");
   if (!keepsHeader && isItem(member)) refuse({ code: "needs_table" });
   for (const piece of pieces) {
-    for (const gone of keepsHeader && piece.form === "table" ? piece.children : [piece]) removePiece(gone, keyed, gone === piece);
+    for (const gone of keepsHeader && piece.form === "table" ? piece.children : [piece])
+      removePiece(gone, keyed, gone === piece);
   }
   const added = additionsTo(keepsHeader ? pieces : piecesOf(member.parent ?? member), false, keyed) as Map<
     string,

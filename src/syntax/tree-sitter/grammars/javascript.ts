@@ -89,7 +89,8 @@ const LACKS: Readonly<Record<string, (node: Node) => Fault | undefined>> = {
     if (!close || field(close, "name")?.text === field(field(element, "open_tag"), "name")?.text) return undefined;
     return { ...spanOf(close), problem: "unexpected", token: close.text };
   },
-  try_statement: (node) => (field(node, "handler") ?? field(node, "finalizer")) ? undefined : missingAfter(node, "catch"),
+  try_statement: (node) =>
+    (field(node, "handler") ?? field(node, "finalizer")) ? undefined : missingAfter(node, "catch"),
   variable_declarator(node) {
     if (node.childCount > 1 || node.parent?.firstChild?.type !== "const") return undefined;
     let outer: Node | null = node;
@@ -98,11 +99,18 @@ const LACKS: Readonly<Record<string, (node: Node) => Fault | undefined>> = {
   },
 };
 
-const missingAfter = ({ endIndex }: Node, token: string): Fault => ({ from: endIndex, to: endIndex, problem: "missing", token });
+const missingAfter = ({ endIndex }: Node, token: string): Fault => ({
+  from: endIndex,
+  to: endIndex,
+  problem: "missing",
+  token,
+});
 
 function overlooked(root: Node, source: string, { from, to }: StringSpan): Fault[] {
   const withCodeBefore = { from: Math.max(0, endOfCodeBefore(source, from) - 1), to };
-  return nodesTouching(root, Object.keys(LACKS), source, withCodeBefore).flatMap((node) => (!node.hasError && LACKS[node.type]?.(node)) || []);
+  return nodesTouching(root, Object.keys(LACKS), source, withCodeBefore).flatMap(
+    (node) => (!node.hasError && LACKS[node.type]?.(node)) || [],
+  );
 }
 
 const common = {
