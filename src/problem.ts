@@ -154,7 +154,10 @@ export interface ProblemDetails extends PatchProblems, MeaningProblems {
   dotted_key: { flat: string; nested: string };
   holds_no_keys: { path: string; flat: string | undefined };
   no_item: { name: string; next: number };
+  not_a_list: object;
   needs_table: object;
+  changes_table: object;
+  key_exists: { path: string };
   /** A YAML alias or merge gives `path` the value at `source`. */
   shared_value: { path: string; source: string };
   anchor_in_use: { anchor: string; line: number };

@@ -1,6 +1,7 @@
 // Fits new text to the declaration that it replaces or stands beside: its depth, its doc comment and the blank lines around it.
 import { exceptRetyped } from "../locate/matchers/shift.js";
 import type { Located } from "../locate/part.js";
+import { hasHeader } from "../syntax/keys/tree.js";
 import { fixedInNewText, shiftingOf } from "../syntax/shifting.js";
 import type { Declaration } from "../syntax/types.js";
 import { CLOSES_BLOCK, indentOf, indentUnit, isBlank, OPENS_BLOCK, reindent } from "../text/indent.js";
@@ -98,11 +99,11 @@ function spacingBeside({ kind, docStart, start, end }: Declaration, text: Text, 
 }
 
 export const usualSpacing = (
-  { kind, start, end }: Pick<Declaration, "kind" | "start" | "end">,
+  { kind, start, end, member }: Pick<Declaration, "kind" | "start" | "end" | "member">,
   depth: string,
   name: string,
 ): number =>
-  kind === "key" || kind === "tag" || (kind === "variable" && start === end)
+  (kind === "key" && !(member && hasHeader(member))) || kind === "tag" || (kind === "variable" && start === end)
     ? 0
     : /\.pyw?$/.test(name) && !depth
       ? 2

@@ -36,7 +36,9 @@ describe("paths", () => {
     /#d\["socket\.io"\].*#d\["socket"\]\.io/,
   );
   json("a string has no keys", '{"d": {"lodash": "1"}}', set("d.lodash.get", "2"), /#d\["lodash\.get"\]/);
-  json("a list has no holes", '{"a": [1]}', set("a.3", 2), /Index 1 appends/);
+  json("[] appends", '{"a":[1]}', [set("a[]", 2), set("a[].k", 3), set("b[]", 4)], '{"a":[1,2,{"k":3}],"b":[4]}');
+  json("but not to a map", '{"a": {}}', set("a[]", 2), /appends to a list/);
+  json("a list has no holes", '{"a": [1]}', set("a.3", 2), /Index 1, or \[\], appends/);
   yaml(
     "one of several documents is chosen by its keys",
     lines("a: 1", "---", "b:", "  c: 1"),
@@ -238,6 +240,15 @@ describe("text for a key", () => {
   toml("a bare value keeps its dotted key", "a.b = 1 # x\n", write("a.b", "2"), "a.b = 2 # x\n");
   toml("so does a pair", "a.b = 1\n", write("a.b", "b = 2"), "a.b = 2\n");
   toml("pairs keep their table's header", lines("[a]", "b = 1"), write("a", "c = 2"), lines("[a]", "c = 2"));
+  toml("a header does not take another table's keys", lines("a = 1", "b = 2"), write("a+", "[t]"), /another table/);
+  toml("a pair does not join the table before", lines("[a]", "[b]"), write("b-", "k = 1"), /another table/);
+  toml(
+    "a table moves with a blank line",
+    lines("[a]", "", "[b]"),
+    { at: "#b", move_to: "#a-" },
+    lines("[b]", "", "[a]"),
+  );
+  json("a key is not added twice", '{"a": 1, "b": 2}', write("a+", '"b": 3'), /b is there already/);
   json("what is no value does not take the key", '{"a": 1}', write("a", "one two"), /no JSON value/);
   jsonc(
     "two inserts at one place get a comma each",

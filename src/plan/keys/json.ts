@@ -1,11 +1,13 @@
 // How keys and values are written in JSON.
+import { refuse } from "../../problem.js";
 import { parseFaults } from "../../syntax/formats/json.js";
+import { childrenNamed, pathOf } from "../../syntax/keys/path.js";
 import { isItem, lineage, type Member } from "../../syntax/keys/tree.js";
 import { type BracketStyle, bracketed, fromMargin, paddingNear, separatorNear } from "./brackets.js";
 import { hang, indentBefore, type Notation } from "./notation.js";
 
 const COMMENTS = String.raw`(?:\s|\/\/.*|\/\*[^]*?\*\/)*`;
-const STARTS_WITH_KEY = new RegExp(String.raw`^${COMMENTS}(?:"(?:\\.|[^"\\])*"${COMMENTS}:|$)`);
+const STARTS_WITH_KEY = new RegExp(String.raw`^${COMMENTS}(?:"((?:\\.|[^"\\])*)"${COMMENTS}:|$)`);
 
 function styleAt(member: Member): BracketStyle {
   const { source } = member.tree;
@@ -36,6 +38,14 @@ export const notation: Notation = {
     isItem(member) ? parseFaults(`[${text}\n]`, true).length > 0 : !STARTS_WITH_KEY.test(text),
   holdsString: ({ holds }) => holds === "string",
   complete: (text) => text,
+
+  /** Parsers take a repeated key in silence, and drop one of its values. */
+  checkFits(text, { parent }, side) {
+    const key = side && parent?.holds === "map" ? STARTS_WITH_KEY.exec(text)?.[1] : undefined;
+    const [rival] = parent && key !== undefined ? childrenNamed(parent, key) : [];
+    if (rival) refuse({ code: "key_exists", path: pathOf(rival) });
+  },
+
   quote: (string) => JSON.stringify(string),
 
   entry(name, value, container) {

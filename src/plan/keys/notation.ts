@@ -35,6 +35,8 @@ export interface Notation {
   holdsString(member: Member): boolean;
   /** Text that is to stand at or beside a member, with what a line there needs and its sender may have left out. */
   complete(text: string, member: Member, isBeside: boolean): string;
+  /** Refuses members that would parse there, but not mean what they say. */
+  checkFits?(text: string, member: Member, side: "before" | "after" | undefined): void;
   /** Whether text sent for a member is only its value. Undefined if it could be either that or a new member. */
   isBare(text: string, member: Member): boolean | undefined;
   /** A string's literal, quoted like the old value where it can be. */

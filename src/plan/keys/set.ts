@@ -3,6 +3,7 @@ import { linesAddress } from "../../locate/part.js";
 import { problemsOf, refuse } from "../../problem.js";
 import {
   childrenNamed,
+  dottedPrefixesIn,
   firstSteps,
   followPath,
   type PathStep,
@@ -58,21 +59,23 @@ function newSteps({ pieces, rest }: Reached): PathStep[] {
   const steps: PathStep[] = [];
   for (let left = rest; left !== ""; left = steps.at(-1)?.rest ?? "") steps.push(firstSteps(left)[0] as PathStep);
   const [first, second] = steps;
-  if (!first || !second || first.isQuoted || second.isQuoted) return steps;
-  const dotted = pieces.flatMap(({ children }) => children).filter(({ name }) => name.includes("."));
-  if (dotted.some(({ name }) => name.startsWith(`${first.name}.`))) return [{ name: rest, isQuoted: true, rest: "" }];
+  if (!first || !second || first.isQuoted || second.isQuoted || second.name === "[]") return steps;
+  const dotted = pieces.map(dottedPrefixesIn);
+  if (dotted.some((prefixes) => prefixes.has(first.name))) return [{ name: rest, isQuoted: true, rest: "" }];
   const path = pathOf(pieces[0]);
   const [flat, nested] = [path + quotedStep(rest), `${path}${quotedStep(first.name)}.${first.rest}`];
-  return dotted.length > 0 ? refuse({ code: "dotted_key", flat, nested }) : steps;
+  return dotted.some(({ size }) => size > 0) ? refuse({ code: "dotted_key", flat, nested }) : steps;
 }
 
-const startsList = ({ name, isQuoted }: PathStep) => name === "0" && !isQuoted;
+const startsList = ({ name, isQuoted }: PathStep) => (name === "0" || name === "[]") && !isQuoted;
 
 /** Puts a value among what is to be added. In a list, the first new index is `offset`. */
 function put(into: Value, offset: number, [step, ...inner]: readonly PathStep[], value: Value): void {
   if (!step || typeof into === "string") refuse({ code: "overlap", other: undefined });
   const fresh = (): Value => (!inner[0] ? value : startsList(inner[0]) ? [] : new Map());
-  const index = /^\d+$/.test(step.name) ? Number(step.name) - offset : Number.NaN;
+  const appends = step.name === "[]" && !step.isQuoted;
+  if (appends && !Array.isArray(into)) refuse({ code: "not_a_list" });
+  const index = appends ? (into as Value[]).length : /^\d+$/.test(step.name) ? Number(step.name) - offset : Number.NaN;
   if (Array.isArray(into) && !(index <= into.length))
     refuse({ code: "no_item", name: step.name, next: offset + into.length });
   const known = Array.isArray(into) ? into[index] : into.get(step.name);

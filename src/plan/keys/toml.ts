@@ -120,7 +120,7 @@ function addEntries(pieces: Reached["pieces"], entries: Entry[], declare: Declar
   const asInline = siblings.some(({ form, holds }) => form === "brackets" && holds === "map");
   const asHeaders = home.form === "table" && (siblings.some(hasHeader) || !(asDotted || asInline));
   const tables = asHeaders ? entries.filter(([, value]) => isTable(value)) : [];
-  const pairs = entries.filter((entry) => !tables.includes(entry));
+  const pairs = entries.filter(([, value]) => !(asHeaders && isTable(value)));
   return [
     ...(pairs.length > 0 ? [pairsIn(home, pairs, asDotted, declare)] : []),
     ...(tables.length > 0 ? [atEnd(sections(path, tables, last))] : []),
@@ -143,6 +143,21 @@ export const notation: Notation = {
     return key === member.name && prefix.length > 0 && prefix[0] !== key && !text.startsWith("#")
       ? `${prefix.join(".")}.${text}`
       : text;
+  },
+
+  /** A pair belongs to the last header above it, wherever it was meant to go. */
+  checkFits(text, member, side) {
+    const statements = statementsOf(text) ?? [];
+    const home = lineage(member).findLast((one) => one !== member && hasHeader(one));
+    const pairsEnd = home?.children.findLast((child) => !hasHeader(child))?.to ?? 0;
+    const splitsPairs =
+      !hasHeader(member) &&
+      statements.some(({ type }) => type === "TOMLTable") &&
+      (side === "before" || member.to < pairsEnd);
+    const endsWithOwnPairs = side === "after" && member.form === "table" && !member.children.some(hasHeader);
+    const strays =
+      hasHeader(member) && side !== undefined && statements[0]?.type === "TOMLKeyValue" && !endsWithOwnPairs;
+    if (splitsPairs || strays) refuse({ code: "changes_table" });
   },
 
   isBare(text, member) {

@@ -38,11 +38,11 @@ export function typedValue(sent: unknown, spot: Spot, staysString: boolean): Val
   const text = flushLeft(sent);
   const { children, tree } = container;
   const like = old ?? children.at(-1);
-  const isString = old
-    ? notation.holdsString(old)
-    : children.length > 0 && children.every(({ holds }) => holds === "string");
-  if (notation.isValue(text, old ?? container) && !(staysString && old && isString && !notation.isMarked(text)))
+  const isOverString = old !== undefined && notation.holdsString(old);
+  if (!(staysString && isOverString && !notation.isMarked(text)) && notation.isValue(text, old ?? container))
     return text;
-  if (!isString || /^[[{]\s*"/.test(text)) refuse({ code: "not_a_value", text, format: tree.format });
+  const isAmongStrings = !old && children.length > 0 && children.every(({ holds }) => holds === "string");
+  if (!(isOverString || isAmongStrings) || /^[[{]\s*"/.test(text))
+    refuse({ code: "not_a_value", text, format: tree.format });
   return notation.quote(staysString ? sent.replaceAll("\r\n", "\n") : text, like);
 }

@@ -1,7 +1,7 @@
 // Text sent for a key's address: none deletes it, a bare value replaces its value, and anything else is whole members.
 import { refuse } from "../../problem.js";
 import { pathOf } from "../../syntax/keys/path.js";
-import type { Member } from "../../syntax/keys/tree.js";
+import { hasHeader, type Member } from "../../syntax/keys/tree.js";
 import type { Site, Target } from "../actions/action.js";
 import { guardText } from "../guards.js";
 import { type LineEdit, replaceLines } from "../replace-lines.js";
@@ -31,6 +31,7 @@ function writeMembers(member: Member, text: string, { located }: Target, keyed: 
   const { source, format } = member.tree;
   const { side } = located;
   const declaration = declare(member);
+  keyed.notation.checkFits?.(text, member, side);
   const indent = () => indentBefore(source, member.from) ?? " ".repeat(columnAt(source, member.from));
   const comments = bracketsAround(member) ? member.tree.commentsIn(text) : [];
   const endsInComment = comments.at(-1)?.to === text.length;
@@ -54,7 +55,9 @@ function writeMembers(member: Member, text: string, { located }: Target, keyed: 
           ? located
           : { start: located.start, end: format === "yaml" && /[|>]/.test(text) ? line : located.end };
     const lines = indent() + (format === "toml" ? text : hang(text, indent()));
-    replaceLines(draft, { ...range, side, declaration: declaration.inline ? undefined : declaration }, lines, edit);
+    // A pair after a table goes on with it, so it takes none of the blank lines between tables.
+    const isFitted = !declaration.inline && !(side && hasHeader(member) && !/^\[/m.test(text));
+    replaceLines(draft, { ...range, side, declaration: isFitted ? declaration : undefined }, lines, edit);
     batch.wroteAt(draft.original.text.span(side ? range : { ...range, start: declaration.docStart }), member, !side);
   }
 }

@@ -21,7 +21,12 @@ export const keyMessages = defineMessages(
       `the keys there have dots in them. Write #${p.flat} for one key, or #${p.nested} to nest.`,
     holds_no_keys: (p: ProblemDetails["holds_no_keys"]) =>
       `${p.path || "the file"} holds a plain value, not keys. Set it whole${p.flat ? `, or write #${p.flat} for a key with a dot` : ""}.`,
-    no_item: (p: ProblemDetails["no_item"]) => `the list has no item ${shown(p.name)}. Index ${p.next} appends one.`,
+    no_item: (p: ProblemDetails["no_item"]) =>
+      `the list has no item ${shown(p.name)}. Index ${p.next}, or [], appends one.`,
+    not_a_list: () => "[] appends to a list, and this holds keys. Name the new key.",
+    changes_table: () =>
+      "written there, keys would come under another table's header. Use set, or put a table beside a table.",
+    key_exists: (p: ProblemDetails["key_exists"]) => `${p.path} is there already. Use set to change it.`,
     needs_table: () => "the items of this list are tables, so the value must be one: { key = value }.",
     shared_value: (p: ProblemDetails["shared_value"]) =>
       `${p.path} takes its value from ${p.source}. Set the key there for all its users, or give ${p.path} a whole value of its own.`,
@@ -39,6 +44,9 @@ export const keyMessages = defineMessages(
     holds_no_keys: (p) =>
       `${p.path || "此文件"} 是普通的值，不含键。请整体设置它${p.flat ? `；若键名含点，请写 #${p.flat}` : ""}。`,
     no_item: (p) => `列表中没有 ${shown(p.name)} 这一项。用下标 ${p.next} 可追加一项。`,
+    not_a_list: () => "[] 用于向列表追加，而这里是键值映射。请写出新键的名称。",
+    changes_table: () => "写在此处会使一些键落到别的表头之下。请用 set，或把表放在另一个表的旁边。",
+    key_exists: (p) => `${p.path} 已存在。请用 set 修改它。`,
     needs_table: () => "此列表的各项都是表，所以值也必须是表：{ key = value }。",
     shared_value: (p) =>
       `${p.path} 的值来自 ${p.source}。要对所有使用者生效请在那里设置，否则请给 ${p.path} 一个完整的值。`,

@@ -15,7 +15,7 @@ export interface PathStep {
 }
 
 const QUOTED = /^(?:\[(\d+)\]|\[(["'])((?:\\.|[^\\])*?)\2\]|(["'])((?:\\.|[^\\])*?)\4)(?=[.[]|$)/s;
-const BOUNDARY = /(?<!\\)\.(?!$)|(?<!\.)(?=\[[\d"'])|$/g;
+const BOUNDARY = /(?<!\\)\.(?!$)|(?<!\.)(?=\[[\d"'\]])|$/g;
 
 /** Each way to read the first key of a path: as it is quoted, and then up to each dot in turn. */
 export function firstSteps(path: string): PathStep[] {
@@ -33,17 +33,25 @@ export function firstSteps(path: string): PathStep[] {
   return [{ name, isQuoted: index === undefined, rest: restAfter(written.length) }, ...steps];
 }
 
-const indexes = new WeakMap<Member, Map<string, Member[]>>();
+const indexes = new WeakMap<Member, { byName: Map<string, Member[]>; dotted: Set<string> }>();
 
-export function childrenNamed(member: Member, name: string): readonly Member[] {
+function indexOf(member: Member) {
   let index = indexes.get(member);
-  if (!index) {
-    index = new Map();
-    for (const child of member.children) if (!index.get(child.name)?.push(child)) index.set(child.name, [child]);
-    indexes.set(member, index);
+  if (index) return index;
+  index = { byName: new Map(), dotted: new Set() };
+  for (const child of member.children) {
+    if (!index.byName.get(child.name)?.push(child)) index.byName.set(child.name, [child]);
+    if (child.name.includes(".")) index.dotted.add(child.name.slice(0, child.name.indexOf(".")));
   }
-  return index.get(name) ?? [];
+  indexes.set(member, index);
+  return index;
 }
+
+export const childrenNamed = (member: Member, name: string): readonly Member[] =>
+  indexOf(member).byName.get(name) ?? [];
+
+/** What stands before the first dot in those of its keys that have one. */
+export const dottedPrefixesIn = (member: Member): ReadonlySet<string> => indexOf(member).dotted;
 
 /** Every piece of the table that this is one piece of. */
 export function piecesOf(member: Member): Reached["pieces"] {
