@@ -32,7 +32,7 @@ export interface WorkspaceOptions {
   /** Lets language servers run the project's code. */
   trustProject?: boolean;
   language?: Language;
-  /** Where history, chips and gain are kept. Processes exclude each other only if they share it. */
+  /** Where history, chips and gain are kept. */
   stateFolder?: string;
 }
 

@@ -56,7 +56,7 @@ export class Store {
   }
 
   get gain(): Gain {
-    this.#open();
+    this.#open(0);
     if (this.#gain?.isStale) this.close();
     this.#gain ??= new Gain(this.#database);
     return this.#gain;
@@ -74,8 +74,8 @@ export class Store {
   }
 
   /** The folder is looked for each time: it may have been removed, or taken over by a later release. */
-  #open(): string {
-    if (!existsSync(this.#records)) inStore(this.folder, () => makeRecords(this.#records, this.#database));
+  #open(patience = 60_000): string {
+    if (!existsSync(this.#records)) inStore(this.folder, () => makeRecords(this.#records, this.#database, patience));
     this.isOpen = true;
     return this.#records;
   }

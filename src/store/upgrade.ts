@@ -22,7 +22,6 @@ import { RecordWriter } from "./record.js";
 export const FORMAT = 2;
 
 const FOLDERS = ["history", "pending", "chips", "last-of-history", "last-of-chips"];
-const PATIENCE_MILLISECONDS = 60_000;
 
 /** Refuses a store that a later release has taken over. */
 export function formatOf(database: Database): number {
@@ -30,12 +29,13 @@ export function formatOf(database: Database): number {
   return version > FORMAT ? refuse({ code: "store_newer", path: database.path, version }) : version;
 }
 
-/** The folder appears whole, by one rename, which only the first of several processes gets to make. */
-export function makeRecords(records: string, databasePath: string): void {
+/** The folder appears whole, by one rename, which only the first of several processes gets to make.
+ * It waits `patience` milliseconds for a process of format 1. */
+export function makeRecords(records: string, databasePath: string, patience: number): void {
   mkdirSync(dirname(records), { recursive: true, mode: 0o700 });
   const draft = mkdtempSync(`${records}.new-`);
   const opened: Database[] = [];
-  const open = (path: string) => opened[opened.push(new Database(path, PATIENCE_MILLISECONDS)) - 1] as Database;
+  const open = (path: string) => opened[opened.push(new Database(path, patience)) - 1] as Database;
   try {
     for (const name of FOLDERS) mkdirSync(join(draft, name), 0o700);
     const old = existsSync(databasePath) ? open(databasePath) : undefined;

@@ -31,7 +31,8 @@ export class Exclusion {
 
   /** Never waits: a transaction whose locks are held has someone to see it through. Without `roots`, all are in reach. */
   async recoverWithin(roots: readonly string[] | undefined): Promise<void> {
-    for (const entry of this.#store.pending())
+    // A call that is planning again may have stepped aside with its locks held.
+    for (const entry of this.#locks.areHeld ? [] : this.#store.pending())
       if ((!roots || overlap(entry.scopes, roots)) && this.#locks.tryTake(entry.scopes)) await this.#recover(entry);
   }
 

@@ -40,6 +40,7 @@ function lockFolder(fallback: string): string {
 
 /** Holds one set of scopes at a time. */
 export class Locks {
+  areHeld = false;
   readonly #folder: string;
   readonly #open = new Map<string, Database>();
 
@@ -67,6 +68,7 @@ export class Locks {
           scopes.includes(path) ? "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE" : "BEGIN; PRAGMA schema_version",
         );
       }
+      this.areHeld = true;
       return true;
     } catch (error) {
       this.release();
@@ -76,6 +78,7 @@ export class Locks {
   }
 
   release(): void {
+    this.areHeld = false;
     for (const database of this.#open.values()) database.rollBack();
   }
 

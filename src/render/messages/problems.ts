@@ -153,7 +153,7 @@ export const problemMessages = defineMessages<Wording>(
     bad_index: (p) => `with retry, each operation needs an index from 0 to ${p.count - 1}.`,
 
     store_damaged: (p) =>
-      `the store ${p.path} is damaged (${p.cause}). It was left as it is. Move it away to start a new history.`,
+      `the store ${p.path} is damaged (${p.cause}). It was left as it is. Move it away to go on without it.`,
     store_newer: (p) =>
       `the store ${p.path} has format ${p.version}, from a newer deftedit. Upgrade, or set DEFTEDIT_STATE_DIR to another folder.`,
     store_unavailable: (p) => `can't use the store ${p.path} (${p.cause}). DEFTEDIT_STATE_DIR picks another folder.`,
@@ -281,7 +281,7 @@ export const problemMessages = defineMessages<Wording>(
     not_retryable: (p) => `${p.id} 保存的是损坏或被截断的调用中的文本，不是可重试的批量操作。`,
     bad_index: (p) => `使用 retry 时，每个操作都需要 0 到 ${p.count - 1} 之间的 index。`,
 
-    store_damaged: (p) => `存储文件 ${p.path} 已损坏（${p.cause}），已原样保留。把它移走即可开始新的历史记录。`,
+    store_damaged: (p) => `存储文件 ${p.path} 已损坏（${p.cause}），已原样保留。把它移走即可继续。`,
     store_newer: (p) =>
       `存储文件 ${p.path} 的格式版本为 ${p.version}，来自更新的 deftedit。请升级，或用 DEFTEDIT_STATE_DIR 指定其他目录。`,
     store_unavailable: (p) => `无法使用存储文件 ${p.path}（${p.cause}）。可用 DEFTEDIT_STATE_DIR 指定其他目录。`,
