@@ -175,3 +175,10 @@ moves(
       'from typing import TYPE_CHECKING\nfrom a import z\n\nif TYPE_CHECKING:\n    from x import Y\n\n\ndef f(y: "Y"):\n    return z\n',
   },
 );
+
+refuses(
+  "a module whose new package would close a cycle",
+  { ...PKG, "pkg/b.py": "from .a import f\n\nK = f()\n", "pkg/sub/__init__.py": "from ..b import K\n" },
+  rename("pkg/a.py", "pkg/sub/a.py"),
+  /cycle .* K \(pkg\/sub\/__init__\.py:1\)/,
+);

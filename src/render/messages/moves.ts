@@ -5,6 +5,11 @@ import { defineMessages } from "./define.js";
 type Blocked = ProblemDetails["move_blocked"];
 type Obstacles = Record<MoveObstacle, (name: string, at: string) => string>;
 
+/** Past this many, taking everything along is no remedy. */
+const MOST_ALONG = 40;
+
+const isRemedy = ({ along }: Blocked) => along.length > 0 && along.length <= MOST_ALONG;
+
 const OBSTACLES = defineMessages(
   {
     cycle: (name, at) => `the move makes an import cycle that fails at load, over ${name} (${at}).`,
@@ -31,12 +36,12 @@ export const moveProblems = defineMessages(
     move_name_taken: (p: ProblemDetails["move_name_taken"]) =>
       `${p.name} already means something else at ${p.at}. Rename one of them first, or choose another file.`,
     move_blocked: (p: Blocked) =>
-      `${OBSTACLES.en[p.reason](p.name, p.at)} ${p.along.length > 0 ? `Move all of these, in this order: ${p.along.join(" ")}` : "Choose another gap or file, or set keep_imports and mend the imports yourself."}`,
+      `${OBSTACLES.en[p.reason](p.name, p.at)} ${isRemedy(p) ? `Move all of these, in this order: ${p.along.join(" ")}` : "Choose another gap or file, or set keep_imports and mend the imports yourself."}`,
   },
   {
     move_name_taken: (p) => `${p.name} 在 ${p.at} 已另有所指。请先给其中之一改名，或换一个文件。`,
     move_blocked: (p) =>
-      `${OBSTACLES.zh[p.reason](p.name, p.at)}${p.along.length > 0 ? `请按此顺序全部移动：${p.along.join(" ")}` : "请换个间隙或文件，或设置 keep_imports 并自行修正导入。"}`,
+      `${OBSTACLES.zh[p.reason](p.name, p.at)}${isRemedy(p) ? `请按此顺序全部移动：${p.along.join(" ")}` : "请换个间隙或文件，或设置 keep_imports 并自行修正导入。"}`,
   },
 );
 

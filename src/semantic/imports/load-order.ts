@@ -85,28 +85,24 @@ function earlyReads(members: ReadonlySet<string>, loader: Loader): (entry: strin
   };
 }
 
-/** Refuses if some entry reads a name too early that it did not before the call. Notes a destination whose
- * effects none of the `edited` files sets off. */
-export async function checkLoading(
+/** A language's modules on both sides of the call. */
+export interface Loaders {
+  readonly before: Loader;
+  readonly after: Loader;
+  /** Where a file, as it was before the call, reads a name. */
+  offsetOf(path: string, name: string): number | undefined;
+}
+
+/** A read that comes too early from some entry, and did not before the call. `originOf` gives what stood for a module then. */
+export async function newEarlyRead(
   project: Project,
-  shipments: readonly Shipment<Parsed>[],
-  edited: readonly string[],
-  loaderOf: (view: View) => Loader,
-  offsetOf: (path: string, name: string) => number | undefined,
-): Promise<void> {
+  seeds: readonly string[],
+  loaders: Loaders,
+  originOf: (path: string) => string,
+): Promise<(EarlyRead & { at: string }) | undefined> {
   const remembering = (loader: Loader) => ({ ...loader, loading: cached(loader.loading) });
-  const [before, after] = [remembering(loaderOf(project.before)), remembering(loaderOf(project.after))];
-  const seeds = shipments.flatMap(({ source, destination }) => [source.path, destination.path]);
-  for (const { destination, arrived } of shipments) {
-    const isLoaded = edited.some((path) => path !== destination.path && after.imports(path).includes(destination.path));
-    if (!isLoaded && arrived.some(({ hasEffect }) => hasEffect)) project.unloaded.add(destination.path);
-  }
+  const [before, after] = [remembering(loaders.before), remembering(loaders.after)];
   const members = await cyclesThrough(seeds, after, project);
-  const originOf = (path: string) => {
-    const origin = project.origin(path);
-    if (origin !== undefined && project.before.kind(origin) === "file") return origin;
-    return shipments.find(({ destination }) => destination.path === path)?.old.path ?? path;
-  };
   for (const path of members) {
     await project.pause();
     after.loading(path);
@@ -120,13 +116,32 @@ export async function checkLoading(
     readsBefore ??= earlyReads(await cyclesThrough([...members].map(originOf), before, project), before);
     const known = new Set(readsBefore(originOf(entry)).map(({ name }) => name));
     const fresh = early.find(({ name }) => !known.has(name));
-    if (!fresh) continue;
-    const { path, name, reader } = fresh;
-    const involved = shipments.find(({ destination }) => [path, reader].includes(destination.path));
-    const shipment = involved ?? (shipments[0] as Shipment<Parsed>);
-    const isOrder = path === reader && path === shipment.destination.path;
-    const where = originOf(reader);
-    const at = project.at(where, offsetOf(where, name) ?? 0);
-    refuseParting(project, shipment, { reason: isOrder ? "order" : "cycle", name, at });
+    const reader = fresh && originOf(fresh.reader);
+    if (fresh && reader) return { ...fresh, at: project.at(reader, loaders.offsetOf(reader, fresh.name) ?? 0) };
   }
+  return undefined;
+}
+
+/** Refuses shipments that would fail at load. Notes a destination whose effects none of the `edited` files sets off. */
+export async function checkLoading(
+  project: Project,
+  shipments: readonly Shipment<Parsed>[],
+  edited: readonly string[],
+  loaders: Loaders,
+): Promise<void> {
+  for (const { destination, arrived } of shipments) {
+    const loads = (path: string) => path !== destination.path && loaders.after.imports(path).includes(destination.path);
+    if (arrived.some(({ hasEffect }) => hasEffect) && !edited.some(loads)) project.unloaded.add(destination.path);
+  }
+  const originOf = (path: string) =>
+    project.followedFrom(path) ?? shipments.find(({ destination }) => destination.path === path)?.old.path ?? path;
+  const seeds = shipments.flatMap(({ source, destination }) => [source.path, destination.path]);
+  const early = await newEarlyRead(project, seeds, loaders, originOf);
+  if (!early) return;
+  const { path, name, reader, at } = early;
+  const shipment =
+    shipments.find(({ destination }) => [path, reader].includes(destination.path)) ??
+    (shipments[0] as Shipment<Parsed>);
+  const isOrder = path === reader && path === shipment.destination.path;
+  refuseParting(project, shipment, { reason: isOrder ? "order" : "cycle", name, at });
 }

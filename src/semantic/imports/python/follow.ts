@@ -7,7 +7,7 @@ import { withParser } from "../plain-tree.js";
 import { checkWhole, shipmentsOf } from "../shipments.js";
 import { reader, type View } from "../view.js";
 import { mendSource, settle, supplyDestination } from "./ends.js";
-import { pythonLoader } from "./loading.js";
+import { checkNewPackages, pythonLoaders } from "./loading.js";
 import { PythonModule } from "./module.js";
 import { baseOf, isDotted, Modules, mayName } from "./modules.js";
 import { followPaths, type Sides } from "./paths.js";
@@ -15,7 +15,7 @@ import { Relocation } from "./relocation.js";
 import { repointUser } from "./users.js";
 
 async function followDeclarations(sides: Sides, moves: readonly LineMove[]): Promise<LineMove[]> {
-  const { project, before, after } = sides;
+  const { project, after } = sides;
   const isFit = ({ destination }: LineMove) => isDotted(basename(baseOf(destination)));
   const { shipments, loose } = shipmentsOf(project, moves.filter(isFit), (view, path) => after.read(path, view));
   const untouched = [...loose, ...moves.filter((move) => !isFit(move))];
@@ -49,16 +49,7 @@ async function followDeclarations(sides: Sides, moves: readonly LineMove[]): Pro
     for (const path of gone && !source.isPackage ? suspects : []) project.flagMatches(path, pattern);
   }
 
-  await checkLoading(
-    project,
-    shipments,
-    [...relocation.editors.keys()],
-    (view) => pythonLoader(view === project.before ? before : after),
-    (path, name) => {
-      const uses = before.read(path)?.uses.filter((use) => use.name === name) ?? [];
-      return (uses.find(({ isDeferred }) => !isDeferred) ?? uses[0])?.from;
-    },
-  );
+  await checkLoading(project, shipments, [...relocation.editors.keys()], pythonLoaders(sides));
   return untouched;
 }
 
@@ -76,5 +67,7 @@ export const follow: Follow = (job) =>
       ]),
     };
     if (files.length > 0) await followPaths(sides, job);
-    return followDeclarations(sides, lineMoves);
+    const untouched = await followDeclarations(sides, lineMoves);
+    await checkNewPackages(sides, job.renames);
+    return untouched;
   });

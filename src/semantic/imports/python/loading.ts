@@ -1,10 +1,15 @@
 // What a Python module does as it loads: its packages first, then each statement in turn.
+
+import { dirname } from "node:path";
 import { ancestry, isInside } from "../../../files/paths.js";
+import { refuse } from "../../../problem.js";
 import { holds } from "../edits.js";
-import type { Loader, Loading, LoadStep, Need } from "../load-order.js";
+import type { PathMove } from "../job.js";
+import { type Loader, type Loaders, type Loading, type LoadStep, type Need, newEarlyRead } from "../load-order.js";
 import { cached } from "../view.js";
 import { type Import, isTypingGuard, type PythonModule } from "./module.js";
 import { baseOf, type Modules } from "./modules.js";
+import type { Sides } from "./paths.js";
 import type { PythonUse } from "./scopes.js";
 
 /** The files that importing a module runs, outermost package first. */
@@ -73,7 +78,7 @@ function loadingOf(modules: Modules, module: PythonModule): Loading {
   };
 }
 
-export function pythonLoader(modules: Modules): Loader {
+function loaderOf(modules: Modules): Loader {
   return {
     imports(path) {
       const module = modules.read(path);
@@ -86,4 +91,32 @@ export function pythonLoader(modules: Modules): Loader {
     },
     entry: (path) => [...filesFor(modules, baseOf(path)), path],
   };
+}
+
+export const pythonLoaders = ({ before, after }: Sides): Loaders => ({
+  before: loaderOf(before),
+  after: loaderOf(after),
+  offsetOf(path, name) {
+    const module = before.read(path);
+    const uses = module?.uses.filter((use) => use.name === name) ?? [];
+    return (
+      module?.imports.find((item) => item.name === name)?.node.from ??
+      (uses.find(({ isDeferred }) => !isDeferred) ?? uses[0])?.from
+    );
+  },
+});
+
+/** Importing a module runs its packages first, so one that joins another package may close a cycle. */
+export async function checkNewPackages(sides: Sides, renames: readonly PathMove[]): Promise<void> {
+  const { project, before, after } = sides;
+  const packagesOf = (modules: Modules, path: string) => filesFor(modules, dirname(baseOf(path)));
+  const joined = renames.flatMap(({ from, to }) => {
+    const old = packagesOf(before, from).map((path) => project.moved(path));
+    const fresh = after.exists(baseOf(to)) ? packagesOf(after, to) : [];
+    return fresh.filter((path) => !old.includes(path) && after.read(path)?.imports.length);
+  });
+  const early =
+    joined.length > 0 &&
+    (await newEarlyRead(project, joined, pythonLoaders(sides), (path) => project.origin(path) ?? path));
+  if (early) refuse({ code: "move_blocked", reason: "cycle", name: early.name, at: early.at, along: [] });
 }

@@ -5,7 +5,7 @@ import { checkLoading } from "../load-order.js";
 import { checkWhole, shipmentsOf } from "../shipments.js";
 import { stemOf, type View } from "../view.js";
 import { mendSource, settle, supplyDestination } from "./ends.js";
-import { scriptLoader } from "./loading.js";
+import { scriptLoaders } from "./loading.js";
 import type { Script } from "./module.js";
 import { followPaths, namelessImporters } from "./paths.js";
 import { isEsPackage, Relocation } from "./relocation.js";
@@ -60,17 +60,7 @@ async function followDeclarations(
   for (const script of users) untangleStars(relocation, script);
   for (const [path, editor] of relocation.editors) project.edit(path, editor.finish());
 
-  await checkLoading(
-    project,
-    shipments,
-    [...relocation.editors.keys()],
-    (view) => scriptLoader(view === project.before ? before : after),
-    (path, name) => {
-      const script = before.read(path);
-      const uses = script?.uses.filter((use) => use.name === name.replace(/^exports\./, "")) ?? [];
-      return (uses.find(({ isDeferred, isType }) => !isDeferred && !isType) ?? uses[0])?.from;
-    },
-  );
+  await checkLoading(project, shipments, [...relocation.editors.keys()], scriptLoaders(before, after));
   return untouched;
 }
 

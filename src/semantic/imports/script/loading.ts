@@ -1,6 +1,6 @@
 // What a script does as it loads. An ES module hoists its imports and functions; CommonJS goes line by line.
 import { holds } from "../edits.js";
-import type { Loader, Loading, LoadStep, Need } from "../load-order.js";
+import type { Loader, Loaders, Loading, LoadStep, Need } from "../load-order.js";
 import { cached } from "../view.js";
 import type { Link, Script } from "./module.js";
 import type { ScriptUse } from "./scopes.js";
@@ -79,7 +79,7 @@ function loadingOf(scripts: Scripts, script: Script): Loading {
   };
 }
 
-export function scriptLoader(scripts: Scripts): Loader {
+function loaderOf(scripts: Scripts): Loader {
   return {
     imports(path) {
       const script = scripts.read(path);
@@ -94,3 +94,13 @@ export function scriptLoader(scripts: Scripts): Loader {
     entry: (path) => [path],
   };
 }
+
+export const scriptLoaders = (before: Scripts, after: Scripts): Loaders => ({
+  before: loaderOf(before),
+  after: loaderOf(after),
+  offsetOf(path, name) {
+    const script = before.read(path);
+    const uses = script?.uses.filter((use) => use.name === name.replace(/^exports\./, "")) ?? [];
+    return (uses.find(({ isDeferred, isType }) => !isDeferred && !isType) ?? uses[0])?.from;
+  },
+});

@@ -36,7 +36,9 @@ export function specifiersIn(file: TS.SourceFile): Specifier[] {
       if (text && file.text.startsWith(text, from)) found.push({ text, from, to: from + text.length, kind, holder });
     }
   };
-  const visit = (node: TS.Node): void => {
+  // No recursion: generated code nests deeper than the stack allows.
+  const pending: TS.Node[] = [file];
+  for (const node of pending) {
     if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node) || ts.isJSDocImportTag(node))
       add(node.moduleSpecifier, node, "module");
     else if (ts.isExternalModuleReference(node)) add(node.expression, node.parent, "module");
@@ -50,8 +52,7 @@ export function specifiersIn(file: TS.SourceFile): Specifier[] {
       else if (GLOBS.test(callee)) add(node.arguments[0], node, "path", callee !== "require.context");
     } else if (ts.isNewExpression(node) && node.arguments?.[1]?.getText() === "import.meta.url")
       add(node.arguments[0], node, "path");
-    eachChild(node, visit);
-  };
-  visit(file);
-  return [...new Map(found.map((one) => [one.from, one])).values()];
+    eachChild(node, (child) => pending.push(child));
+  }
+  return [...new Map(found.map((one) => [one.from, one])).values()].sort((a, b) => a.from - b.from);
 }
