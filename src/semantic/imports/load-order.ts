@@ -2,7 +2,6 @@
 // move would have read before it has a value.
 import type { Project } from "./project.js";
 import { type Parsed, refuseParting, type Shipment } from "./shipments.js";
-import type { View } from "./view.js";
 import { cached } from "./view.js";
 
 /** A read of a top-level name of some module. */
