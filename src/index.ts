@@ -9,6 +9,7 @@ export {
 } from "./library.js";
 export type { Target } from "./locate/address.js";
 export type { Note } from "./plan/draft.js";
+export type { Aftermath } from "./plan/moves.js";
 export type { Operation } from "./plan/operation.js";
 export type { MatchOptions } from "./plan/replace-matches.js";
 export {
