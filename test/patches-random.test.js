@@ -99,7 +99,7 @@ test("git's diff of random edits gives git's result, and undo the original", asy
     const patch = git(...commands[run % commands.length]);
     git("reset", "-q", "--hard", "HEAD~");
     const { text } = await workspace.call("be-patch", { patch });
-    expect(text).toMatch(/^ok/);
+    expect(text, patch).toMatch(/^ok/);
     expect(tree(), git("diff", "--cached", after.trim())).toBe(after);
     expect(await workspace.rollback()).toMatchObject({ ok: true });
     expect(tree()).toBe(before);

@@ -33,7 +33,8 @@ export interface Anchored {
 
 const NEARBY_LINES = 500;
 const HEADING = /^(?:#+ |\[)/;
-const STARTS_WITH_WORD = /^\s*[\p{L}_$]/u;
+/** The letters are those by which git finds the line that it quotes. */
+const STARTS_WITH_WORD = /^\s*[A-Za-z_$]/;
 /** Git cuts an anchor at 80 bytes, in the middle of a word if need be. */
 const MAY_BE_CUT = 70;
 

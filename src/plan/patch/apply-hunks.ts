@@ -47,7 +47,8 @@ class Round {
     this.#hasEndings =
       hunks.some(({ rows }) => rows.some((row) => row.endsWith("\r"))) ||
       (text.hasCarriageReturn && blob !== undefined && isBlobOf(blob, bytesOf(draft)));
-    this.#finalNewline = text.startsLine(text.length);
+    const isBareMark = text.length === 0 && draft.mark.length > 0 && hunks[0]?.rows[0] === `-${MARK}`;
+    this.#finalNewline = text.startsLine(text.length) && !isBareMark;
     const insert = Buffer.from(this.#hasEndings ? "\n" : text.endingAt(text.length));
     this.#lent = this.#finalNewline ? [] : [{ from: text.length, to: text.length, insert }];
     this.#text = text.apply(this.#lent);
