@@ -218,6 +218,33 @@ describe("unified diffs", () => {
   });
 });
 
+test("new lines that only a number places are held to the last read", async () => {
+  const folder = project({ f: FIVE });
+  const server = await folder.server();
+  const viewed_code_id = viewId(await server.ok("be-read", { file: "f" }));
+  folder.put("f", `theirs\n${FIVE}`);
+  const insertion = diff("f", "@@ -2,0 +3 @@", "+X");
+  await server.refused("be-patch", { patch: insertion });
+  await server.ok("be-patch", { patch: insertion, viewed_code_id });
+  expect(folder.text("f")).toBe("theirs\na\nb\nX\nc\nd\ne\n");
+});
+
+describe("a notebook", () => {
+  const cell = (source) => ({
+    cell_type: "code",
+    execution_count: null,
+    id: "a",
+    metadata: {},
+    outputs: [],
+    source: [source],
+  });
+  const [before, after] = ["x = 1", "x = 2"].map(
+    (source) => `${JSON.stringify({ cells: [cell(source)], metadata: {}, nbformat: 4, nbformat_minor: 5 }, null, 1)}\n`,
+  );
+  onFile("n.ipynb")("is its JSON to a diff", before, diff("n.ipynb", "@@", '-    "x = 1"', '+    "x = 2"'), after);
+  onFile("n.ipynb")("and its cells to the short form", before, lines("@@ n.ipynb#1 @@ x = 1", "x = 2"), after);
+});
+
 describe("the envelope", () => {
   const update = (...body) => envelope("*** Update File: f.py", ...body);
   patch(
@@ -341,6 +368,14 @@ describe("a retry", () => {
   retrying("corrects a path", lines("@@ f:1", "A", "@@ gg:2", "2"), [{ patch: fixG }], {
     f: "A\nb\nc\nd\ne\n",
     g: fixed.g,
+  });
+  test("replaces a hunk that would break the syntax", async () => {
+    const folder = project({ "f.py": TWINS });
+    const server = await folder.server();
+    const hunk = (call) => diff("f.py", "@@ def two():", "-start()", `+${call}`);
+    const retry = chipIn(await server.refused("be-patch", { patch: hunk("begin(") }));
+    await server.ok("be-patch", { retry, patch: hunk("begin()") });
+    expect(folder.text("f.py")).toBe(SECOND_TWIN);
   });
   const cut = lines("*** Begin Patch", "*** Update File: f", "-a", "+A", "@@", "-c");
   retrying("completes a patch that was cut off", cut, [{ force: true }, { patch: fixF + fixG }], fixed);

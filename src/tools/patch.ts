@@ -22,6 +22,9 @@ const WRONG_PATH = new Set<Problem["code"]>([
   "no_previous_file",
 ]);
 
+/** These are found in a finished file, and only other hunks can mend them. */
+const OF_NEW_TEXT = new Set<Problem["code"]>(["syntax", "unencodable"]);
+
 /** Refuses with problems whose `index` is a piece's, and keeps all the pieces for a chip. */
 function refusePieces(pieces: readonly Piece[], problems: readonly Problem[], options: Arguments, call: Call): never {
   const codes = new Map(problems.map(({ index, code }) => [index, code]));
@@ -41,7 +44,7 @@ function refusePieces(pieces: readonly Piece[], problems: readonly Problem[], op
   throw new Refusal(named);
 }
 
-async function runPieces(pieces: readonly Piece[], options: Arguments, call: Call) {
+async function runPieces(pieces: readonly Piece[], options: Arguments, pathOf: (step: Step) => string, call: Call) {
   const groups = groupsOf(pieces);
   const shared = pick(options, SHARED_KEYS);
   const steps = groups.map((group) => {
@@ -52,10 +55,15 @@ async function runPieces(pieces: readonly Piece[], options: Arguments, call: Cal
     return await call.batch(steps, options);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
+    const inFile = (name: string | undefined) =>
+      [...pieces.keys()].filter((index) => pathOf((pieces[index] as Piece).step) === name);
     // A problem of a whole file, such as a wrong path, is one of each of its hunks.
     const problems = error.problems.flatMap((problem): Problem | Problem[] => {
-      const group = groups[problem.index ?? -1];
-      if (!group) return problem;
+      const group =
+        OF_NEW_TEXT.has(problem.code) && problem.index === undefined
+          ? inFile(problem.file)
+          : groups[problem.index ?? -1];
+      if (!group?.length) return problem;
       const indexes = problem.hunk === undefined ? group : group.slice(problem.hunk, problem.hunk + 1);
       const other = problem.code === "overlap" ? groups[problem.other ?? -1]?.[0] : undefined;
       const told = other === undefined ? problem : ({ ...problem, code: "entries_overlap", other: other + 1 } as const);
@@ -109,5 +117,5 @@ export async function runPatch(values: Arguments, call: Call): Promise<Result> {
     unfit.push({ code: "patch_cut_off", index: index < 0 ? pieces.length - 1 : index, file: pathOf(last) });
   }
   if (unfit.length > 0) refusePieces(pieces, unfit, options, call);
-  return runPieces(pieces, options, call);
+  return runPieces(pieces, options, pathOf, call);
 }

@@ -11,6 +11,7 @@ import { findRuns } from "./occurrences.js";
 
 /** How far from the address a diff's context may reach. */
 const NEARBY_LINES = 10;
+const CHECKED_BYTES = 10_000;
 
 const squeezed = (text: string) => text.trim().replace(/\s+/g, " ");
 
@@ -54,7 +55,14 @@ export async function checkEntry(step: Step, site: Site): Promise<void> {
   const range = place.part || !place.gap ? named : { start: named.end, end: named.end };
   const inline = named.declaration?.inline;
   const { from, to } = inline ? text.positions.byteSpan(inline) : text.span(range);
-  if (words && !squeezed(text.slice(from, Math.min(to, from + 10_000))).startsWith(squeezed(words)))
+  // The line that marks a notebook's cell is not of its text.
+  const starts = named.declaration?.kind === "cell" ? [from, text.nextLine(from)] : [from];
+  if (
+    words &&
+    !starts.some((start) =>
+      squeezed(text.slice(start, Math.min(to, start + CHECKED_BYTES))).startsWith(squeezed(words)),
+    )
+  )
     refuse({
       code: "check_words",
       words,

@@ -3,14 +3,36 @@ import { refuse } from "../../problem.js";
 import { AS_JSON } from "../../text/notebook/cells.js";
 import type { Shared, Site } from "../actions/action.js";
 import { write } from "../actions/write.js";
+import type { Draft } from "../draft.js";
+import type { FileRef } from "../files.js";
 import { applyHunks } from "./apply-hunks.js";
-import type { PatchChange } from "./hunk.js";
+import { isBlobOf } from "./blob.js";
+import { isAdded, type PatchChange, type PatchHunk } from "./hunk.js";
+
+/** New lines that only a number places are held to what the caller saw, as any line number is. */
+function withHeldNumbers(
+  hunks: readonly PatchHunk[],
+  draft: Draft,
+  origin: FileRef | undefined,
+  { files, place }: Site,
+) {
+  const { original } = draft;
+  const isBare = ({ rows, above }: PatchHunk) => above && original.text.hasLine(above) && rows.every(isAdded);
+  if (!origin || draft.isEdited || !hunks.some(isBare)) return hunks;
+  const blob = hunks[0]?.blobs?.[0];
+  if (blob && isBlobOf(blob, original.raw)) return hunks;
+  const held = (line: number) => files.renumber(origin, original, { start: line, end: line }, place.version).start;
+  return hunks.map((hunk) => (isBare(hunk) ? { ...hunk, above: held(hunk.above as number) } : hunk));
+}
 
 export async function planChange(change: PatchChange, { literal, force }: Shared, site: Site): Promise<void> {
   const { files, tree, place, index } = site;
   const file = files.locate(place.path);
-  if (change.kind === "hunks")
-    return applyHunks(tree.edit(file, place.encoding), change.hunks, { name: file.name, index, literal, force });
+  if (change.kind === "hunks") {
+    const draft = tree.edit(file, place.encoding);
+    const hunks = withHeldNumbers(change.hunks, draft, tree.find(file)?.origin, site);
+    return applyHunks(draft, hunks, { name: file.name, index, literal, force });
+  }
   if (change.kind === "mode") return tree.setExecutable(file, change.executable);
   const existing = tree.find(file)?.draft.original;
   if (existing && !(change.kind === "create" && change.mayBeEmpty && existing.raw.length === 0))

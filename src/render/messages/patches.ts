@@ -54,7 +54,8 @@ export const patchMessages = defineMessages<Wording>(
       `${p.anchor ? `${p.lines.length > 1 ? "several lines are" : "no line is"} ${quote(p.anchor)}` : "nothing sure says where its lines go"}. Add a line of context.`,
     above_anchor: () => 'its lines stand only above its "@@" anchor. Correct either:',
     entries_overlap: (p) => `it overlaps hunk ${p.other}. Line numbers and names mean the file before the call.`,
-    hunks_overlap: (p) => `another hunk changes line ${p.line} too. Make them one.`,
+    hunks_overlap: (p) =>
+      `another hunk changes line ${p.line} too. Leave that line to it, or join the two and send the whole patch anew.`,
     hunk_not_resent: () => "it failed and was not resent. Send it too, or leave it out with skip:true.",
     patch_keeps_lines: (p) => `the file has ${p.count} more lines than this deletion shows.`,
     patch_overwrites: (p) =>
@@ -82,7 +83,7 @@ export const patchMessages = defineMessages<Wording>(
       `${p.anchor ? `${p.lines.length > 1 ? "有多行" : "没有一行"}是 ${quote(p.anchor)}` : "无法确定这些行该放在哪里"}。请加一行上下文。`,
     above_anchor: () => '它的行只出现在 "@@" 锚点之上。请改正其中之一：',
     entries_overlap: (p) => `它与片段 ${p.other} 重叠。行号和名称均以调用前的文件为准。`,
-    hunks_overlap: (p) => `另一个片段也修改了第 ${p.line} 行，请合并为一个。`,
+    hunks_overlap: (p) => `另一个片段也修改了第 ${p.line} 行。请把该行留给它，或合并两者后重新发送整个补丁。`,
     hunk_not_resent: () => "它失败了，且没有重发。请一并发送，或用 skip:true 略去。",
     patch_keeps_lines: (p) => `文件比这次删除所列的多 ${p.count} 行。`,
     patch_overwrites: (p) =>

@@ -108,7 +108,7 @@ export const problemMessages = defineMessages<Wording>(
     regex_reference: (p) =>
       `${p.sequence} in new_string is no group of this regex. A group is $1 or $<name>, and $$ is a dollar; literal:true keeps \\1 as text.`,
     unsafe_shift: () =>
-      "old_string lacks the file's indentation, and the new lines could be meant shifted to fit or as sent. Send both with the indentation that they are to have. The file has:",
+      "the old text lacks the file's indentation, and the new lines could be meant shifted to fit or as sent. Send both with the indentation that they are to have. The file has:",
     escaped_twice: () =>
       "the text is one line with \\n in it, which may be line breaks escaped twice. Send real line breaks, or set literal to keep it.",
     regex_timeout: (p) => `the regex timed out after ${p.seconds} s. Simplify it or narrow the path.`,
@@ -136,7 +136,9 @@ export const problemMessages = defineMessages<Wording>(
         ? "extract: the Markdown fence is never closed."
         : `extract: ${p.count} Markdown fences, where one is needed.`,
     syntax: (p) =>
-      p.tolerant ? "old_string matched only with tolerance, and the edit would add a" : "strict: the edit would add a",
+      p.tolerant
+        ? "the old text matched only with tolerance, and the edit would add a"
+        : "strict: the edit would add a",
 
     unknown_encoding: (p) => `unknown encoding ${quote(p.encoding)}.`,
     unencodable: (p) => `${p.encoding} can't hold "${p.character}".`,
@@ -246,7 +248,7 @@ export const problemMessages = defineMessages<Wording>(
     regex_reference: (p) =>
       `new_string 中的 ${p.sequence} 不是此正则表达式的分组。分组写作 $1 或 $<name>，$$ 表示美元符号；literal:true 可把 \\1 当作文本。`,
     unsafe_shift: () =>
-      "old_string 缺少文件中的缩进，新的几行既可能要随之缩进，也可能要按原样写入。请让两者都带上应有的缩进。文件中是：",
+      "原文本缺少文件中的缩进，新的几行既可能要随之缩进，也可能要按原样写入。请让两者都带上应有的缩进。文件中是：",
     escaped_twice: () => "文本只有一行且含有 \\n，可能是被转义两次的换行。请发送真正的换行，或设置 literal 保持原样。",
     regex_timeout: (p) => `正则表达式运行超过 ${p.seconds} 秒。请简化它或缩小路径范围。`,
 
@@ -266,7 +268,7 @@ export const problemMessages = defineMessages<Wording>(
     nul: () => "文本含有 NUL 字符，会使文件变成二进制文件。请去掉它，或设置 force。",
     bad_fence: (p) =>
       p.count === 0 ? "extract：Markdown 代码块没有闭合。" : `extract：有 ${p.count} 个 Markdown 代码块，只能有一个。`,
-    syntax: (p) => (p.tolerant ? "old_string 仅在宽松匹配下命中，而这次修改会引入" : "strict：这次修改会引入"),
+    syntax: (p) => (p.tolerant ? "原文本仅在宽松匹配下命中，而这次修改会引入" : "strict：这次修改会引入"),
 
     unknown_encoding: (p) => `未知编码 ${quote(p.encoding)}。`,
     unencodable: (p) => `${p.encoding} 无法表示“${p.character}”。`,
