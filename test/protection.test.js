@@ -258,3 +258,43 @@ describe("every way in", () => {
     });
   });
 });
+
+describe("history", () => {
+  test.each([[[]], [["--root", ".", "--allow", "*"]]])(
+    "keeps what a person did to secrets, with the flags %j",
+    async (flags) => {
+      const folder = project({ ".env": TOKEN, ".env.old": TOKEN, deploy: pem("RSA PRIVATE KEY") });
+      const operations = [
+        { file_path: ".env", ...swap("2", "2b") },
+        { file_path: ".env.old", delete: true },
+        { file_path: "deploy", delete: true },
+      ];
+      for (const operation of operations) folder.cli(["edit", "-", ...flags], { input: JSON.stringify([operation]) });
+      expect(folder.cli(["replace", ".env:9", "-c", "hunter2", ...flags]).stderr).toContain("chip://1");
+      const { ok, refused } = await folder.server();
+      for (const id of ["t1", "t2", "t3"]) {
+        expect(await ok("be-trx", { action: "status", id })).not.toContain("hunter2");
+        expect(await refused("be-trx", { action: "rollback", id, preview: true })).toContain("protected as a secret");
+      }
+      expect(await ok("be-insert-chip", {})).not.toContain("hunter2");
+      await refused("be-insert-chip", { from: "chip://1", to: "new:0" });
+    },
+  );
+
+  test("a caller takes back a secret that it made, until someone fills it in", async () => {
+    const folder = project({ draft: "A=\n" });
+    const workspace = await folder.library();
+    await workspace.edit([
+      { file_path: ".env", content: "B=\n" },
+      { file_path: "draft", rename_to: ".env.local" },
+    ]);
+    for (const _ of [1, 2]) {
+      await workspace.rollback();
+      expect(folder.contents()).toEqual({ draft: "A=\n" });
+      await workspace.redo();
+      expect(folder.contents()).toEqual({ ".env": "B=\n", ".env.local": "A=\n" });
+    }
+    folder.put(".env.local", TOKEN);
+    expect(await workspace.rollback()).toMatchObject({ problems: [{ code: "protected" }] });
+  });
+});

@@ -209,9 +209,10 @@ export class CallFiles implements Files {
       .map((one) => roots.refer(one).name);
   }
 
-  /** Also for a file that is not there. */
-  checkReadable(file: FileRef): void {
+  /** Also for a file that is not there, and for the `earlier` bytes that it held. */
+  checkReadable(file: FileRef, earlier?: Buffer): void {
     this.#context.roots.checkAccess(file, "read");
+    if (earlier) this.#context.roots.checkBytes(file, earlier);
   }
 
   checkWritable(file: FileRef): void {

@@ -111,6 +111,11 @@ export class Roots {
     if (rule) this.#refuseBy(rule, file);
   }
 
+  checkBytes(file: FileRef, bytes: Buffer): void {
+    const rule = this.protection.ruleForBytes(file.path, bytes);
+    if (rule) this.#refuseBy(rule, file);
+  }
+
   checkNewLink(file: FileRef): void {
     const rule = this.protection.ruleForLink(file.path);
     if (rule) this.#refuseBy(rule, file);

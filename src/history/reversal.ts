@@ -7,6 +7,7 @@ import { type Change, changesAt, type Metadata, type Move } from "../plan/change
 import type { FileRef } from "../plan/files.js";
 import { Layout } from "../plan/layout.js";
 import { type Problem, problemsOf, Refusal, refuse } from "../problem.js";
+import type { Entry } from "../store/history.js";
 import { type Payload, type StoredChange, wholeBefore } from "../store/payload.js";
 import { Document } from "../text/document.js";
 import { UTF8 } from "../text/encodings.js";
@@ -62,13 +63,16 @@ export class Reversal {
     this.#layout = new Layout(files);
   }
 
-  /** With `isCallersOwn`, the entry holds only text that a confined caller wrote or could read. */
-  takeBack(id: string, { changes, folders, removedFolders = [], moves = [] }: Payload, isCallersOwn: boolean): void {
+  /** A confined caller may create a secret, so it may take that back, and bring it back. No other secret is touched. */
+  takeBack(id: string, payload: Payload, { kind, confined }: Pick<Entry, "kind" | "confined">): void {
+    const { changes, folders, removedFolders = [], moves = [] } = payload;
     const top = (path: string) => this.#files.locate(path, true);
     if (removedFolders[0]) this.#layout.makeFolders(top(removedFolders[0].path), removedFolders, true);
-    for (const { path, before, after, movedFrom } of changes) {
-      if (!isCallersOwn) this.#files.checkReadable(top(path));
-      else if (after && !before && !movedFrom) this.#files.trustIfHolds(path, after.hash);
+    for (const change of changes) {
+      const { path, before, after, replaced } = change;
+      if (!confined || (before && kind !== "rollback"))
+        this.#files.checkReadable(top(path), before && replaced ? wholeBefore(change) : undefined);
+      else if (after && !before && kind !== "rollback") this.#files.trustIfHolds(path, after.hash);
     }
     this.#takeBackContent(id, changes);
     if (folders[0]) this.#layout.removeFolders(top(folders[0]), folders, true);
@@ -142,7 +146,8 @@ export class Reversal {
         return undefined;
       }
     });
-    if (problems.length > 0) throw new Refusal(problems);
+    // Both ends of a rename may run into the same file.
+    if (problems.length > 0) throw new Refusal([...new Map(problems.map((one) => [one.file, one])).values()]);
     for (const [index, { path }] of changes.entries()) this.#slot(path).content = results[index];
   }
 

@@ -32,9 +32,14 @@ const findEntry = (entries: readonly Entry[], id: string) =>
   entries.find((entry) => isNamed(entry.id, id)) ?? refuse({ code: "unknown_entry", id });
 
 /** Both sides of a stored change. Of a large file that has changed since, only the changed parts are known. */
-function sidesOf(change: StoredChange, files: CallFiles): [before: Document | undefined, after: Document | undefined] {
+function sidesOf(
+  change: StoredChange,
+  files: CallFiles,
+  { roots }: HistoryContext,
+): [before: Document | undefined, after: Document | undefined] {
   const file = files.locate(change.path, true);
-  if (files.hides(file)) return [change.before && Document.opaque(NO_BYTES), change.after && Document.opaque(NO_BYTES)];
+  const blank = (side: object | undefined) => side && Document.opaque(NO_BYTES);
+  if (files.hides(file)) return [blank(change.before), blank(change.after)];
   const whole = bytesAfter(change, change.snapshot || !change.after ? undefined : files.open(file));
   const parts = change.surroundings ?? [];
   const after = whole ?? Buffer.concat(parts.map(({ bytes }) => bytes));
@@ -43,6 +48,8 @@ function sidesOf(change: StoredChange, files: CallFiles): [before: Document | un
     return applySplices(bytes, [{ from: lead, to: lead + to - from, insert }]);
   });
   const before = whole ? applySplices(whole, change.undo) : Buffer.concat(undone);
+  if ([before, after].some((bytes) => roots.protection.ruleForBytes(file.path, bytes)))
+    return [blank(change.before), blank(change.after)];
   return [change.before && Document.of(change.path, before), change.after && Document.of(change.path, after)];
 }
 
@@ -50,7 +57,7 @@ function changesOf(entry: Entry, context: HistoryContext): Change[] {
   const files = new CallFiles(context, {});
   const { changes, moves = [] } = context.store.history.payload(entry);
   const { roots } = context;
-  const sides = new Map(changes.map((change) => [change.path, sidesOf(change, files)]));
+  const sides = new Map(changes.map((change) => [change.path, sidesOf(change, files, context)]));
   return changesAt([
     ...moves.map((move) => ({
       file: roots.refer(move.to),
@@ -130,7 +137,7 @@ export async function undo(
       const reversal = new Reversal(files);
       for (const entry of entries) {
         const name = kind === "redo" ? ids.join(" ") : entryName(entry.id);
-        reversal.takeBack(name, context.store.history.payload(entry), entry.confined === true);
+        reversal.takeBack(name, context.store.history.payload(entry), entry);
       }
       const changes = reversal.finish();
       const reports = changes.filter(({ quiet }) => !quiet).map((change) => change.report(!preview, diffChars));

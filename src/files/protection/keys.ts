@@ -18,8 +18,9 @@ function textOf(path: string): string {
   }
 }
 
-export const keyRuleFor = (path: string, { size }: Stats): Rule | undefined =>
-  size <= LARGEST_KEY && MAY_BE_KEY.test(path) && PRIVATE_KEY.test(textOf(path)) ? KEY_RULE : undefined;
+/** `text` gives the file's text only if its name and size call for a look. By default, that on disk. */
+export const keyRuleFor = (path: string, size: number, text = () => textOf(path)): Rule | undefined =>
+  size <= LARGEST_KEY && MAY_BE_KEY.test(path) && PRIVATE_KEY.test(text()) ? KEY_RULE : undefined;
 
 /** Whether a file that is named like a key holds only certificates or public keys. */
 export function isPublic({ pattern }: Rule, path: string, stats: Stats | undefined): boolean {

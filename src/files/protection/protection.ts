@@ -80,7 +80,13 @@ export class Protection {
       .find(Boolean);
     if (rule || !stats || !this.#sources) return rule;
     if (stats.isSymbolicLink() && access !== "read") return this.ruleForLink(path);
-    return stats.isFile() && access !== "create" && !isCallersOwn ? keyRuleFor(path, stats) : undefined;
+    return stats.isFile() && access !== "create" && !isCallersOwn ? keyRuleFor(path, stats.size) : undefined;
+  }
+
+  /** The rule against showing a version of a file that is no longer on disk, by what it holds. */
+  ruleForBytes(path: string, bytes: Buffer): Rule | undefined {
+    if (!this.#sources || this.#allowed.match(comparable(path), false)) return undefined;
+    return keyRuleFor(path, bytes.length, () => bytes.toString("latin1"));
   }
 
   /** A symbolic link stands for all that is below it, so it can't come or go where a rule looks for a folder. */
