@@ -93,6 +93,9 @@ function newFaults(before, after) {
   return [...more, ...before.filter((line) => line[0] === "+" && !after.includes(line))];
 }
 
+/** The answer shows a remedy of up to 40 addresses. */
+const isFollowable = (problem) => problem?.along?.length > 0 && problem.along.length <= 40;
+
 async function attempt(trial, drawn) {
   const { workspace } = trial;
   let operations = drawn;
@@ -100,7 +103,7 @@ async function attempt(trial, drawn) {
   let result = await workspace.edit(operations);
   const milliseconds = performance.now() - start;
   // As a caller would, take along what a refusal names.
-  if (result.problems[0]?.along?.length && drawn[0].move_to) {
+  for (let tries = 0; tries < 2 && isFollowable(result.problems[0]) && drawn[0].move_to; tries++) {
     operations = result.problems[0].along.map((file_path) => ({ file_path, move_to: drawn[0].move_to }));
     result = await workspace.edit(operations);
   }

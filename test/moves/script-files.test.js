@@ -218,3 +218,14 @@ moves(
   {},
   { left: ["package.json:1"] },
 );
+
+const STRAY = { ...MONOREPO, "p/two/c.ts": A, "p/two/b.ts": 'import "./c";\n' };
+moves("a file goes to a package that its user does not depend on", STRAY, rename("p/two/c.ts", "p/one/src/c.ts"), {
+  "p/two/b.ts": 'import "../one/src/c";\n',
+});
+moves(
+  "and to one that it does",
+  { ...STRAY, "p/two/package.json": '{"dependencies":{"@x/one":"*"}}' },
+  rename("p/two/c.ts", "p/one/src/c.ts"),
+  { "p/two/b.ts": 'import "@x/one/c";\n' },
+);

@@ -56,7 +56,8 @@ export function removal(source: string, span: StringSpan): Edit {
 /** Adds statements right after another, at its depth. */
 export function linesAfter(source: string, span: StringSpan, lines: readonly string[]): Edit {
   const end = nextLine(source, span.to);
-  if (!LINE_REST.test(source.slice(span.to, end)))
+  const followsColon = source.slice(lineStart(source, span.from), span.from).includes(":");
+  if (followsColon || !LINE_REST.test(source.slice(span.to, end)))
     return insertion(span.from, lines.map((line) => `${line.replace(/;?$/, ";")} `).join(""));
   const text = lines.map((line) => line && `${indentAt(source, span.from)}${line}`).join("\n");
   return insertion(end, source[end - 1] === "\n" ? `${text}\n` : `\n${text}`);

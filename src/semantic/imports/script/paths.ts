@@ -6,7 +6,7 @@ import { type Edit, replacement } from "../edits.js";
 import type { Job, PathMove } from "../job.js";
 import type { Project } from "../project.js";
 import { stemOf, type View } from "../view.js";
-import { isRelative, relativeTo } from "./resolver.js";
+import { isRelative, packageNameOf, relativeTo } from "./resolver.js";
 import { readJson } from "./routes.js";
 import type { Scripts } from "./scripts.js";
 import type { Specifier } from "./specifiers.js";
@@ -108,7 +108,7 @@ function isUnknownAlias(
   const names = ({ from }: PathMove) =>
     project.before.kind(from) === "folder" ? parts.includes(basename(from)) : parts.at(-1) === stemOf(from);
   if (isRelative(text) || isBuiltin(text) || !/^[@~$#]|\//.test(text) || !renames.some(names)) return false;
-  const library = /^(?:@[^/]+\/)?[^/]+/.exec(text)?.[0] ?? text;
+  const library = packageNameOf(text);
   const has = (folder: string) =>
     project.before.text(join(folder, "package.json"))?.includes(`"${library}"`) ||
     project.before.kind(join(folder, "node_modules", library));

@@ -25,6 +25,8 @@ const SOURCES: Record<string, string[]> = {
 
 export const isRelative = (specifier: string): boolean => /^\.\.?(?:\/|$)/.test(specifier);
 
+export const packageNameOf = (specifier: string): string => /^(?:@[^/]+\/)?[^/]*/.exec(specifier)?.[0] ?? "";
+
 export const relativeTo = (importer: string, path: string): string =>
   withSlashes(relative(dirname(importer), path)).replace(/^(?!\.\.(?:\/|$))(?=.)/, "./") || ".";
 
@@ -79,9 +81,13 @@ export class Resolver {
   spell(importer: string, path: string, model: Resolved): string {
     const forms = spellings(path, model);
     const [home, away] = [packageOf(this.#view, importer), packageOf(this.#view, path)];
+    const manifest = (home && this.#view.text(join(home, "package.json"))) ?? "";
+    const dependsOn = ({ pattern }: Route) =>
+      manifest.includes(`"${packageNameOf(pattern)}":`) ||
+      packageNameOf(pattern) === packageNameOf(model.route?.pattern ?? "");
     const rank = (route: Route) => {
       if (route.pattern === model.route?.pattern) return 0;
-      if (route.kind === "guess") return -1;
+      if (route.kind === "guess" || (route.kind === "package" && !dependsOn(route))) return -1;
       if (home !== away && route.kind !== "base") return 1;
       return model.route && route.kind === "alias" ? 1 : model.route && route.kind === "base" ? 2 : -1;
     };
