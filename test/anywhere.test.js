@@ -40,6 +40,7 @@ describe("a name with no file", () => {
   );
   batch("is narrowed by exclude", FILES, [{ file_path: "src/**#go", exclude: ["*.ts"], ...swap }], edited);
   const content = "    def go(self):\n        return 3";
+  check("is edited with no list", FILES, "multi_read_edit", { file_path: "#Beta.go", ...swap }, edited);
   batch("takes content, and is no new file", FILES, [{ file_path: "#Beta.go", content }], edited);
   check("is replaced", FILES, "be-replace", { file: "#Beta.go", content }, edited);
   check("is replaced in a glob", FILES, "be-replace", { file: "src/**#Beta.go", content }, edited);
@@ -74,6 +75,17 @@ test("every declaration of real code is found without its file", async () => {
     for (const { name } of outline.slice(0, 150))
       expect((await views(`${file}*#${name}`, { brief: true })).length, `${file}#${name}`).toBeGreaterThan(0);
   }
+});
+
+test("a name with no file is the address of references and of a rename", async () => {
+  const { cli, text } = project({
+    "a.ts": "export function total() {}\n",
+    "b.ts": 'import { total } from "./a";\ntotal();\n',
+    "README.md": "# total\n",
+  });
+  expect(cli(["references", "#total"]).stdout).toMatch(/^3 matches in 2 files/);
+  expect(cli(["rename", "#total", "sum"]).stdout).toMatch(/^ok/);
+  expect(text("b.ts")).toBe('import { sum } from "./a";\nsum();\n');
 });
 
 describe("an outline", () => {

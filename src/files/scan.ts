@@ -67,6 +67,8 @@ export class Scanner {
   readonly #sketches = new StampedCache<Sketch>(INDEX_BYTES, ({ length }) => length);
   /** The first call makes no sketches, since on the command line there is no second. */
   #firstCall: Control | undefined;
+  /** The buffer that files are read into, while no scan is using it. */
+  #spareArena: Buffer | undefined;
 
   /** The matcher never sees a file that is hidden, or its running time could tell what is in it. */
   async scan(
@@ -78,7 +80,8 @@ export class Scanner {
     const scanned: Scanned = { counts: new Map(), unreadable: [] };
     const mayMatch = sketchTest(matcher.words ?? [], Boolean(matcher.ignoresCase));
     const lacksWords = byteTest(matcher);
-    const arena = Buffer.allocUnsafeSlow(BATCH_BYTES + SMALL_FILE);
+    const arena = this.#spareArena ?? Buffer.allocUnsafeSlow(BATCH_BYTES + SMALL_FILE);
+    this.#spareArena = undefined;
     const pace = pacer(control);
     this.#firstCall ??= control;
     this.#sketches.nextRound();
@@ -135,6 +138,7 @@ export class Scanner {
       control.onProgress?.("search", next, paths.length);
       await pace();
     }
+    this.#spareArena = arena;
     return scanned;
   }
 }

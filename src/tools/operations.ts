@@ -40,7 +40,7 @@ export function readOperations(
       const step = withoutBlanks({ ...rest, ...own } as Step);
       if (extract && !step.old_string && (step.content || step.new_string)) step.extract ??= true;
       const staysInFile = /^[:#]/.test(step.file_path ?? ":");
-      if (index === 0 && staysInFile && shared.file_path && own.file_path)
+      if (index === 0 && staysInFile && shared.file_path && own.file_path && own.file_path !== shared.file_path)
         step.file_path = shared.file_path + step.file_path;
       else if (index > 0 && staysInFile && !own.viewed_code_id) step.viewed_code_id = undefined;
       if (step.file_path === undefined) refuse({ code: "missing_argument", key: "file_path" });
