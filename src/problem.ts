@@ -62,6 +62,7 @@ export interface PatchProblems {
       | "unmarked"
       | "kept_lines"
       | "directive"
+      | "mixed"
       | "no_change"
       | "stray"
       | "block"

@@ -134,6 +134,11 @@ describe("unified diffs", () => {
     /binary/,
   );
   plain("a file with no change", FIVE, diff("f", "@@ -1,2 +1,2 @@", " a", " b"), /no "\+" or "-"/);
+  plain("a second format", FIVE, `${diff("f", ...AB)}\n${envelope("*** Delete File: f")}`, /another format/);
+  plain("a diff after blocks", FIVE, `f\n${block("e\n", "E\n")}${diff("f", ...AB)}`, /another format/);
+  plain("a file that diff -r only names", FIVE, `Only in new: g\n${diff("f", ...AB)}`, /diff -N/);
+  plain("a mistyped path makes no file", FIVE, diff("ff", "@@ a", "+x"), /not found/);
+  patch("a new file's last line without its plus", {}, diff("n", "@@ -0,0 +1,3 @@", "+a", "", "b"), /not found|"\+"/);
   plain("text that is no patch", FIVE, "hello\n", /not a patch/);
   plain("the guards hold", FIVE, diff("f", "@@", "-a", "-b", "-c", "+// ... rest unchanged"), /rest unchanged/);
 
@@ -207,6 +212,12 @@ describe("unified diffs", () => {
     const whole = diff("f", "@@ -1,4 +1,5 @@", " a", "-b", "+B", "+B2", " c", " d");
     for (const end of ["b/f\n", "@@\n", " a\n", "-b\n", "+B"])
       plain(`after ${JSON.stringify(end)}`, FIVE, whole.slice(0, whole.indexOf(end) + end.length), /cut off/);
+    plain(
+      "between the last line's removal and its new text",
+      FIVE,
+      diff("f", "@@ -4,2 +4,2 @@", " d", "-e"),
+      /cut off/,
+    );
     plain("inside a fence", FIVE, `\`\`\`diff\n${whole}`, /cut off/);
     plain("inside a heredoc", FIVE, `patch -p1 <<EOF\n${whole}`, /cut off/);
     plain(

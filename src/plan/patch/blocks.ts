@@ -58,6 +58,7 @@ export function readBlocks({ lines, exists, impliedFile }: Source): Patch {
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as string;
     if (REPLACE.test(line)) refuseAt("block", lines, index);
+    if (/^(?:@@ |diff --git |\*\*\* Begin Patch)/.test(line)) refuseAt("mixed", lines, index);
     fence = fenceAfter(fence, line);
     if (!SEARCH.test(line)) continue;
     let end = index + 1;

@@ -23,6 +23,7 @@ export interface FileHeader {
 }
 
 export const MAIL = /^From [0-9a-f]{40,64} /;
+export const COMMIT = /^commit [0-9a-f]{40}/;
 export const BINARY = /^(?:Binary files .* differ|GIT binary patch)/;
 
 const GIT = "diff --git ";

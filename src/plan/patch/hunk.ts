@@ -15,8 +15,8 @@ export interface PatchHunk {
   readonly reaches?: "end" | "whole";
   /** Present if it adds or removes the file's last line ending. */
   readonly finalNewline?: boolean;
-  /** It may have been cut off. `end` is proof that it was not, if the file ends there too. */
-  readonly short?: "in change" | "in context";
+  /** It ends the patch with fewer lines than it counts, and where it stops, so it may have been cut off. */
+  readonly short?: "before its new lines" | "in change" | "in context";
   readonly blobs?: Blobs;
   /** It is meant for the text that the hunks before it leave. */
   readonly inTurn?: boolean;

@@ -6,7 +6,7 @@ import { ENVELOPE_LINE, readEnvelope } from "./envelope.js";
 import { MAIL, opensFile } from "./file-header.js";
 import { withoutReturn } from "./hunk.js";
 import { isAnchorLine, isShortHeader, readShortForm } from "./short-form.js";
-import type { Patch, Source } from "./source.js";
+import { type Patch, refuseAt, type Source } from "./source.js";
 import { readUnified } from "./unified.js";
 
 const HEREDOC = /<<-? ?['"]?([A-Z_]\w+)['"]?(?: *[|>].*)?\s*$/;
@@ -34,6 +34,11 @@ export function readPatch(text: string, exists: Source["exists"], impliedFile?: 
   const read = (first >= 0 && readerAt(lines, first)) || refuse({ code: "not_a_patch" });
   // In a header, a carriage return can only come from the way the patch travelled. Elsewhere it may be the file's.
   if (lines[first]?.endsWith("\r") && !lines[first].startsWith("@@ -")) lines = lines.map(withoutReturn);
+  // The lines of a diff are marked, so one that opens another format is no text of theirs.
+  const isForeign = (line: string) =>
+    SEARCH.test(line) || (read === readUnified && /^\*\*\* (?!End)/.test(line) && ENVELOPE_LINE.test(line));
+  const foreign = read === readUnified || read === readEnvelope ? lines.findIndex(isForeign) : -1;
+  if (foreign >= 0 && !MAIL.test(lines[first] as string)) refuseAt("mixed", lines, foreign);
   const end = heredocEnd(lines, first);
   const closed = end !== undefined && end >= 0;
   const patch = read({ lines: closed ? lines.slice(0, end) : lines, first, closed, endsMidLine, impliedFile, exists });

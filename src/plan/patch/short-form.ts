@@ -5,7 +5,7 @@
 import { parseAddress } from "../../locate/address.js";
 import type { Step } from "../operation.js";
 import { isChange, joinLines } from "./hunk.js";
-import { closesFence, fenceBefore, fenceOf, type Patch, refuseAt, type Source } from "./source.js";
+import { closesFence, fenceAfter, fenceOf, type Patch, refuseAt, type Source } from "./source.js";
 
 /** Not a diff's `@@ -1,2 +1,3 @@`, `@@ ... @@` or bare `@@`. */
 export const isShortHeader = (line: string): boolean => /^@@[ \t]+(?!-\d|[.…]+(?:\s|$)|@@)\S/.test(line);
@@ -49,7 +49,7 @@ function closingLine({ lines, first }: Source, fence: string): number {
 
 export function readShortForm(source: Source): Patch {
   const { lines, first, exists, impliedFile } = source;
-  const fence = fenceBefore(source);
+  const fence = lines.slice(0, first).reduce(fenceAfter, undefined);
   const closing = fence ? closingLine(source, fence) : lines.length;
   const entries: { header: string; at: number; text: string[] }[] = [];
   for (let index = first; index < (closing < 0 ? lines.length : closing); index++) {

@@ -49,6 +49,3 @@ export const closesFence = (line: string, fence: string): boolean =>
 /** The fence that is open after a line, given the one that was open before it. */
 export const fenceAfter = (open: string | undefined, line: string): string | undefined =>
   open === undefined ? fenceOf(line) : closesFence(line, open) ? undefined : open;
-
-export const fenceBefore = ({ lines, first }: Source): string | undefined =>
-  lines.slice(0, first).reduce(fenceAfter, undefined);

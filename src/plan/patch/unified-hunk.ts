@@ -1,11 +1,11 @@
 // Where a hunk of a unified diff ends. Its counts are only a hint, since models get them wrong: no `+` or `-` row is
 // ever dropped on their word, and text that may be context is kept, so that it must match.
-import { BINARY, hasNames, MAIL } from "./file-header.js";
+import { BINARY, COMMIT, hasNames, MAIL } from "./file-header.js";
 import { isAdded, isChange, isRemoved, type PatchHunk } from "./hunk.js";
 import { type HunkHeader, isMarker, readHunkHeader, withoutMarkers } from "./hunk-rows.js";
 import { closesFence, type Source } from "./source.js";
 
-const BETWEEN_FILES = /^(?:@@|diff (?:--git |-\w)|Index: |Only in |commit [0-9a-f]{40}|\*\*\* End Patch)/;
+const BETWEEN_FILES = /^(?:@@|diff (?:--git |-\w)|Index: |Only in |\*\*\* End Patch)/;
 
 export interface Surroundings {
   readonly fence: string | undefined;
@@ -22,9 +22,9 @@ function opensNextFile(lines: readonly string[], index: number, isOwed: boolean,
   return !isOwed && (old === fresh || old === "/dev/null" || fresh === "/dev/null");
 }
 
+/** A mail's signature looks like the removal of "- ". Git puts its version under it. */
 const isSignature = (lines: readonly string[], index: number, isOwed: boolean, { isMail }: Surroundings) =>
-  /^-- ?$/.test(lines[index] as string) &&
-  (isOwed ? isMail && /^\d+\.\d/.test(lines[index + 1] ?? "") : isMail || /^\d+\.\d/.test(lines[index + 1] ?? ""));
+  /^-- ?$/.test(lines[index] as string) && ((isMail && !isOwed) || /^\d+\.\d+\.\d/.test(lines[index + 1] ?? ""));
 
 /** Reads the hunk whose `@@` line, or first row, has this index. `next` is the index of the line after it. */
 export function readHunk(source: Source, index: number, around: Surroundings): { hunk: PatchHunk; next: number } {
@@ -37,7 +37,7 @@ export function readHunk(source: Source, index: number, around: Surroundings): {
   for (; next < lines.length; next++) {
     const line = lines[next] as string;
     const isOwed = old > 0 || fresh > 0;
-    if (BETWEEN_FILES.test(line) || MAIL.test(line) || BINARY.test(line)) break;
+    if (BETWEEN_FILES.test(line) || MAIL.test(line) || COMMIT.test(line) || BINARY.test(line)) break;
     if (around.fence && closesFence(line, around.fence)) break;
     if (opensNextFile(lines, next, isOwed, around) || isSignature(lines, next, isOwed, around)) break;
     if (isChange(line) || isMarker(line)) lastChange = next;
@@ -49,12 +49,16 @@ export function readHunk(source: Source, index: number, around: Surroundings): {
 
   // After the last change comes context, as far as the counts reach if they are right, and otherwise up to any prose.
   let end = lastChange + 1;
-  const isProse = (at: number) => /^[^ \t]/.test(lines[at] as string) && (lines[at - 1] === "" || counted === at);
+  const mayLackPlus = counts?.[0] === 0 && counted < 0;
+  const isProse = (at: number) =>
+    !mayLackPlus && /^[^ \t]/.test(lines[at] as string) && (lines[at - 1] === "" || counted === at);
   while (end < next && !isProse(end)) end++;
   while (end > lastChange + 1 && lines[end - 1] === "" && end !== counted) end--;
   const body = withoutMarkers(lines.slice(from, end));
   const isShort = (old > 0 || fresh > 0) && end >= next - 1 && next === lines.length && !closed && !around.fence;
-  const short = !isShort ? undefined : isChange(lines[next - 1] as string) ? "in change" : "in context";
+  const last = lines[next - 1] as string;
+  const stop = isRemoved(last) && old === 0 ? "before its new lines" : isChange(last) ? "in change" : "in context";
+  const short = isShort ? stop : undefined;
   // New lines alone are placed by their number, so it must be that of a hunk without old lines.
   const isPlaced = counts?.[0] === 0 || !body.rows.every(isAdded);
   return { hunk: { ...body, above: isPlaced ? above : undefined, anchors: anchor ? [anchor] : [], short }, next };

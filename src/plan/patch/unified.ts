@@ -1,32 +1,16 @@
-// Unified and git diffs, alone or in a series of mails:
-//   diff = (prose | file header hunk*)*
+// Turns the sections of a unified or git diff into operations.
 import type { Step } from "../operation.js";
 import { isBlobOf } from "./blob.js";
-import { BINARY, type FileHeader, MAIL, opensFile, readFileHeader } from "./file-header.js";
 import { isAdded, isChange, isRemoved, joinLines, newRows, type PatchHunk, textOf } from "./hunk.js";
-import { changeAt, fenceAfter, fenceBefore, type Patch, refuseAt, removal, renaming, type Source } from "./source.js";
-import { readHunk } from "./unified-hunk.js";
-
-interface Section {
-  readonly header: FileHeader;
-  readonly index: number;
-  readonly hunks: PatchHunk[];
-}
-
-/** A row of a diff, rather than a bullet or a rule in the prose around it. */
-const STRAY_ROW = /^(?:\+|-(?![- ]|$)|- {2})/;
+import { readSections, type Section } from "./sections.js";
+import { changeAt, type Patch, refuseAt, removal, renaming, type Source } from "./source.js";
 
 function contentOf(hunks: readonly PatchHunk[]): string {
   const content = joinLines(newRows(hunks.flatMap(({ rows }) => rows)).map(textOf));
   return hunks.at(-1)?.finalNewline === false ? content.slice(0, -1) : content;
 }
 
-/** Some programs, and most models, give a new file its own name on both sides. */
-const creates = ({ header: { from }, hunks }: Section, { exists }: Source) =>
-  from === undefined ||
-  (hunks.length === 1 && hunks[0]?.rows.every(isAdded) === true && !hunks[0].above && !exists(from));
-
-function stepsOf(section: Section, source: Source, isKnown: boolean): Step[] {
+function stepsOf(section: Section, source: Source): Step[] {
   const { header, hunks, index } = section;
   const { from, to, isCopy, isGenerated, executable, blobs } = header;
   const rows = hunks.flatMap((hunk) => hunk.rows);
@@ -37,7 +21,8 @@ function stepsOf(section: Section, source: Source, isKnown: boolean): Step[] {
     return [changeAt(from as string, { kind: "hunks", hunks: [all], fresh: true }), removal(from as string)];
   }
   const modes = executable === undefined ? [] : [changeAt(to, { kind: "mode", executable })];
-  if (from === undefined || (!isKnown && creates(section, source))) {
+  // Some programs, and most models, give a new file its own name on both sides.
+  if (from === undefined || (hunks[0]?.above === 0 && rows.every(isAdded) && !source.exists(from))) {
     if (rows.some((row) => row !== "" && !isAdded(row))) refuseAt("unmarked", source.lines, index);
     const creation = changeAt(to, { kind: "create", content: contentOf(hunks) });
     return [header.isGit ? { ...creation, literal: true } : creation, ...modes];
@@ -63,66 +48,27 @@ function breaksOff(section: Section, source: Source): boolean {
   if (!last)
     return Boolean(header.to && (header.hasHunks ? header.isGit : blobs && !isBlobOf(blobs[1], Buffer.alloc(0))));
   if (!last.short) return false;
-  if (last.short === "in change" && source.endsMidLine) return true;
+  if (last.short === "before its new lines" || (last.short === "in change" && source.endsMidLine)) return true;
   return header.from === undefined && blobs !== undefined && !isBlobOf(blobs[1], Buffer.from(contentOf(hunks)));
 }
 
 export function readUnified(source: Source): Patch {
-  const { lines, first, impliedFile } = source;
-  /** The diffs of a series apply one after another. */
-  const series: Section[][] = [[]];
-  let section: Section | undefined;
-  let fence = fenceBefore(source);
-  let isMail = false;
-  for (let index = first; index < lines.length; ) {
-    const line = lines[index] as string;
-    const open = (header: FileHeader) => {
-      const opened = { header, index, hunks: [] };
-      series.at(-1)?.push(opened);
-      return opened;
-    };
-    if (MAIL.test(line) || /^commit [0-9a-f]{40}/.test(line)) {
-      [isMail, section] = [MAIL.test(line), undefined];
-      series.push([]);
-      index++;
-    } else if (opensFile(lines, index) && (!isMail || line.startsWith("diff") || lines[index + 2]?.startsWith("@@"))) {
-      section = open(readFileHeader(source, index));
-      index = section.header.next;
-    } else if (isMail && !section) index++;
-    else if (
-      line.startsWith("@@") ||
-      (section?.header.hasHunks && section.header.next === index && /^[-+ ]/.test(line))
-    ) {
-      const path = section ? "" : (impliedFile ?? refuseAt("no_file", lines, index));
-      section ??= open({ from: path, to: path, isGit: false, isGenerated: false, hasHunks: true, next: index });
-      const { hunk, next } = readHunk(source, index, { fence, isGit: section.header.isGit, isMail });
-      const above = section.hunks.at(-1)?.rows.length === 0 ? section.hunks.pop()?.anchors : undefined;
-      section.hunks.push(above ? { ...hunk, anchors: [...above, ...(hunk.anchors ?? [])] } : hunk);
-      index = next;
-    } else {
-      if (BINARY.test(line)) refuseAt("binary", lines, index);
-      if (line.startsWith("Only in ")) refuseAt("only_in", lines, index);
-      if (!isMail && !section?.header.isOpaque && STRAY_ROW.test(line)) refuseAt("stray", lines, index);
-      fence = fenceAfter(fence, line);
-      index++;
-    }
-  }
+  const { diffs, isFenceOpen } = readSections(source);
+  const last = diffs.flat().at(-1);
+  const isWhole = (hunk: PatchHunk | undefined) => hunk && hunk.rows.length > 0 && !hunk.short;
+  const idle = diffs.flat().find((section) => isIdle(section) && (section !== last || isWhole(section.hunks.at(-1))));
+  if (idle) refuseAt("no_change", source.lines, idle.index);
 
-  const last = series.flat().at(-1);
-  const idle = series
-    .flat()
-    .find((one) => isIdle(one) && (one !== last || (one.hunks.at(-1)?.rows.length && !one.hunks.at(-1)?.short)));
-  if (idle) refuseAt("no_change", lines, idle.index);
   const made = new Set<string | undefined>();
-  const steps = series.flatMap((sections) =>
-    // A copy is of the file as it was before the diff.
-    [...sections.filter(({ header }) => header.isCopy), ...sections.filter(({ header }) => !header.isCopy)].flatMap(
-      (one) => {
-        const isKnown = made.has(one.header.from);
-        made.add(one.header.to);
-        return stepsOf(one, source, isKnown);
-      },
-    ),
-  );
-  return { steps, cutOff: fence !== undefined || (last !== undefined && breaksOff(last, source)) };
+  const soFar = { ...source, exists: (path: string) => made.has(path) || source.exists(path) };
+  // A copy is of the file as it was before its diff.
+  const copiesFirst = (a: Section, b: Section) => Number(b.header.isCopy ?? false) - Number(a.header.isCopy ?? false);
+  const steps = diffs
+    .flatMap((sections) => sections.toSorted(copiesFirst))
+    .flatMap((section) => {
+      const ofSection = stepsOf(section, soFar);
+      made.add(section.header.to);
+      return ofSection;
+    });
+  return { steps, cutOff: isFenceOpen || (last !== undefined && breaksOff(last, source)) };
 }
