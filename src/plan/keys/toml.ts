@@ -1,27 +1,12 @@
-// How keys, values and tables are written in TOML.
+// How keys and values are written in TOML.
 import type { AST } from "toml-eslint-parser";
 import { refuse } from "../../problem.js";
 import { namesOf, parseToml } from "../../syntax/formats/toml.js";
-import type { Reached } from "../../syntax/keys/path.js";
 import { hasHeader, isItem, lineage, type Member } from "../../syntax/keys/tree.js";
 import { matchAt } from "../../syntax/spans.js";
-import { type BracketStyle, bracketed, paddingNear } from "./brackets.js";
-import {
-  type Declare,
-  doubleQuoted,
-  hang,
-  type Insertion,
-  indentBefore,
-  type Notation,
-  type Value,
-} from "./notation.js";
-
-type Entry = [name: string, value: Value];
-
-const keyOf = (name: string) => (/^[\w-]+$/.test(name) ? name : doubleQuoted(name));
-const isTable = (value: Value): value is Map<string, Value> => value instanceof Map && value.size > 0;
-const dottedPath = (members: readonly Member[]) =>
-  members.flatMap((one) => (one.parent && !isItem(one) ? keyOf(one.name) : []));
+import { bracketed, bracketsAround } from "./brackets.js";
+import { doubleQuoted, hang, indentBefore, type Notation, type Value } from "./notation.js";
+import { addEntries, dottedPath, lineAfter, prefixOf, sections, styleAt } from "./toml-tables.js";
 
 function statementsOf(text: string) {
   const program = parseToml(text);
@@ -37,94 +22,6 @@ function firstKeyIn(text: string): string | undefined {
 function valueIn(text: string): AST.TOMLContentNode | undefined {
   const [pair] = statementsOf(`k=${text}`) ?? [];
   return pair?.type === "TOMLKeyValue" && pair.range[1] === text.length + 2 ? pair.value : undefined;
-}
-
-/** Spaces around `=` are as in the pair that this member is or ends with. */
-function styleAt(member: Member): BracketStyle & { sign: string } {
-  let pair = member;
-  while (pair.form !== "brackets" && pair.children.length > 0) pair = pair.children.at(-1) as Member;
-  const sign = pair.value.from === pair.head + 1 ? "=" : " = ";
-  return { key: (name) => keyOf(name) + sign, leaf: (text) => text, padding: paddingNear(member), sign };
-}
-
-/** The keys that lead to a table that is written as dotted keys, from the nearest one that is not. */
-function prefixOf(table: Member): string[] {
-  const line = lineage(table);
-  return dottedPath(line.slice(line.findLastIndex(({ form }) => form !== "dotted") + 1));
-}
-
-function pairLines(prefix: readonly string[], entries: readonly Entry[], near: Member, asDotted: boolean): string[] {
-  const style = styleAt(near);
-  return entries.flatMap(([name, value]) => {
-    const path = [...prefix, keyOf(name)];
-    return asDotted && isTable(value)
-      ? pairLines(path, [...value], near, true)
-      : `${path.join(".")}${style.sign}${bracketed(value, style)}\n`;
-  });
-}
-
-/** A table with its header, and those inside it with theirs. One that holds only tables needs none. */
-function sections(path: readonly string[], entries: readonly Entry[], near: Member, isListed = false): string {
-  const pairs = pairLines(
-    [],
-    entries.filter(([, value]) => !isTable(value)),
-    near,
-    false,
-  );
-  const header = isListed ? `[[${path.join(".")}]]` : `[${path.join(".")}]`;
-  const inner = entries.map(([name, value]) =>
-    isTable(value) ? sections([...path, keyOf(name)], [...value], near) : "",
-  );
-  return (pairs.length > 0 || isListed ? `\n${header}\n${pairs.join("")}` : "") + inner.join("");
-}
-
-const CLOSING_COMMENTS = /.*\r?((?:\n[ \t]*#.*\r?)+)(?=\n\r?\n|\s*$)/y;
-
-/** A new table goes after the comments that end the one before, and a new top-level one at the end of the file. */
-function lineAfter(piece: Member, declare: Declare): number {
-  const { source } = piece.tree;
-  if (!piece.parent) return source.replace(/\n$/, "").split("\n").length;
-  return declare(piece).end + (matchAt(CLOSING_COMMENTS, source, piece.to)?.[1]?.split("\n").length ?? 1) - 1;
-}
-
-/** New pairs follow the last of a table's own. */
-function pairsIn(home: Member, entries: readonly Entry[], asDotted: boolean, declare: Declare): Insertion {
-  const { source } = home.tree;
-  const last = home.children.findLast((child) => !hasHeader(child));
-  const indent = indentBefore(source, (last ?? home).from) ?? "";
-  const text = pairLines(prefixOf(home), entries, last ?? home, asDotted)
-    .map((line) => indent + line)
-    .join("");
-  const insertion = { text, rank: Number.MAX_SAFE_INTEGER, before: /^\s*\[/m };
-  if (last) return { ...insertion, line: declare(last).end };
-  if (home.parent) return { ...insertion, line: declare(home).start };
-  const [table] = home.children;
-  return table
-    ? { ...insertion, text: `${text}\n`, line: declare(table).docStart - 1 }
-    : { ...insertion, line: lineAfter(home, declare) };
-}
-
-/** A new table is written as its siblings are: with a header, as dotted keys or inline. */
-function addEntries(pieces: Reached["pieces"], entries: Entry[], declare: Declare): Insertion[] {
-  const last = pieces.at(-1) as Member;
-  const path = dottedPath(lineage(last));
-  const atEnd = (text: string) => ({
-    line: lineAfter(last, declare),
-    text,
-    rank: lineage(last).length,
-  });
-  const home = pieces.find(({ form }) => form === "table") ?? pieces.findLast(({ form }) => form === "dotted");
-  if (!home) return [atEnd(sections(path, entries, last))];
-  const siblings = pieces.flatMap(({ children }) => children);
-  const asDotted = home.form === "dotted" || siblings.some(({ form }) => form === "dotted");
-  const asInline = siblings.some(({ form, holds }) => form === "brackets" && holds === "map");
-  const asHeaders = home.form === "table" && (siblings.some(hasHeader) || !(asDotted || asInline));
-  const tables = asHeaders ? entries.filter(([, value]) => isTable(value)) : [];
-  const pairs = entries.filter(([, value]) => !(asHeaders && isTable(value)));
-  return [
-    ...(pairs.length > 0 ? [pairsIn(home, pairs, asDotted, declare)] : []),
-    ...(tables.length > 0 ? [atEnd(sections(path, tables, last))] : []),
-  ];
 }
 
 export const notation: Notation = {
@@ -147,7 +44,7 @@ export const notation: Notation = {
 
   /** A pair belongs to the last header above it, wherever it was meant to go. */
   checkFits(text, member, side) {
-    const statements = statementsOf(text) ?? [];
+    const statements = (!bracketsAround(member) && statementsOf(text)) || [];
     const home = lineage(member).findLast((one) => one !== member && hasHeader(one));
     const pairsEnd = home?.children.findLast((child) => !hasHeader(child))?.to ?? 0;
     const splitsPairs =
