@@ -27,8 +27,13 @@ function pythons() {
   const library = execFileSync("python3", ["-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"], {
     encoding: "utf8",
   });
-  const standard = sources(library.trim(), /^(?:(?:asyncio|email|http|logging|unittest|xml)\/)?\w+\.py$/);
-  return [...filesOf(["node-gyp@11.0.0"], /\.py$/), ...[...standard].map(([name, text]) => [`python/${name}`, text])];
+  const standard = ["", "asyncio", "email", "http", "logging", "unittest"].flatMap((folder) =>
+    fs
+      .readdirSync(path.join(library.trim(), folder))
+      .filter((name) => name.endsWith(".py"))
+      .map((name) => [path.join(folder, name), fs.readFileSync(path.join(library.trim(), folder, name), "utf8")]),
+  );
+  return [...filesOf(["node-gyp@11.0.0"], /\.py$/), ...standard.map(([name, text]) => [`python/${name}`, text])];
 }
 
 const REWRITES = [
@@ -47,21 +52,21 @@ const HARDER = [
   [SCRIPT, "return $A", "throw $A.x"],
   [PYTHON, "$F($A)", "$A.pipe ** $F"],
   [PYTHON, "$A if $B else $C", "not $B and $A or $C"],
-  [PYTHON, "$A % $B", "lambda: $B < $A"],
+  [PYTHON, "$A % $B", "$B < $A if x else y"],
   [PYTHON, "if $C:\n    $$$B", "while $C:\n    with lock:\n        $$$B"],
 ];
 
-async function measureRewrites(rewrites) {
+async function measureRewrites(rewrites, every = 1) {
   const corpora = new Map([
     [SCRIPT, scripts()],
     [PYTHON, pythons()],
   ]);
   const rows = [];
   for (const [language, pattern, replacement] of rewrites) {
-    const files = corpora.get(language);
-    language.trees ??= language.parse(files);
+    const files = corpora.get(language).filter((_, index) => index % every === 0);
+    const trees = language.parse(files);
     const sandbox = new Sandbox(files);
-    const server = await startDeftedit(sandbox);
+    const server = await startDeftedit(sandbox, "--no-types");
     const operation = {
       file_path: "**/*",
       old_string: pattern,
@@ -76,8 +81,8 @@ async function measureRewrites(rewrites) {
     const total = { done: 0, left: 0, wrong: 0 };
     for (const [index, tree] of language.parse(results).entries()) {
       const [[name, before], [, after]] = [files[index], results[index]];
-      if (!language.trees[index]) continue;
-      const verdict = judge(language.trees[index], tree, ...shapes);
+      if (!trees[index]) continue;
+      const verdict = judge(trees[index], tree, ...shapes);
       const keepsComments =
         (after.match(language.comments) ?? []).length >= (before.match(language.comments) ?? []).length;
       if (!verdict || !keepsComments) console.error(`wrong: ${name} after ${pattern}`);
@@ -167,7 +172,7 @@ ${files.length} files, ${megabytes(size)}; medians of ${ROUNDS} servers. The ser
 const SECTIONS = {
   search: measureSearch,
   rewrites: () => measureRewrites(REWRITES),
-  harder: () => measureRewrites(HARDER),
+  harder: () => measureRewrites(HARDER, 5),
 };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : ["search", "rewrites"])
   console.log(`${await SECTIONS[name]()}\n`);

@@ -73,6 +73,14 @@ rewrites("f.js", [
   ["near calls, at their new lines", "a.has(1);\na?.has(1);\na.has(1, 2);\n", "$A.has($B)", "has(\n  $A, $B)", "has(\n  a, 1);\na?.has(1);\na.has(1, 2);\n", /Nearly.*f\.js:3, f\.js:4$/],
   ["a result that cannot stand there", "x = dbl(...a);\ny = dbl(b);\n", ...DOUBLE, "x = dbl(...a);\ny = b * 2;\n", /not mean the same there: f\.js:1$/],
   ["a quote in a capture", 'log(a);\nlog(f("b"));\n', "log($A)", 'log("$A", $A)', 'log("a", a);\nlog(f("b"));\n', /Left.*f\.js:2$/],
+  ["a comment in a capture that goes", "foo(a, g(/* why */ b));\nfoo(c, d);\n", SWAP[0], "bar($A)", "foo(a, g(/* why */ b));\nbar(c);\n", /comment would be lost: f\.js:1$/],
+  ["a spread is not moved as one argument", "foo(...a, b);\nfoo(a, b);\n", ...SWAP, "foo(...a, b);\nbar(b, a);\n", /Left.*f\.js:1$/],
+  ["a declaration where none may stand", "export function f() {}\nexport default function g() {}\n", "function $F() {}", "const $F = 1;", "export const f = 1;\nexport default function g() {}\n", /Left.*f\.js:2$/],
+  ["an object as a statement", "copy(a);\n", "copy($A)", "{ ...$A }", "({ ...a });\n"],
+  ["await before a parenthesis", "async () => await (a || b).has(c);\n", "$A.has($B)", "$B in $A", "async () => await (c in (a || b));\n"],
+  ["cases", "switch (a) {\n  case 1:\n    x();\n}\n", "switch ($X) { $$$C }", "switch (+$X) { $$$C }", "switch (+a) {\n  case 1:\n    x();\n}\n"],
+  ["a last field", "class A {\n  x = 1;\n}\n", "class A { $$$M }", "class B { $$$M }", "class B {\n  x = 1;\n}\n"],
+  ["an element's children", "x = <a> <b />\n</a>;\n", "<a>$$$C</a>", "<i>$$$C</i>", "x = <i> <b />\n</i>;\n"],
   ["a broken file", "foo(a, b);\nlet = = ;\nx = foo(c, d);\n", ...SWAP, "bar(b, a);\nlet = = ;\nx = bar(d, c);\n"],
 
   ["deleting statements", "a();\n  log(1);\nif (x) log(2);\nb(); log(3);\nx = log(4);\n", "log($$$A)", "", "a();\nif (x) {}\nb();\nx = log(4);\n", /Left.*f\.js:4$/],
@@ -92,6 +100,10 @@ rewrites("f.js", [
 rewrites("f.ts", [
   ["a type", "let a: Array<B | C>, d: Array<E>;\n", "Array<$T>", "$T[]", "let a: (B | C)[], d: E[];\n"],
   ["an annotation is not dropped", "const a: T = 1;\nconst b = 2;\n", "const $X = $V", "let $X = $V", "const a: T = 1;\nlet b = 2;\n", /f\.ts:1$/],
+  ["an assertion binds tightly", "x = a || !f!(b);\ny = a || g()!;\n", "$A || $B", "or($B, $A)", "x = or(!f!(b), a);\ny = or(g()!, a);\n"],
+  ["assertions", "x = a || b!;\ny = -c!.d;\n", "$A!", "must($A)", "x = a || must(b);\ny = -must(c).d;\n"],
+  ["a function before a dot", "id(() => {}).call();\n", ...SAME, "(() => {}).call();\n"],
+  ["a built-in type", "let a: any, any;\n", "any", "unknown", "let a: unknown, unknown;\n"],
   ["a cast", "x = id(a as B).c;\n", ...SAME, "x = (a as B).c;\n"],
   ["a signature is no call", "interface A { foo(a, b) }\nfoo(c, d);\n", ...SWAP, "interface A { foo(a, b) }\nbar(d, c);\n"],
 ]);
@@ -109,6 +121,8 @@ rewrites("f.py", [
   ["a keyword cannot come first", "foo(a, k=1)\nfoo(a, b)\n", ...SWAP, "foo(a, k=1)\nbar(b, a)\n", /Left.*f\.py:1$/],
   ["a keyword argument", "f(wait=1)\n", "wait=$V", "timeout=$V", "f(timeout=1)\n"],
   ["an entry", 'x = {"a": 1}\n', "'a': $V", "'b': $V", "x = {'b': 1}\n"],
+  ["a splat is no operand", "dbl(*a)\ndbl(b)\n", "dbl($A)", "$A.x", "dbl(*a)\nb.x\n", /Left.*f\.py:1$/],
+  ["imports in parentheses", "from a import (\n    b,\n)\n", "from a import $$$N", "from z import $$$N", "from z import (\n    b,\n)\n"],
   ["a decorator", "@old(1)\ndef f(): pass\n", "@old($A)", "@new(n=$A)", "@new(n=1)\ndef f(): pass\n"],
   ["a body is never left empty", "def f():\n    print(1)\n    print(2)\nif a:\n    b()\n    print(3)\n", "print($$$A)", "", "def f():\n    pass\nif a:\n    b()\n"],
 ]);
@@ -125,7 +139,7 @@ rewrites("f.go", [
 rewrites("f.rs", [
   ["inside macros", 'fn f() { assert!(a.unwrap() > 0, "{}", vec![b.unwrap()]); }\n', "$A.unwrap()", "$A?", 'fn f() { assert!(a? > 0, "{}", vec![b?]); }\n'],
   ["a macro", "fn f() { assert!(a + 1 == b); assert(c == d); }\n", "assert!($A == $B)", "assert_eq!($A, $B)", "fn f() { assert_eq!(a + 1, b); assert(c == d); }\n"],
-  ["a macro's definition is listed", "macro_rules! m { ($a:expr) => { foo($a, 1) }; }\nfn f() { foo(a, b); }\n", ...SWAP, "macro_rules! m { ($a:expr) => { foo($a, 1) }; }\nfn f() { bar(b, a); }\n", /does not parse: f\.rs:1$/],
+  ["a macro's definition is listed", "macro_rules! m { ($a:expr) => { foo($a, 1) }; }\nfn f() { foo(a, b); }\n", ...SWAP, "macro_rules! m { ($a:expr) => { foo($a, 1) }; }\nfn f() { bar(b, a); }\n", /not parsed: f\.rs:1$/],
   ["comparisons and casts", "fn f() { x = lt(a as u8, b) == c; }\n", "lt($A, $B)", "$A < $B", "fn f() { x = ((a as u8) < b) == c; }\n"],
   ["a value stays a value", "fn f() { go(1); go(2) }\n", "go($A);", "run($A);", "fn f() { run(1); go(2) }\n"],
   ["an impl", "impl A {\n    fn a() {}\n    fn b() {}\n}\n", "impl A { $$$M }", "impl B { $$$M }", "impl B {\n    fn a() {}\n    fn b() {}\n}\n"],
@@ -143,7 +157,7 @@ rewrites("F.java", [
 
 // biome-ignore format: one case a line
 rewrites("f.c", [
-  ["a declaration is no call", "int foo(int a, int b);\n#define X foo(1, 2)\nvoid f() { foo(a, b); }\n", ...SWAP, "int foo(int a, int b);\n#define X foo(1, 2)\nvoid f() { bar(b, a); }\n", /does not parse: f\.c:2$/],
+  ["a declaration is no call", "int foo(int a, int b);\n#define X foo(1, 2)\nvoid f() { foo(a, b); }\n", ...SWAP, "int foo(int a, int b);\n#define X foo(1, 2)\nvoid f() { bar(b, a); }\n", /not parsed: f\.c:2$/],
   ["a run", "void f() {\n  free(p);\n  p = NULL;\n}\n", "free($P); $P = NULL;", "RELEASE($P);", "void f() {\n  RELEASE(p);\n}\n"],
   ["a pointer", "void f() { x = get(p + 1).y; }\n", "get($P)", "*$P", "void f() { x = (*(p + 1)).y; }\n"],
 ]);
@@ -195,6 +209,11 @@ rewrites("f.css", [
 // biome-ignore format: one case a line
 for (const file of ["f.html", "f.vue", "f.svelte"]) rewrites(file, [
   ["script blocks", '<p>é foo(a, b)</p>\n<script>\n  foo(a, b)\n</script>\n<script lang="ts">foo(c as C, d)</script>\n', ...SWAP, '<p>é foo(a, b)</p>\n<script>\n  bar(b, a)\n</script>\n<script lang="ts">bar(d, c as C)</script>\n'],
+]);
+
+// biome-ignore format: one case a line
+rewrites("f.vue", [
+  ["a template's expressions are listed", '<template><p @click="foo(a, b)" /></template>\n<script>foo(c, d)</script>\n', ...SWAP, '<template><p @click="foo(a, b)" /></template>\n<script>bar(d, c)</script>\n', /not parsed: f\.vue:1$/],
 ]);
 
 describe("counts, globs and addresses", () => {

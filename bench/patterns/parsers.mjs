@@ -29,7 +29,7 @@ export const SCRIPT = {
       const file = ts.createSourceFile(name, text, ts.ScriptTarget.Latest);
       return file.parseDiagnostics.length > 0 ? null : treeOf(file);
     }),
-  comments: /\/\/.*|\/\*/g,
+  comments: /\/\/|\/\*/g,
 };
 
 export const PYTHON = {
@@ -38,5 +38,5 @@ export const PYTHON = {
     const script = fileURLToPath(new URL("trees.py", import.meta.url));
     return JSON.parse(execFileSync("python3", [script], { input, maxBuffer: 1 << 30 }));
   },
-  comments: /#.*/g,
+  comments: /#/g,
 };

@@ -1,7 +1,8 @@
 // An empty replacement deletes statements and the items of lists, with the lines and commas that they would leave behind.
 import type { StringSpan } from "../../text/positions.js";
+import { looseIn } from "./comments.js";
 import type { Match, Reason } from "./find.js";
-import { isInBody, looseIn, stopOf } from "./layout.js";
+import { isInBody, stopOf } from "./layout.js";
 import { blanksAfter, blanksBefore, endsLine, startsLine } from "./lines.js";
 import { type Node, outermost } from "./node.js";
 import type { Edit } from "./pieces.js";
@@ -15,7 +16,7 @@ const holderOf = ({ nodes }: Match) => outermost(nodes[0] as Node).parent;
 /** The matches that cannot simply go, and why. */
 export const undeletable = (matches: readonly Match[], root: Node): (readonly [Match, Reason])[] =>
   matches.flatMap((match): (readonly [Match, Reason])[] => {
-    if (looseIn(root, { from: match.from, to: stopOf(match) }, match.captures).length > 0) return [[match, "comment"]];
+    if (looseIn(root, { from: match.from, to: stopOf(match) }).length > 0) return [[match, "comment"]];
     return match.member || isInBody(match) || LISTS.test(holderOf(match)?.type ?? "") ? [] : [[match, "syntax"]];
   });
 
@@ -81,7 +82,7 @@ export function deletions(matches: readonly Match[], root: Node): Edit[] {
       if (!separator && isLast && lastComma && !isInBody(match)) {
         const isBeside =
           !text.slice(lastComma.to, span.from).includes("\n") &&
-          !looseIn(root, { from: lastComma.to, to: span.from }, match.captures).length;
+          !looseIn(root, { from: lastComma.to, to: span.from }).length;
         edits.push({ match, from: lastComma.from, to: isBeside ? span.to : lastComma.to, items: [] });
         if (isBeside) continue;
       }

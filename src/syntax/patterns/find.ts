@@ -50,6 +50,15 @@ export function wordsOf({ shapes }: Form): string[] {
 function matchOf(nodes: readonly Node[], { captures }: Comparison, { member }: Form): Match {
   const exact = captures.map((capture) => {
     const [first, last] = [capture.nodes[0], capture.nodes.at(-1)];
+    // Among an element's children, white space can be text.
+    if (capture.isMany && first?.parent?.type === "jsx_element") {
+      const { parts } = first.parent;
+      return {
+        ...capture,
+        from: parts[parts.indexOf(first) - 1]?.to ?? first.from,
+        to: parts[parts.indexOf(last as Node) + 1]?.from ?? first.to,
+      };
+    }
     return first && last ? { ...capture, from: first.start, to: last.end } : capture;
   });
   return { from: (nodes[0] as Node).start, to: (nodes.at(-1) as Node).end, nodes, captures: exact, member, inner: [] };
@@ -82,10 +91,16 @@ function search(root: Node, form: Form, matches: Match[], misses: Miss[]): void 
     }
   };
   const visitName = (node: Node) => {
-    if (!node.is(first.token ?? "") || node.children.length > 0 || node.isExtra || node.parent?.isQuoted) return;
+    if (
+      !node.is(first.token ?? "") ||
+      node.children.some(({ isNamed }) => isNamed) ||
+      node.isExtra ||
+      node.parent?.isQuoted
+    )
+      return;
     if (
       node.type === first.type ||
-      (/identifier$|^(?:name|constant)$/.test(node.type) && !MEMBER_NAME.test(node.type))
+      (/identifier$|^(?:name|constant|pr(?:edefined|imitive)_type)$/.test(node.type) && !MEMBER_NAME.test(node.type))
     ) {
       if (strict.matches(first, node)) found([node]);
     } else if (MEMBER_NAME.test(node.type)) misses.push({ at: node.from, reason: "differs" });

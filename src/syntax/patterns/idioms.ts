@@ -1,4 +1,6 @@
 // What patterns need to know of each grammar. In a context `§` is the fragment; in a spelling `%` is a made-up name.
+
+import { withoutMisparses } from "./misparses.js";
 import {
   losesShortCircuit,
   misreadInPython,
@@ -6,6 +8,7 @@ import {
   misreadInScript,
   nonAssociative,
   rejectedByPython,
+  rejectedInScript,
 } from "./misreadings.js";
 import type { Node } from "./node.js";
 
@@ -41,6 +44,8 @@ export interface Idiom {
   /** `$NAME` is also how the language writes a variable. */
   readonly hasSigil?: boolean;
   readonly hasMacros?: boolean;
+  /** A disguise for a source that the grammar has parsed wrongly. */
+  readonly mend?: typeof withoutMisparses;
   isOptional?(token: Node): boolean;
   commaMatters?(list: Node): boolean;
   reshape?(node: Node, code: Node[]): Node[];
@@ -55,6 +60,8 @@ export interface Idiom {
 const code = (around: string, more?: Partial<Context>): Context => ({ around, ...more });
 const member = (around: string, more?: Partial<Context>): Context => ({ around, member: true, ...more });
 const NAMED_ARGUMENT = /^\$?\w+\s*:(?!:)/;
+/** Until its cases are spelled as cases, a `switch` would pass for a method. */
+const NO_SWITCH = { when: /^(?!switch\b)/ };
 const BRACES = ["{ ", " }"] as const;
 
 const SCRIPT: Idiom = {
@@ -64,14 +71,14 @@ const SCRIPT: Idiom = {
     code("x = (§\n)", { also: true }),
     code("§", { also: true, only: /_declaration$/ }),
     code("§"),
-    member("class X {§\n}"),
-    member("x = {§\n}"),
+    member("class X {§\n}", NO_SWITCH),
+    member("x = {§\n}", NO_SWITCH),
     member("switch (x) {§\n}"),
     member("try {} §"),
-    member("class X { §\nx() {} }"),
+    member("class X { §\nx() {} }", { when: /^@/ }),
     code("let x: §", { also: true, only: /^(?:generic|array)_type$/ }),
     code("let x: §"),
-    member("interface X {§\n}"),
+    member("interface X {§\n}", NO_SWITCH),
     member("function x(§) {}"),
   ],
   statements: ["%", "%;", "case %:"],
@@ -80,7 +87,9 @@ const SCRIPT: Idiom = {
   braces: BRACES,
   runsOn: true,
   quotesAlike: true,
+  mend: withoutMisparses,
   misread: misreadInScript,
+  rejects: rejectedInScript,
   loses: losesShortCircuit,
 };
 
@@ -207,7 +216,7 @@ const RUBY: Idiom = {
   spellings: ["%", "X%"],
   bodies: /^(?:program|body_statement|block_body|then|else|do|begin|ensure)$/,
   isOptional: ({ text, parent }) =>
-    parent?.type === "argument_list"
+    /^(?:argument_list|method_parameters)$/.test(parent?.type ?? "")
       ? text === "(" || text === ")"
       : text === parent?.type && /^(?:then|do)$/.test(text),
 };

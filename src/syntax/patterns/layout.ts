@@ -1,13 +1,12 @@
 // Fits a template to one match: its lines to the captures' lines, and the match's comments and final `;` into it.
-import type { StringSpan } from "../../text/positions.js";
 import { matchAt } from "../spans.js";
+import { anchor, looseIn, type Slot, withComment } from "./comments.js";
 import type { Match } from "./find.js";
 import { blanksAfter, endsLine, startsLine } from "./lines.js";
 import type { Capture } from "./match.js";
 import { isStatement, type Node, outermost } from "./node.js";
 import {
-  asComment,
-  lineAround,
+  endsInLineComment,
   onOwnLine,
   outsideBrackets,
   slot,
@@ -35,14 +34,6 @@ export function stopOf(match: Match): number {
   return isStatement(last) ? outermost(last).stop : match.to;
 }
 
-/** The comments and other extras in a span that no capture carries. */
-export function looseIn(root: Node, { from, to }: StringSpan, captures: readonly Capture[]): Node[] {
-  const carried = captures.filter(({ nodes, isRepeat }) => nodes.length > 0 && !isRepeat);
-  const isLoose = (node: Node) =>
-    node.from < to && node.to > from && !carried.some((each) => each.from <= node.from && node.to <= each.to);
-  return root.around({ from, to }).find((node) => node.isExtra && node.type !== "line_continuation", isLoose);
-}
-
 /** A body that ends the match, as in Python, takes along the comments on and under its last line. */
 function reachOf(match: Match, stop: number, root: Node): number {
   const [last, node] = [match.captures.at(-1), match.nodes.at(-1) as Node];
@@ -65,87 +56,82 @@ function terminated(marked: string, match: Match, hadTerminator: boolean): strin
   return before + code + (needsOne ? ";" : "") + after;
 }
 
+/** One level of indentation: the step from the match to a body of its own, if it has captured one. */
+function unitOf({ nodes: [node], captures, from }: Match, indentAt: (offset: number) => string): string | undefined {
+  const body = captures.find(({ nodes: [first], from }) => {
+    const holder = first?.isBody ? first : first?.parent;
+    return holder?.isBody && holder.parent === node && startsLine(holder.source.text, from);
+  });
+  const [outer, inner] = [indentAt(from), body ? indentAt(body.from) : ""];
+  return (inner.startsWith(outer) && inner.slice(outer.length)) || undefined;
+}
+
+/** A list or a body that had lines of its own keeps them, and so does a capture with a comment on its line. */
+function withLines(marked: string, { capture, mark }: Slot, hasComment: boolean, match: Match, unit: string): string {
+  const [first, last] = [capture.nodes[0], capture.nodes.at(-1)];
+  const hadOwnLine = first !== undefined && capture.from > match.from && startsLine(first.source.text, capture.from);
+  const isStatement = first ? isInBody(capture) : /\{\s*$/.test(marked.slice(0, marked.indexOf(mark)));
+  const needsOne = hadOwnLine ? capture.isMany || isStatement || hasComment : capture.isMany && hasComment;
+  const finalComma = (last && outermost(last).parent?.code.at(-2)?.is(",")) ?? false;
+  return needsOne ? onOwnLine(marked, mark, { unit, isStatement, finalComma }) : marked;
+}
+
 /** Gives nothing if one of the match's comments has no place. `limit` is the end of the capture that holds the match. */
 export function layOut(
-  { marked: sent, uses, unit }: Template,
+  template: Template,
   match: Match,
   root: Node,
   limit: number,
+  indentAt: (offset: number) => string,
 ): Layout | undefined {
   const { text } = root.source;
-  const captures = uses.map(
+  const captures = template.uses.map(
     ({ name, isMany }) =>
       match.captures.find((each) => each.name === name && (name || each.isMany === isMany)) as Capture,
   );
   const stop = stopOf(match) > limit ? match.to : stopOf(match);
-  const reach = reachOf(match, stop, root);
-  const to = reach <= limit && captures.includes(match.captures.at(-1) as Capture) ? Math.max(reach, stop) : stop;
-  const comments = looseIn(root, { from: match.from, to }, match.captures);
-  if (comments.some(({ isComment }) => !isComment)) return undefined;
-  const placed = captures.flatMap((capture, number) => (uses[number]?.isText ? [] : { capture, mark: slot(number) }));
-  const inOrder = placed
-    .filter(({ capture }, index) => placed.findIndex((each) => each.capture === capture) === index)
-    .sort((a, b) => a.capture.from - b.capture.from);
+  const reach = captures.includes(match.captures.at(-1) as Capture) ? reachOf(match, stop, root) : stop;
+  const to = reach <= limit ? reach : stop;
+  const comments = looseIn(root, { from: match.from, to }, captures);
+  const dropped = match.captures.filter((capture) => capture.nodes.length > 0 && !captures.includes(capture));
+  if (comments.some((each) => !each.isComment || dropped.some(({ from, to }) => from < each.from && each.from < to)))
+    return undefined;
 
-  // A comment goes with the capture before it on its line, else with the next one, else with the last.
-  const anchored = comments.map((comment) => {
-    const holder = inOrder.find(({ capture }) => capture.from <= comment.from && comment.to <= capture.to);
-    const previous = inOrder.findLast(({ capture }) => capture.to <= comment.from && capture.nodes.length > 0);
-    const next = holder ?? inOrder.find(({ capture }) => capture.from >= comment.to && capture.nodes.length > 0);
-    const between = previous ? text.slice(previous.capture.to, comment.from) : "\n";
-    const isInline = !/\n/.test(comment.text) && !endsLine(text, comment.to);
-    const follows = !holder && (isInline ? /^[ \t]*$/.test(between) : !between.includes("\n"));
-    const side = follows ? "after" : next ? "before" : previous ? "under" : "before";
-    return { comment, isInline, side, anchor: side === "before" ? next : previous } as const;
-  });
-
-  let marked = terminated(sent, match, stop > match.to);
-  for (const entry of placed) {
-    const { capture, mark } = entry;
-    const hasLineComment = anchored.some(({ anchor, isInline }) => anchor === entry && !isInline);
-    const [first, last] = [capture.nodes[0], capture.nodes.at(-1)];
-    const isStatement = first ? isInBody(capture) : true;
-    const hadOwnLine = first !== undefined && startsLine(text, capture.from) && capture.from > match.from;
-    const isBlock = capture.isMany || isStatement;
-    if (hadOwnLine ? !isBlock && !hasLineComment : !(hasLineComment && capture.isMany)) continue;
-    const list = last && outermost(last).parent;
-    marked = onOwnLine(marked, mark, {
+  const slots = captures.flatMap((capture, number) =>
+    template.uses[number]?.isText ? [] : { capture, mark: slot(number) },
+  );
+  const anchored = comments.map((comment) => anchor(comment, slots));
+  const unit = unitOf(match, indentAt) ?? template.unit;
+  let marked: string | undefined = terminated(
+    template.marked.replace(/^\t+/gm, (tabs) => unit.repeat(tabs.length)),
+    match,
+    stop > match.to,
+  );
+  for (const each of slots) {
+    marked = withLines(
+      marked,
+      each,
+      anchored.some(({ anchor, isInline }) => anchor === each && !isInline),
+      match,
       unit,
-      isStatement: isStatement && (first !== undefined || /\{\s*$/.test(marked.split(mark)[0] ?? "")),
-      finalComma: list?.code.at(-2)?.is(",") ?? false,
-    });
+    );
   }
-
-  // Each is put right next to its anchor, so those that follow it go in last first.
-  const ordered = [
-    ...anchored.filter(({ side }) => side === "before"),
-    ...anchored.filter(({ side }) => side !== "before").reverse(),
-  ];
-  for (const { comment, isInline, side, anchor } of ordered) {
-    const mark = asComment(slot(uses.length + comments.indexOf(comment)));
-    const at = anchor ? marked.indexOf(anchor.mark) : splitAtCode(marked)[0].length;
-    const line = lineAround(marked, at);
-    const insert = (where: number, added: string) => marked.slice(0, where) + added + marked.slice(where);
-    if (isInline)
-      marked = side === "before" ? insert(at, `${mark} `) : insert(at + (anchor?.mark.length ?? 0), ` ${mark}`);
-    else if (side === "before") {
-      if (line.from === 0 && !startsLine(text, match.from)) return undefined;
-      marked = insert(line.from, `${line.indent}${mark}\n`);
-    } else {
-      const gap =
-        side === "under"
-          ? `\n${line.indent}`
-          : /[ \t]*$/.exec(text.slice(Math.max(0, comment.from - 8), comment.from))?.[0] || " ";
-      marked = insert(line.to, gap + mark);
-    }
+  // Those that follow their anchors go in last first.
+  const following = anchored.filter(({ side }) => side !== "before");
+  for (const each of [...anchored.filter(({ side }) => side === "before"), ...following.reverse()]) {
+    marked = withComment(
+      marked,
+      each,
+      slot(captures.length + comments.indexOf(each.comment)),
+      startsLine(text, match.from),
+    );
+    if (marked === undefined) return undefined;
   }
   for (const [number, { nodes }] of captures.entries())
     if (nodes.length === 0) marked = withoutSlot(marked, slot(number));
   // A comment at the very end must not swallow the rest of the line.
   const [, , tail] = splitAtCode(marked);
-  const endsInLineComment =
-    /\ufdd2(?:\/\/|#)[^\ufdd3]*\ufdd3$/.test(tail) ||
-    (tail !== "" && anchored.some(({ isInline, side }) => !isInline && side !== "before"));
-  if (endsInLineComment && !endsLine(text, to) && !matchAt(/[ \t]+(?:\/\/|#)/y, text, to)) return undefined;
+  const isOpen = endsInLineComment(tail) || (tail !== "" && following.some(({ isInline }) => !isInline));
+  if (isOpen && !endsLine(text, to) && !matchAt(/[ \t]+(?:\/\/|#)/y, text, to)) return undefined;
   return { marked, slots: [...captures, ...comments], to };
 }

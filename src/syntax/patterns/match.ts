@@ -129,7 +129,8 @@ export class Comparison {
     // Some grammars have no node for an empty body or list.
     const [inner] = shape.parts;
     return (
-      Boolean(shape.isWrapper && inner?.wildcard?.isMany) && this.#bind(inner as Shape, [], gap(), () => rest(index))
+      Boolean(shape.parts.length === 1 && inner?.wildcard?.isMany) &&
+      this.#bind(inner as Shape, [], gap(), () => rest(index))
     );
   }
 }

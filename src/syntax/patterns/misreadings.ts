@@ -44,6 +44,7 @@ export function losesShortCircuit(capture: Node, match: Node, result: Node): boo
 export function misreadInScript(node: Node, origin: Node): boolean {
   const [{ type, parent }, was] = [node, origin.type];
   if (!parent) return false;
+  if (isChained(node) && /^(?:arrow_function|(?:yield|as|satisfies|update)_expression)$/.test(type)) return true;
   if (isChained(node) && !isChained(origin) && hasOptionalLink(node)) return true;
   if (type === "statement_block") return was !== type && (was === "object" || parent.type === "arrow_function");
   // A bracket or a backtick that opens a line has joined the line before.
@@ -51,19 +52,33 @@ export function misreadInScript(node: Node, origin: Node): boolean {
   const operators = [operatorOf(node), operatorOf(parent)];
   if (operators.includes("??") && operators.some((operator) => operator === "||" || operator === "&&")) return true;
   if (operators[1] === "**" && isFirst(node) && /^(?:unary|await)_expression$/.test(type)) return true;
-  if (parent.type === "new_expression" && hasOptionalLink(node)) return true;
+  if (parent.type === "new_expression" && parent.code[1] === node) {
+    // The first call in it would be taken for the constructor's.
+    if (
+      hasOptionalLink(node) ||
+      /^(?:arrow_function|await_expression)$/.test(type) ||
+      leftmost(node, /^call_expression$/)
+    )
+      return true;
+  }
   if (/^(?:arrow_function|yield_expression)$/.test(type) && /^(?:binary|unary|await)_/.test(parent.type)) return true;
   if (/^(?:augmented_)?assignment_/.test(type) && /^(?:binary|unary|await|update)_/.test(parent.type)) return true;
-  if (
-    /^(?:as|satisfies)_expression$/.test(type) &&
-    isFirst(node) &&
-    /^(?:member|call|subscript|non_null)_/.test(parent.type)
-  )
-    return true;
+  if (type === "arrow_function" && isFirst(node) && /^(?:ternary|as|satisfies)_/.test(parent.type)) return true;
   const head = leftmost(node, /^(?:object|function_expression|class)$/);
   const outer = head && headed(node);
   if (outer?.parent?.type === "expression_statement") return true;
   return head?.type === "object" && outer?.parent?.type === "arrow_function" && !isFirst(outer);
+}
+
+/** A declaration or a keyword where it may not stand. */
+export function rejectedInScript({ type, parent }: Node): boolean {
+  if (type === "import" || type === "super") return !CHAIN.test(parent?.type ?? "");
+  if (type === "import_statement" || type === "export_statement") {
+    return parent?.type !== "program" && !/module$|^ambient/.test(parent?.parent?.type ?? "");
+  }
+  if (!/^(?:lexical|class|variable)_declaration$/.test(type) || !parent) return false;
+  if (parent.type === "export_statement") return type !== "class_declaration" && Boolean(parent.code[1]?.is("default"));
+  return type !== "variable_declaration" && /^(?:if|while|do)_statement$|^else_clause$/.test(parent.type);
 }
 
 const PYTHON_BRACKETS = /^(?:[([{])$/;
@@ -98,6 +113,8 @@ export function misreadInPython(node: Node, { type: was }: Node): boolean {
   const { type, parent } = node;
   if (!parent || node.isBody || /_(?:statement|definition|clause)$|^decorator$/.test(type)) return false;
   if ((type === "keyword_argument") !== (was === "keyword_argument") && /assignment/.test(type + was)) return true;
+  if (/^(?:list|dictionary)_splat$/.test(type))
+    return !/^(?:(?:argument_|expression_)?list|set|tuple|dictionary|subscript)$/.test(parent.type);
   if (type === "integer" && parent.type === "attribute") return /^[\d_]+$/.test(node.text);
   if (type === "yield")
     return !/^(?:expression_statement|(?:augmented_)?assignment|parenthesized_expression)$/.test(parent.type);

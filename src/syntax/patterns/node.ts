@@ -7,7 +7,11 @@ import type { Idiom } from "./idioms.js";
 export interface Source {
   readonly text: string;
   readonly idiom: Idiom;
+  /** The offsets of TypeScript's `!` marks that were kept from the parser (`misparses.ts`). */
+  readonly assertions?: ReadonlySet<number>;
 }
+
+const OPERAND = /identifier$|^(?:this|array|object|(?:member|call|subscript|parenthesized|new|non_null)_expression)$/;
 
 /** Nodes whose white space and punctuation are their content. */
 const QUOTED =
@@ -82,9 +86,19 @@ export class Node implements StringSpan {
   }
 
   get children(): readonly Node[] {
-    this.#children ??=
-      this.#parsed?.children.map((child) => new Node(this.source, this, child.startIndex, child)) ?? [];
+    this.#children ??= this.#parsed?.children.map((child) => this.#child(child)) ?? [];
     return this.#children;
+  }
+
+  #child(parsed: Parsed): Node {
+    const child = new Node(this.source, this, parsed.startIndex, parsed);
+    if (!this.source.assertions?.has(child.to) || child.to >= this.to) return child;
+    const mark = { from: child.to, to: child.to + 1 };
+    child.#to = mark.to;
+    if (!OPERAND.test(child.type)) return child;
+    const asserted = this.invent(child, "non_null_expression");
+    asserted.#children = [new Node(this.source, asserted, child.from, parsed), asserted.invent(mark)];
+    return asserted;
   }
 
   /** The children without the extras, and with a token for any text that the grammar hides between them. */

@@ -34,10 +34,12 @@ export async function parserOf(language: Language): Promise<Parser> {
   idle.refresh();
   const lexed = (source: string) => lex(source, lexicon);
   /** What is parsed may be a disguise of the same length; nodes still read the real text. */
-  const rootOf = (key: string, parsed: Text, text: string) => {
+  const rootOf = (key: string, parsed: Text, text: string, assertions?: ReadonlySet<number>): Node => {
     const tree = parseText(key, parsed);
     if (!tree) throw new OutOfTime();
-    return Node.root(tree.rootNode, { text, idiom });
+    const root = Node.root(tree.rootNode, { text, idiom, assertions });
+    const mended = idiom.mend && !assertions ? idiom.mend(root, parsed.string) : undefined;
+    return mended ? rootOf(`${key}\0mended`, Text.of(mended.copy), text, mended.assertions) : root;
   };
   const parse = (key: string, text: Text): Node => {
     const source = text.string;

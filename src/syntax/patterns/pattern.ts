@@ -6,7 +6,7 @@ import { Text } from "../../text/text.js";
 import { extensionOf } from "../formats/notebook.js";
 import { CELLS, type Language, languageOf } from "../languages.js";
 import { OutOfTime } from "../reader.js";
-import { shifted } from "../spans.js";
+import { masked, shifted } from "../spans.js";
 import { findMatches, flattened, type Miss, wordsOf } from "./find.js";
 import { TooManyWays } from "./match.js";
 import { parserOf } from "./parser.js";
@@ -42,6 +42,23 @@ async function regionsOf(path: string, text: Text): Promise<{ from: number; text
     .filter(({ language }) => language.grammar);
 }
 
+/** The lines of a component's template that have all of a pattern's words. Its expressions are not parsed. */
+function wordsOutside(
+  source: string,
+  regions: readonly { from: number; text: Text }[],
+  [form]: readonly Form[],
+): number[] {
+  const words = form ? wordsOf(form).filter((word) => /\w/.test(word)) : [];
+  const template = masked(
+    source,
+    regions.map(({ from, text }) => ({ from, to: from + text.string.length })),
+  );
+  const lines = words.length > 0 ? [...template.matchAll(/.+/g)] : [];
+  return lines
+    .filter(([line]) => /[{="]/.test(line) && words.every((word) => line.includes(word)))
+    .map(({ index }) => index);
+}
+
 export class Pattern {
   readonly #text: string;
   /** For each language met so far. Empty where the pattern is not code. */
@@ -71,7 +88,13 @@ export class Pattern {
   /** With a replacement, also what to write. Throws `OutOfTime` if the file is too much for the parser or the matcher. */
   async run(path: string, text: Text, within: StringSpan, replacement?: string): Promise<Findings> {
     const findings: Findings = { matches: [], misses: [], replacements: [] };
-    for (const [index, region] of (await regionsOf(path, text)).entries()) {
+    const regions = await regionsOf(path, text);
+    if (/^(?:vue|svelte)$/.test(languageOf(path).flavour ?? "")) {
+      const inTemplate = wordsOutside(text.string, regions, await this.formsIn(languageOf(".ts")));
+      for (const at of inTemplate)
+        if (at >= within.from && at < within.to) findings.misses.push({ at, reason: "unparsed" });
+    }
+    for (const [index, region] of regions.entries()) {
       const forms = await this.formsIn(region.language);
       if (!forms.some((form) => wordsOf(form).every((word) => region.text.bytes.includes(word)))) continue;
       const { lexed, parse } = await parserOf(region.language);

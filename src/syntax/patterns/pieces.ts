@@ -17,6 +17,10 @@ export interface Piece {
   readonly fit: "node" | "run" | "text";
   /** The node that it comes from, or replaces. */
   readonly origin: Node;
+  /** It was matched as one argument but stands for any number, so it must keep its place among them. */
+  readonly isPinned?: boolean;
+  /** False for a run that starts with a bare token, such as the `(` of an import. */
+  readonly startsNamed: boolean;
   /** What to try around it, in order. */
   readonly wraps: readonly Wrap[];
   /** How many of those have been tried; the last of them is in use. */
@@ -36,6 +40,8 @@ interface Shift {
   readonly to: string;
 }
 
+const SPREAD =
+  /^(?:spread_element|(?:list_|dictionary_)splat|(?:hash_)?splat_argument|variadic_(?:argument|unpacking))$/;
 const PARENTHESES: Wrap = ["(", ")"];
 
 /** The matches that are to be rewritten: those that are not left, and those inside the ones that are. */
@@ -49,13 +55,22 @@ function startsStatement(node: Node): boolean {
   return outer.parent?.isBody ?? false;
 }
 
+/** The `;` of a script's class field or interface member stands beside it, not in it. */
+function stopOfStatement(node: Node): number {
+  const { parent, source, stop } = node;
+  return (
+    stop +
+    Number(source.idiom.runsOn === true && /_body$/.test(parent?.type ?? "") && /[;,]/.test(source.text[stop] ?? ""))
+  );
+}
+
 function wrapsOfMatch(match: Match): Wrap[] {
   const [node] = match.nodes as [Node];
   const { braces, runsOn, hasNoParentheses } = node.source.idiom;
   const parted: Wrap[] = runsOn && startsStatement(node) ? [[";", ""]] : [];
   if (isInBody(match)) {
     const isAlone = !outermost(node).parent?.isBody;
-    return isAlone ? (braces ? [braces] : []) : runsOn ? [["", ";"], ...parted, [";", ";"]] : [];
+    return isAlone ? (braces ? [braces] : []) : runsOn ? [["", ";"], ...parted, [";", ";"], ["(", ");"]] : [];
   }
   if (match.member) return [];
   if (hasNoParentheses) return braces ? [braces] : [];
@@ -65,7 +80,10 @@ function wrapsOfMatch(match: Match): Wrap[] {
 function wrapsOfCapture(capture: Capture): Wrap[] {
   const [node] = capture.nodes as [Node];
   const { braces, hasNoParentheses } = node.source.idiom;
-  const parentheses = capture.nodes.length === 1 && !hasNoParentheses ? [PARENTHESES] : [];
+  const parentheses =
+    capture.nodes.length === 1 && !hasNoParentheses && !SPREAD.test(node.core.type) && node.type !== "keyword_argument"
+      ? [PARENTHESES]
+      : [];
   const isCommand = hasNoParentheses && /^(?:list|pipeline)$/.test(node.type);
   return isInBody(capture) || isCommand ? [...parentheses, ["", ";"], ...(braces ? [braces] : [])] : parentheses;
 }
@@ -86,7 +104,7 @@ export class Writer {
 
   /** `base` is the indentation of the line that it lands on. */
   edit(match: Match, base = this.#indentAt(match.from), limit = Infinity): Edit | undefined {
-    const layout = layOut(this.#template, match, this.#root, limit);
+    const layout = layOut(this.#template, match, this.#root, limit, (offset) => this.#indentAt(offset));
     if (!layout) return void this.#left.set(match, "comment");
     const ending = this.#endingAt(match.from);
     let indent = base;
@@ -102,7 +120,7 @@ export class Writer {
         if (taken instanceof Node)
           return this.#shifted({ from: taken.from, to: taken.from + taken.text.trimEnd().length }, shift);
         // A statement's own `;` gives way to the template's, and one that ends in a block needs none.
-        const stop = isInBody(taken) ? (taken.nodes.at(-1) as Node).stop : taken.to;
+        const stop = isInBody(taken) ? stopOfStatement(taken.nodes.at(-1) as Node) : taken.to;
         const next = parts[index + 1] ?? "";
         const endsInBlock = isInBody(taken) && stop === taken.to && this.#root.source.text[stop - 1] === "}";
         if (endsInBlock && !this.#root.source.idiom.hasNoParentheses) parts[index + 1] = next.replace(/^;/, "");
@@ -117,6 +135,7 @@ export class Writer {
       items: code,
       fit,
       origin: match.nodes[0] as Node,
+      startsNamed: true,
       wraps: wrapsOfMatch(match),
       tried: 0,
     };
@@ -142,12 +161,19 @@ export class Writer {
     items.push(this.#shifted({ from: at, to }, shift));
     const [node] = capture.nodes as [Node];
     const isRun = capture.nodes.length > 1 || node.isBody || (capture.isMany && /_list$/.test(node.type));
-    const fit = isText ? "text" : isRun || (isStatement(node) && items.length > 1) ? "run" : "node";
+    const fit =
+      isText || (capture.isMany && node.parent?.type === "jsx_element")
+        ? "text"
+        : isRun || (isStatement(node) && items.length > 1)
+          ? "run"
+          : "node";
     return {
       match,
       items,
       fit,
       origin: node.core,
+      startsNamed: node.isNamed,
+      isPinned: !capture.isMany && SPREAD.test(node.core.type),
       wraps: wrapsOfCapture(capture).slice(0, isText ? 1 : undefined),
       tried: 0,
     };

@@ -58,7 +58,7 @@ function shapeOf(node: Node, placed: readonly Placed[]): Shape {
   const wildcard = placed.find(
     ({ from, to, isMany }) => from === start && (to === node.stop || (isMany && to === node.end)),
   );
-  const isList = type === "argument_list" || (node.isBody && (wildcard?.isMany || type !== "block"));
+  const isList = node.only && (type === "argument_list" || (node.isBody && (wildcard?.isMany || type !== "block")));
   if (wildcard && !isList) return { type, parts: [], wildcard };
   if (node.code.length > 0) {
     return { type, parts: node.parts.map((part) => shapeOf(part, placed)), isWrapper: node.only !== undefined };

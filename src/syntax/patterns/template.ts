@@ -11,10 +11,11 @@ export interface Use extends Wildcard {
 }
 
 export interface Template {
+  /** Indented with a tab for each level. */
   readonly marked: string;
   /** By the number in their marks. */
   readonly uses: readonly Use[];
-  /** One level of its indentation. */
+  /** One level of the file's indentation, or else of its own. */
   readonly unit: string;
 }
 
@@ -26,13 +27,14 @@ export const SLOT = /\ufdd0(\d+)\ufdd1/g;
 export const slot = (number: number): string => `\ufdd0${number}\ufdd1`;
 export const asComment = (marked: string): string => `\ufdd2${marked}\ufdd3`;
 
+export const endsInLineComment = (marked: string): boolean => /\ufdd2(?:\/\/|#)[^\ufdd3]*\ufdd3$/.test(marked);
+
 const hide = (text: string) =>
   text.replace(/[\n()[\]{},; \t]/g, (mark) => String.fromCharCode(FIRST_HIDDEN + HIDDEN.indexOf(mark)));
 
 export const reveal = (marked: string): string =>
   marked.replace(/[\ufdd2-\ufdde]/g, (mark) => HIDDEN[mark.charCodeAt(0) - FIRST_HIDDEN] ?? "");
 
-/** The template's lines take on the file's level of indentation, if it has one. */
 export function templateOf(
   sent: string,
   bound: readonly Pick<Wildcard, "name">[],
@@ -60,9 +62,8 @@ export function templateOf(
     comments.includes(span) ? asComment(hide(text)) : hide(text),
   ).split("\n");
   const own = indentUnit(lines) ?? fileUnit ?? "    ";
-  const unit = fileUnit ?? own;
-  const converted = lines.map((line) => indentOf(line).replaceAll(own, unit) + line.slice(indentOf(line).length));
-  return { marked: converted.join("\n"), uses, unit };
+  const inTabs = lines.map((line) => indentOf(line).replaceAll(own, "\t") + line.slice(indentOf(line).length));
+  return { marked: inTabs.join("\n"), uses, unit: fileUnit ?? own };
 }
 
 /** The text before the first code, the code, and the text after the last. */
