@@ -123,8 +123,7 @@ async function find(query: SearchQuery, files: CallFiles, context: Context, cont
   if (use_regex || ignore_case)
     refuse({ code: "conflicting_arguments", keys: ["structural", use_regex ? "use_regex" : "ignore_case"] });
   const { findStructurally } = await import("./structural-search.js");
-  const { roots } = context;
-  return { ...(await findStructurally(pattern, { paths, exclude, within }, { files, roots, control })), within };
+  return { ...(await findStructurally(pattern, { paths, exclude, within }, files, context, control)), within };
 }
 
 export async function search(query: SearchQuery, context: Context, control: Control): Promise<SearchResult> {

@@ -30,10 +30,10 @@ export interface Miss {
 const UNPARSED = /^(?:ERROR|token_tree|preproc_arg)$/;
 const MEMBER_NAME = /property_identifier|^field_identifier$/;
 
-function offsetsOf(word: string, text: string): number[] {
+function offsetsOf(word: string, text: string, most = Infinity): number[] {
   const offsets: number[] = [];
   const joins = (inner: string | undefined, outer = "") => /[a-z_]{2}/i.test(inner + outer);
-  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+  for (let at = text.indexOf(word); at >= 0 && offsets.length < most; at = text.indexOf(word, at + 1)) {
     if (!joins(word.at(-1), text[at + word.length]) && !(joins(word[0], text[at - 1]) && text[at - 2] !== "\\"))
       offsets.push(at);
   }
@@ -46,6 +46,9 @@ export function wordsOf({ shapes }: Form): string[] {
   const words = tokens.filter((token) => /\w/.test(token));
   return [...new Set(words.length > 0 ? words : tokens)].sort((a, b) => b.length - a.length);
 }
+
+export const hasWords = (text: string, form: Form): boolean =>
+  wordsOf(form).every((word) => offsetsOf(word, text, 1).length > 0);
 
 function matchOf(nodes: readonly Node[], { captures }: Comparison, { member }: Form): Match {
   const exact = captures.map((capture) => {

@@ -18,10 +18,12 @@ export interface Parser {
 }
 
 /** A tree takes about 15 times its source. */
-const LIMITS = { cachedBytes: 10 * 1024 * 1024, parseMilliseconds: 10_000 };
+export const LIMITS = { cachedBytes: 10 * 1024 * 1024, parseMilliseconds: 10_000 };
 const IDLE_MILLISECONDS = 10 * 60_000;
 
 const trees = new Trees(LIMITS);
+/** The trees that are known to need no mending. */
+const sound = new WeakSet<object>();
 const idle = setTimeout(() => trees.close(), IDLE_MILLISECONDS).unref();
 
 export async function parserOf(language: Language): Promise<Parser> {
@@ -38,7 +40,8 @@ export async function parserOf(language: Language): Promise<Parser> {
     const tree = parseText(key, parsed);
     if (!tree) throw new OutOfTime();
     const root = Node.root(tree.rootNode, { text, idiom, assertions });
-    const mended = idiom.mend && !assertions ? idiom.mend(root, parsed.string) : undefined;
+    const mended = assertions || sound.has(tree) ? undefined : idiom.mend?.(root, parsed.string);
+    if (!mended) sound.add(tree);
     return mended ? rootOf(`${key}\0mended`, Text.of(mended.copy), text, mended.assertions) : root;
   };
   const parse = (key: string, text: Text): Node => {

@@ -7,7 +7,7 @@ import { extensionOf } from "../formats/notebook.js";
 import { CELLS, type Language, languageOf } from "../languages.js";
 import { OutOfTime } from "../reader.js";
 import { masked, shifted } from "../spans.js";
-import { findMatches, flattened, type Miss, wordsOf } from "./find.js";
+import { findMatches, flattened, hasWords, type Miss, wordsOf } from "./find.js";
 import { TooManyWays } from "./match.js";
 import { parserOf } from "./parser.js";
 import { type Replacement, rewrite } from "./rewrite.js";
@@ -22,6 +22,8 @@ export interface Findings {
   /** Empty in a search. */
   readonly replacements: Replacement[];
 }
+
+const keyOf = (path: string, region: number) => `${path}\0${region}`;
 
 /** The code of a file: all of it, or its script and style blocks, or its cells. */
 async function regionsOf(path: string, text: Text): Promise<{ from: number; text: Text; language: Language }[]> {
@@ -57,6 +59,11 @@ function wordsOutside(
   return lines
     .filter(([line]) => /[{="]/.test(line) && words.every((word) => line.includes(word)))
     .map(({ index }) => index);
+}
+
+/** Parses a file for the patterns to come. */
+export async function parseAhead(path: string, text: Text): Promise<void> {
+  (await parserOf(languageOf(path))).parse(keyOf(path, 0), text);
 }
 
 export class Pattern {
@@ -96,10 +103,10 @@ export class Pattern {
     }
     for (const [index, region] of regions.entries()) {
       const forms = await this.formsIn(region.language);
-      if (!forms.some((form) => wordsOf(form).every((word) => region.text.bytes.includes(word)))) continue;
+      if (!forms.some((form) => hasWords(region.text.string, form))) continue;
       const { lexed, parse } = await parserOf(region.language);
       try {
-        const root = parse(`${path}\0${index}`, region.text);
+        const root = parse(keyOf(path, index), region.text);
         const { matches, misses } = findMatches(root, forms, shifted(within, -region.from));
         for (const { from, to } of flattened(matches)) findings.matches.push(shifted({ from, to }, region.from));
         if (replacement !== undefined && matches.length > 0) {

@@ -112,12 +112,12 @@ function isIntact({ piece, from, to }: Placed, root: Node): boolean {
     );
   }
   if (!node || node.parent?.type === "ERROR" || (nodes.length > 1 && piece.fit !== "run")) return false;
-  if (nodes.some((each) => each.hasError || idiom.rejects?.(each))) return false;
+  const bare = (isInParentheses && node.parts[1]) || node;
+  if ([bare, ...nodes].some((each) => each.hasError || idiom.rejects?.(each))) return false;
   const { match, origin } = piece;
   if (piece.isPinned && placeOf(node) !== placeOf(origin)) return false;
   const captured = origin === match.nodes[0] ? match.captures.flatMap((capture) => capture.nodes) : [];
-  if (captured.some((capture) => idiom.loses?.(capture, origin, (isInParentheses && node.parts[1]) || node)))
-    return false;
+  if (captured.some((capture) => idiom.loses?.(capture, origin, bare))) return false;
   if (isInParentheses) return /^parenthesized|^generator_expression$|^tuple(?:_type)?$/.test(node.type);
   return nodes.length > 1 || !idiom.misread?.(node, piece.origin);
 }
