@@ -14,7 +14,7 @@ const flags = readFlags(200);
 const { openWorkspace } = await import(pathToFileURL(path.join(DIST, "index.js")));
 
 /** Names that the language itself calls. */
-const RESERVED = /^(?:constructor|init|main|_|__\w+__)$/;
+const RESERVED = /^(?:constructor|toString|valueOf|toJSON|then|init|main|String|GoString|Error|Unwrap|_|__\w+__)$/;
 const LOCAL = /^\s+(?:(?:const|let|var) )?([A-Za-z]\w*) :?= /;
 
 /** Four kinds, drawn in turn. A common member's name is declared more than once in its package. */

@@ -9,13 +9,14 @@ export interface SymbolPlace {
   readonly name: string;
   /** Where to look for the name: its declarations, or else a line or a column. */
   readonly spans: readonly StringSpan[];
-  readonly isDeclaration: boolean;
+  /** The qualified name, if it was addressed as a declaration. */
+  readonly declared?: string;
 }
 
 export interface SymbolRename {
   readonly symbol: SymbolPlace;
   readonly to: string;
-  /** Accepts new type errors. */
+  /** Accepts new type errors, and a name that the language calls unseen. */
   readonly force: boolean;
   /** The operation's place in its batch. */
   readonly index: number;

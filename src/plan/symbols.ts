@@ -26,7 +26,7 @@ export async function symbolAt(place: Place, use: "read" | "edit", planning: Pla
       await locate({ ...place, part: { ...part, word: undefined } }, addressed, draft, { use }, planning),
     );
     const from = line.from + (column ?? 1) - 1;
-    return { file, text, name, spans: [column ? { from, to: from + 1 } : line], isDeclaration: false };
+    return { file, text, name, spans: [column ? { from, to: from + 1 } : line] };
   }
   // A getter and its setter, or a set of overloads, are several declarations of one name.
   let found = (await files.structure(file, text)).find(part.name);
@@ -37,7 +37,7 @@ export async function symbolAt(place: Place, use: "read" | "edit", planning: Pla
   const name =
     /#?[\p{ID_Continue}$]+(?=[^\p{ID_Continue}$]*$)/u.exec(found[0]?.name ?? "")?.[0] ??
     refuse({ code: "needs_symbol" });
-  return { file, text, name, spans: found.map((one) => one.inline ?? spanOf(one)), isDeclaration: true };
+  return { file, text, name, spans: found.map((one) => one.inline ?? spanOf(one)), declared: found[0]?.name };
 }
 
 function atFile<Value>({ name }: FileRef, work: () => Value): Value {

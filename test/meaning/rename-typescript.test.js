@@ -196,6 +196,13 @@ describe("TypeScript", () => {
     "a.ts:3:25#x",
     "y",
   );
+  refuses(
+    "a method that the language calls",
+    A("export class A {\n  toString() { return ''; }\n}\n"),
+    "a.ts#A.toString",
+    "show",
+    /force: true/,
+  );
   refuses("a name that is not on the line", A("export const a = 1;\n"), "a.ts:1#b", "c", /line 1 has no "b"/);
   refuses("lines without a name", A("export const a = 1;\n"), "a.ts:1", "c", /a\.ts:12#name/);
   refuses(

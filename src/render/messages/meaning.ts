@@ -50,6 +50,8 @@ export const meaningProblems = defineMessages<Wording>(
     engine_hung: (p) =>
       `${p.program} gave no answer for ${p.seconds} s and was stopped. The next call starts it anew; DEFTEDIT_ENGINE_TIMEOUT sets the seconds.`,
     engine_failed: (p) => `${p.program} could not answer: ${oneLine(p.cause)}`,
+    implicit_name: (p) =>
+      `the language itself calls ${p.name} by that name, where no use shows. To rename it all the same, send force: true.`,
     bad_name: (p) => `${quote(p.name)} is not a valid name here.`,
     unresolved_symbol: (p) =>
       `${p.program} can't tell what ${p.name} means here. Address its declaration, or replace it as text: old_string with word and count.`,
@@ -75,6 +77,7 @@ export const meaningProblems = defineMessages<Wording>(
     engine_hung: (p) =>
       `${p.program} 在 ${p.seconds} 秒内没有响应，已被停止。下次调用会重新启动它；秒数由 DEFTEDIT_ENGINE_TIMEOUT 设置。`,
     engine_failed: (p) => `${p.program} 无法回答：${oneLine(p.cause)}`,
+    implicit_name: (p) => `语言本身会按名称调用 ${p.name}，这些调用在代码中不可见。仍要重命名，请加上 force: true。`,
     bad_name: (p) => `${quote(p.name)} 在这里不是合法的名称。`,
     unresolved_symbol: (p) =>
       `${p.program} 无法确定此处 ${p.name} 的含义。请指向它的声明，或按文本替换：old_string 配合 word 和 count。`,

@@ -32,6 +32,8 @@ const CAPABILITIES = {
 /** Files stay open between questions, up to this many, because closing a project's last one unloads it. */
 const KEPT_OPEN = 100;
 
+export const NOTHING = Text.of("");
+
 export const uriOf = (path: string): string => pathToFileURL(path).href;
 
 const pathOf = (uri: string) =>
@@ -56,7 +58,7 @@ export class Session {
   readonly #open = new Map<string, Open>();
   #version = 0;
   #markReady = () => {};
-  #isStale = false;
+  readonly #changedOnDisk = new Set<string>();
 
   constructor(engine: Engine, command: readonly string[], ground: Omit<Ground, "configs">) {
     this.engine = engine;
@@ -86,7 +88,7 @@ export class Session {
     for (const [path, difference] of differences) if (difference === Difference.deleted) this.#close(path);
     const changes = Array.from(differences, ([path, type]) => ({ uri: uriOf(path), type }));
     this.server.tell("workspace/didChangeWatchedFiles", { changes });
-    this.#isStale = true;
+    for (const path of differences.keys()) this.#changedOnDisk.add(path);
     return true;
   }
 
@@ -100,9 +102,9 @@ export class Session {
     const pushes = this.engine.diagnostics === "push";
     const wanted = new Map([...(pushes ? [] : kept), ...texts]);
     const differs = ([path, { text }]: [string, Open]) =>
-      !text.bytes.equals((wanted.get(path) ?? this.sources.text(path) ?? Text.of("")).bytes);
-    const startsOver = pushes && (this.#isStale || [...this.#open].some(differs));
-    this.#isStale = false;
+      !text.bytes.equals((wanted.get(path) ?? this.sources.text(path) ?? NOTHING).bytes);
+    const startsOver = pushes && (this.#changedOnDisk.size > 0 || [...this.#open].some(differs));
+    if (pushes) this.#changedOnDisk.clear();
     for (const path of [...this.#open.keys()]) if (startsOver || !wanted.has(path)) this.#close(path);
     // Headers first, so that their text is there when a source is read.
     const inOrder = pushes
@@ -183,17 +185,32 @@ export class Session {
       push = resolve;
     });
     this.#open.set(path, { text, version, pushed, push });
-    if (open) {
-      const contentChanges = [{ text: text.string }];
-      this.server.tell("textDocument/didChange", { textDocument: { uri, version }, contentChanges });
-    } else {
+    if (!open) {
       const languageId = this.engine.extensions[extensionOf(path)];
       this.server.tell("textDocument/didOpen", { textDocument: { uri, languageId, version, text: text.string } });
     }
+    if (open || this.#needsNudge(path, text)) this.#change(path, text, open ? version : ++this.#version);
   }
 
   #close(path: string): void {
-    if (this.#open.delete(path)) this.server.tell("textDocument/didClose", { textDocument: { uri: uriOf(path) } });
+    const open = this.#open.get(path);
+    if (!open) return;
+    if (this.#needsNudge(path, open.text)) this.#change(path, this.sources.text(path) ?? NOTHING, ++this.#version);
+    this.#open.delete(path);
+    this.server.tell("textDocument/didClose", { textDocument: { uri: uriOf(path) } });
+  }
+
+  /** An engine may take opening or closing a file for no change of its text, and keep what it knows of its users. */
+  #needsNudge(path: string, text: Text): boolean {
+    const isNews = this.#changedOnDisk.delete(path) || !this.sources.text(path)?.bytes.equals(text.bytes);
+    return isNews && this.engine.diagnostics === "open";
+  }
+
+  #change(path: string, { string: text }: Text, version: number): void {
+    this.server.tell("textDocument/didChange", {
+      textDocument: { uri: uriOf(path), version },
+      contentChanges: [{ text }],
+    });
   }
 
   #at({ path, index }: Spot): Lsp.TextDocumentPositionParams {

@@ -25,6 +25,7 @@ export const C: Engine = {
   diagnostics: "push",
   imports: /^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm,
 
+  implicit: /^main$/,
   keywords: `auto break case char const continue default do double else enum extern float for goto if inline int long
     register return short signed sizeof static struct switch typedef union unsigned void volatile while`,
 };

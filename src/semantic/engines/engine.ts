@@ -74,6 +74,8 @@ export interface Engine {
 
   readonly identifier?: RegExp;
   readonly keywords: string;
+  /** Matches the qualified names that the language or its runtime calls unseen. */
+  readonly implicit?: RegExp;
   /** A member may have a keyword for its name. */
   readonly keywordMembers?: boolean;
   /** Matches the statements that only pass names on. A renamed name changes there, where the engine would leave an alias. */

@@ -26,6 +26,7 @@ export const GO: Engine = {
 
   keywords: `break case chan const continue default defer else fallthrough for func go goto if import interface map
     package range return select struct switch type var _`,
+  implicit: /^(init|main)$|\.(String|GoString|Error|Unwrap|(Unm|M)arshal[A-Z]\w*)$/,
   shapes: /\bfunc\s*\(|\binterface\b/,
   tiesDeclarations: true,
   coupled: /no longer assignable/,

@@ -54,6 +54,7 @@ export const PYTHON: Engine = {
 
   keywords: `False None True and as assert async await break class continue def del elif else except finally for from
     global if import in is lambda nonlocal not or pass raise return try while with yield`,
+  implicit: /(^|\.)__\w+__$/,
   borrowing: IMPORT,
   shapes: /\bProtocol\b/,
   tiesDeclarations: true,

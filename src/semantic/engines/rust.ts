@@ -36,6 +36,7 @@ export const RUST: Engine = {
   imports: /\b(?:use|mod)\s+([^;]*);|(\w+)::/g,
   folderFiles: /^(mod|lib)$/,
 
+  implicit: /^main$/,
   keywords: `as async await break const continue crate dyn else enum extern false fn for if impl in let loop match mod
     move mut pub ref return self Self static struct super trait true type unsafe use where while _`,
 };

@@ -69,6 +69,7 @@ export const TYPESCRIPT: Engine = {
   keywords: `await break case catch class const continue debugger default delete do else enum export extends false
     finally for function if implements import in instanceof interface let new null package private protected public
     return static super switch this throw true try typeof var void while with yield arguments eval undefined`,
+  implicit: /\.(constructor|toString|valueOf|toJSON|then)$/,
   keywordMembers: true,
   passing: new RegExp([IMPORT, REQUIRE, EXPORTS].join("|"), "g"),
   borrowing: new RegExp([IMPORT, DESTRUCTURING].join("|"), "g"),

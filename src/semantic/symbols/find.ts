@@ -23,13 +23,13 @@ export const sourcesAmong = (holders: Texts, engine: Engine): Map<string, Text> 
   new Map([...holders].filter(([path, text]) => speaks(engine, path) && text.length / text.lineCount < MINIFIED));
 
 /** In each span, the places that the address can mean. */
-async function candidatesOf({ file, spans, name, isDeclaration }: SymbolPlace, survey: Survey): Promise<Spot[]> {
+async function candidatesOf({ file, spans, name, declared }: SymbolPlace, survey: Survey): Promise<Spot[]> {
   const within = ({ from, to }: StringSpan) =>
     survey.in(file.path).filter(({ index }) => from <= index + name.length - 1 && index < to);
   await survey.resolve(spans.flatMap(within));
   return spans.flatMap((span) => {
     const meant = within(span).filter((spot) => survey.isCode(spot) || survey.definitions(spot).length > 0);
-    if (!isDeclaration) return meant;
+    if (!declared) return meant;
     return meant.find((spot) => survey.declaresItself(spot)) ?? meant[0] ?? [];
   });
 }

@@ -36,9 +36,14 @@ function ownerAt(source: string, index: number): string {
   return type ?? receiver ?? "\0";
 }
 
-export function checkName({ symbol, to }: SymbolRename, engine: Engine): void {
+export function checkName({ symbol, to, force }: SymbolRename, engine: Engine): void {
   const isWord = (engine.identifier ?? IDENTIFIER).test(to) && to.startsWith("#") === symbol.name.startsWith("#");
   if (!isWord || (isKeyword(to, engine) && !engine.keywordMembers)) refuse({ code: "bad_name", name: to });
+  const { name, text, spans, declared } = symbol;
+  // An address by line gives no owner, so a name that is not at the top level is taken for a member.
+  const isMember = spans.some(({ from }) => /^\s|^func \(|\.prototype\./.test(text.line(text.positions.lineAt(from))));
+  if (!force && engine.implicit?.test(declared ?? (isMember ? `.${name}` : name)))
+    refuse({ code: "implicit_name", name });
 }
 
 /** Names the operation in whatever goes wrong with it. */

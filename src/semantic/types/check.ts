@@ -2,15 +2,14 @@
 
 import { basename, dirname } from "node:path";
 import type { TypeIssue } from "../../results.js";
-import { Text } from "../../text/text.js";
+import type { Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
-import type { Session } from "../client/session.js";
+import { NOTHING, type Session } from "../client/session.js";
 import { speaks } from "../engines/engine.js";
 import type { Project } from "../project.js";
 import { inBatches } from "../symbols/survey.js";
 import { type Found, type TextChange, unmatched } from "./match.js";
 
-const NOTHING = Text.of("");
 const MESSAGE_CHARS = 240;
 
 async function errorsIn(session: Session, side: ReadonlyMap<string, Text | undefined>, paths: readonly string[]) {

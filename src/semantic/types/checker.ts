@@ -25,10 +25,13 @@ const MOST_UNASKED_FILES = 2000;
 const PENDING: TypeReport = { status: "pending" };
 
 /** Those that the project's own compiler would look at. */
-async function covered(paths: readonly string[], { engine, server }: Session): Promise<string[]> {
+async function covered(paths: readonly string[], { engine, server, sources }: Session): Promise<string[]> {
   const left = new Set(paths);
   const ask = (method: string, params: object) => server.ask(method, params);
-  await inBatches(paths, async (path) => (await engine.isCovered?.(uriOf(path), ask)) === false && left.delete(path));
+  await inBatches(
+    paths.filter((path) => sources.has(path)),
+    async (path) => (await engine.isCovered?.(uriOf(path), ask)) === false && left.delete(path),
+  );
   return [...left];
 }
 
