@@ -55,7 +55,7 @@ async function tryRename({ address, word }, { sandbox, server, newFaults, files 
   const name = `${word}Zq`;
   const request = { operations: [{ file_path: address, rename_to: name }] };
   const { ok, text } = await server.attempt("multi_read_edit", request);
-  if (!ok) return { verdict: "refused", text };
+  if (!ok) return { verdict: /is declared by/.test(text) ? "library" : "refused", text };
   const listing = text.split("\n").filter((line) => /^unresolved | in text: /.test(line));
   const cost = tokens("multi_read_edit") + tokens(request) + tokens(text) - tokens(listing.join("\n"));
   const asBefore = (line) => line.replaceAll(name, word);
@@ -95,10 +95,20 @@ else {
     await opened.server.close();
   }
   printTable(
-    ["", "Renames", "Done", "Needed the listed places too", "Refused", "Wrong", "Tokens, median", "Tokens, most"],
+    [
+      "",
+      "Renames",
+      "Done",
+      "Needed the listed places too",
+      "Refused: a library's name",
+      "Refused otherwise",
+      "Wrong",
+      "Tokens, median",
+      "Tokens, most",
+    ],
     byLanguage(trials, (some) => {
       const costs = some.flatMap(({ cost }) => cost ?? []);
-      const counts = ["done", "listed", "refused", "wrong"].map(
+      const counts = ["done", "listed", "library", "refused", "wrong"].map(
         (one) => some.filter(({ verdict }) => verdict === one).length,
       );
       return [some.length, ...counts, median(costs), Math.max(...costs)];

@@ -41,6 +41,7 @@ export interface MeaningProblems {
   engine_hung: { program: string; seconds: number };
   engine_failed: { program: string; cause: string };
   implicit_name: { name: string };
+  computed_name: { name: string; place: string };
   bad_name: { name: string };
   unresolved_symbol: { name: string; program: string };
   foreign_symbol: { name: string; path: string };

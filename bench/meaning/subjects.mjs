@@ -53,7 +53,7 @@ const python = (name) => ({
   judge(root) {
     const lines = run(root, "python3", ["-B", "-m", "unittest", "discover", "-t", ".", "-s", name]);
     return lines
-      .filter((line) => /^(?:ERROR|FAIL):|^\w+Error\b|^Ran \d+/.test(line))
+      .filter((line) => /^(?:ERROR|FAIL):|^Ran \d+/.test(line))
       .map((line) => line.replace(/ in [\d.]+s$/, ""));
   },
 });

@@ -12,7 +12,6 @@ import type { Step } from "./operation.js";
 import { type Place, type Planning, startPlanning, withWholeName } from "./place.js";
 import type { Reached } from "./reached.js";
 import type { Read, Room } from "./reads.js";
-import { applyRenames } from "./symbols.js";
 
 export interface Plan {
   readonly changes: readonly Change[];
@@ -95,7 +94,7 @@ export async function planBatch(
   const { tree, reads, unread, checkedIn, reached, missed } = planning;
   try {
     const renames = problems.length === 0 && planning.symbolRenames.length > 0;
-    const reportRenames = renames ? await applyRenames(planning) : undefined;
+    const reportRenames = renames ? await (await import("./symbols/apply.js")).applyRenames(planning) : undefined;
     const imports = problems.length === 0 ? await followMoves(planning) : undefined;
     const changes = tree.finish();
     return {

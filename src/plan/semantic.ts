@@ -11,12 +11,14 @@ export interface SymbolPlace {
   readonly spans: readonly StringSpan[];
   /** The qualified name, if it was addressed as a declaration. */
   readonly declared?: string;
+  /** The function around an addressed line. */
+  readonly body?: StringSpan;
 }
 
 export interface SymbolRename {
   readonly symbol: SymbolPlace;
   readonly to: string;
-  /** Accepts new type errors, and a name that the language calls unseen. */
+  /** Accepts new type errors, and a name that may be called unseen. */
   readonly force: boolean;
   /** The operation's place in its batch. */
   readonly index: number;
@@ -47,5 +49,5 @@ export interface Traced {
 export interface Semantic {
   references(symbol: SymbolPlace): Promise<Traced>;
   /** Checks the renames together, and refuses unless all are sound. */
-  rename(renames: readonly SymbolRename[]): Promise<Traced[]>;
+  rename(renames: readonly SymbolRename[]): Promise<Map<SymbolRename, Traced>>;
 }

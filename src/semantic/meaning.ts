@@ -8,7 +8,8 @@ import type { Session } from "./client/session.js";
 import { extensionOf } from "./engines/engine.js";
 import { ENGINES, engineFor } from "./engines/table.js";
 import { groupByProject, Project } from "./project.js";
-import { accountFor, traceSymbol } from "./symbols/find.js";
+import { accountFor } from "./symbols/account.js";
+import { traceSymbol } from "./symbols/find.js";
 import { about, checkName, type RenameQuest, renameSymbols } from "./symbols/rename.js";
 import { TypeChecker } from "./types/checker.js";
 
@@ -54,7 +55,7 @@ class CallSemantic implements Semantic {
     return this.#ask(project, job, [symbol]);
   }
 
-  async rename(renames: readonly SymbolRename[]): Promise<Traced[]> {
+  async rename(renames: readonly SymbolRename[]): Promise<Map<SymbolRename, Traced>> {
     for (const rename of renames) await about(rename, async () => checkName(rename, engineOf(rename.symbol)));
     const results = new Map<SymbolRename, Traced>();
     const groups = groupByProject(renames, ({ symbol }) => symbol.file.path, this.#context.roots, this.#files);
@@ -74,7 +75,7 @@ class CallSemantic implements Semantic {
       );
       for (const [at, rename] of own.entries()) results.set(rename, traced[at] as Traced);
     }
-    return renames.map((rename) => results.get(rename) as Traced);
+    return results;
   }
 
   #ask<Value>(

@@ -4,6 +4,8 @@ import { ancestry, isInside, pathBelow, withSlashes } from "../files/paths.js";
 import type { Roots } from "../files/roots.js";
 import { matcherFor } from "../locate/matchers/pattern.js";
 import type { Files } from "../plan/files.js";
+import { problemsOf, Refusal } from "../problem.js";
+import type { Declaration } from "../syntax/types.js";
 import type { Text } from "../text/text.js";
 import { FOREIGN_FOLDER, namesIn } from "./client/sources.js";
 import type { Engine } from "./engines/engine.js";
@@ -56,9 +58,22 @@ export class Project {
     return withSlashes(path).split("/").slice(-2).join("/");
   }
 
+  checkWritable(path: string): void {
+    const file = this.roots.refer(path);
+    try {
+      this.roots.checkAccess(file, "write");
+    } catch (error) {
+      throw new Refusal(problemsOf(error, { file: file.name }));
+    }
+  }
+
   /** By its name alone, which is quick. */
   isHidden(path: string): boolean {
     return this.roots.protection.ruleForEntry(path, false) !== undefined;
+  }
+
+  async outline(path: string, text: Text): Promise<readonly Declaration[]> {
+    return (await this.#files.structure(this.roots.refer(path), text)).outline();
   }
 
   /** The files that a search would take. */

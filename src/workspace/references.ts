@@ -5,7 +5,7 @@ import type { Matcher } from "../locate/matchers/matcher.js";
 import { onePlace } from "../plan/anywhere.js";
 import type { Files } from "../plan/files.js";
 import { startPlanning } from "../plan/place.js";
-import { symbolAt } from "../plan/symbols.js";
+import { symbolAt } from "../plan/symbols/address.js";
 import { problemsOf, Refusal, refuse } from "../problem.js";
 
 /** `scope` narrows the files that are shown. */

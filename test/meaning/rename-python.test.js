@@ -95,6 +95,33 @@ renames(
   ["total in text: a.py:5"],
 );
 
+renames(
+  "a local, whose word elsewhere is no concern",
+  {
+    "a.py": "def f():\n    «total» = 1  # total\n    return «total»\n# total\n",
+    "b.py": "def g(x): return x.total\n",
+  },
+  "a.py:3#total",
+  "n",
+  ["total in text: a.py:2"],
+);
+
+const DISPATCH = 'class A:\n    def handle(self, kind): getattr(self, "on_" + kind)()\n    def on_open(self): pass\n';
+refuses(
+  "a method that is only reached by a computed name",
+  { "a.py": DISPATCH },
+  "a.py#A.on_open",
+  "opened",
+  /a\.py:2.*force/,
+);
+renames(
+  "one that is named too, and lists the look-up",
+  { "a.py": `${DISPATCH.replace("on_open", "«on_open»")}A().«on_open»()\n` },
+  "a.py#A.on_open",
+  "opened",
+  ["unresolved on_open, check: a.py:2"],
+);
+
 refuses("a keyword", { "a.py": "def f(): pass\n" }, "a.py#f", "lambda", /not a valid name/);
 refuses("a name that is taken", { "a.py": "def f(): pass\ndef g(): pass\n" }, "a.py#f", "g", /a\.py:2/);
 refuses(

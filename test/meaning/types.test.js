@@ -86,6 +86,25 @@ describe("what is new", () => {
     expect(await errorsOf(files, batches)).toEqual(["app/use.ts:2", "app/use.ts:3"]);
   });
 
+  test("in a function's body, where only a declared return type keeps it from the users", async () => {
+    const files = (type) => ({ ...FILES, "a.ts": `export function total(n: number)${type} {\n  return n;\n}\n` });
+    const edit = { file_path: "a.ts:2", new_string: "  return [n];" };
+    expect([...(await errorsOf(files(""), [edit])), ...(await errorsOf(files(": number"), [edit]))]).toEqual([
+      "c.ts:2",
+      "a.ts:2",
+    ]);
+  });
+
+  test("among more users than are checked as a matter of course", async () => {
+    const idle = Array.from({ length: 520 }, (_, at) => [`idle/${at}.ts`, 'import "../a";\n']);
+    expect(
+      await errorsOf(
+        { ...FILES, ...Object.fromEntries(idle), "z/z.ts": 'import { total } from "../a";\ntotal(1);\n' },
+        [BREAK],
+      ),
+    ).toEqual(["b.ts:2 z/z.ts:2"]);
+  });
+
   test("by the rules of the project's own release of TypeScript", async () => {
     const edit = { file_path: "a.ts+", new_string: "export const f = (x) => x + LIMIT;" };
     const files = (typescript) => ({

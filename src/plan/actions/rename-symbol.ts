@@ -1,6 +1,6 @@
 // `rename_to` on a name renames that symbol wherever it is used. The edits are made once all operations are known.
 import { checkOldLines } from "../replace-lines.js";
-import { symbolAt } from "../symbols.js";
+import { symbolAt } from "../symbols/address.js";
 import { defineAction } from "./action.js";
 
 export const renameSymbol = defineAction({

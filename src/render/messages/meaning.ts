@@ -20,6 +20,7 @@ export const meaningMessages = defineMessages(
     types: { ok: "types ok", pending: "types pending", failed: "type check failed:", unchecked: "types not checked:" },
     reasons: {
       language: "no changed file has a language server",
+      config: "the project's config leaves these files out",
       size: "the call changed too much",
     },
   },
@@ -31,7 +32,7 @@ export const meaningMessages = defineMessages(
     newError: "新增类型错误：",
     moreErrors: (count, files) => `另有 ${count} 个新增类型错误，分布在 ${files} 个文件中`,
     types: { ok: "类型无误", pending: "类型检查进行中", failed: "类型检查失败：", unchecked: "未检查类型：" },
-    reasons: { language: "被修改的文件都没有语言服务器", size: "此次调用改动过大" },
+    reasons: { language: "被修改的文件都没有语言服务器", config: "项目配置未包含这些文件", size: "此次调用改动过大" },
   },
 );
 
@@ -52,6 +53,8 @@ export const meaningProblems = defineMessages<Wording>(
     engine_failed: (p) => `${p.program} could not answer: ${oneLine(p.cause)}`,
     implicit_name: (p) =>
       `the language itself calls ${p.name} by that name, where no use shows. To rename it all the same, send force: true.`,
+    computed_name: (p) =>
+      `no code names ${p.name}, and ${p.place} finds members by a computed name, which would miss the new one. To rename it all the same, send force: true.`,
     bad_name: (p) => `${quote(p.name)} is not a valid name here.`,
     unresolved_symbol: (p) =>
       `${p.program} can't tell what ${p.name} means here. Address its declaration, or replace it as text: old_string with word and count.`,
@@ -78,6 +81,8 @@ export const meaningProblems = defineMessages<Wording>(
       `${p.program} 在 ${p.seconds} 秒内没有响应，已被停止。下次调用会重新启动它；秒数由 DEFTEDIT_ENGINE_TIMEOUT 设置。`,
     engine_failed: (p) => `${p.program} 无法回答：${oneLine(p.cause)}`,
     implicit_name: (p) => `语言本身会按名称调用 ${p.name}，这些调用在代码中不可见。仍要重命名，请加上 force: true。`,
+    computed_name: (p) =>
+      `没有代码直接写出 ${p.name}，而 ${p.place} 按运行时算出的名称查找成员，改名后会找不到它。仍要重命名，请加上 force: true。`,
     bad_name: (p) => `${quote(p.name)} 在这里不是合法的名称。`,
     unresolved_symbol: (p) =>
       `${p.program} 无法确定此处 ${p.name} 的含义。请指向它的声明，或按文本替换：old_string 配合 word 和 count。`,

@@ -131,12 +131,18 @@ export class Session {
     return this.#proposals(await this.server.ask("textDocument/rename", { ...this.#at(spot), newName }));
   }
 
-  async errors(path: string): Promise<Lsp.Diagnostic[]> {
-    const { diagnostics, isError = ({ severity }) => severity === 1 } = this.engine;
+  /** Undefined for a file that is no part of the build. */
+  async errors(path: string): Promise<Lsp.Diagnostic[] | undefined> {
+    const { diagnostics, outsideBuild, isError = ({ severity }) => severity === 1 } = this.engine;
     if (diagnostics === "push") return (await (this.#open.get(path) as Open).pushed).filter(isError);
     const params = { textDocument: { uri: uriOf(path) } };
-    const { items } = await this.server.ask<Lsp.FullDocumentDiagnosticReport>("textDocument/diagnostic", params);
-    return items.filter(isError);
+    try {
+      const { items } = await this.server.ask<Lsp.FullDocumentDiagnosticReport>("textDocument/diagnostic", params);
+      return items.filter(isError);
+    } catch (error) {
+      if (error instanceof Declined && outsideBuild?.test(error.message)) return undefined;
+      throw error;
+    }
   }
 
   async #start(): Promise<void> {

@@ -61,6 +61,8 @@ export interface Engine {
   readonly diagnostics: "any" | "open" | "push";
   /** Whether the compiler would fail on this. By default, every diagnostic of the severity "error". */
   isError?(diagnostic: Diagnostic): boolean;
+  /** Matches its reason for giving no errors for a file that is no part of the build. */
+  readonly outsideBuild?: RegExp;
   /** Whether a config takes in this file. By default, every file below one. */
   isCovered?(uri: string, ask: (method: string, params: object) => Promise<unknown>): Promise<boolean>;
   /** Matches the statements that name other files. Its first group that took part holds their names. */
@@ -69,6 +71,8 @@ export interface Engine {
   readonly folderFiles?: RegExp;
   /** Matches the name that a file gives itself, in its first group. */
   readonly ownName?: RegExp;
+  /** Whether what follows this start of a function can't alter the function's type, or declare anything outside it. */
+  seals?(start: string, whole: string): boolean;
   /** Whether any file can use what this one declares, without importing it. */
   isGlobal?(source: string): boolean;
 
@@ -76,6 +80,10 @@ export interface Engine {
   readonly keywords: string;
   /** Matches the qualified names that the language or its runtime calls unseen. */
   readonly implicit?: RegExp;
+  /** Matches a look-up of an object's own member by a name that is worked out at run time. */
+  readonly computed?: RegExp;
+  /** Whether a name that is declared after this start of a function's code can't be used outside it. */
+  isLocal?(before: string): boolean;
   /** A member may have a keyword for its name. */
   readonly keywordMembers?: boolean;
   /** Matches the statements that only pass names on. A renamed name changes there, where the engine would leave an alias. */
@@ -99,3 +107,11 @@ export interface Engine {
 export const extensionOf = (path: string): string => extname(path).slice(1).toLowerCase();
 
 export const speaks = (engine: Engine, path: string): boolean => Object.hasOwn(engine.extensions, extensionOf(path));
+
+/** `isLocal` for a language with braces: a parameter, or a variable whose declaration opens as `declarer` ends. */
+export const localIn =
+  (declarer: RegExp) =>
+  (before: string): boolean => {
+    const tail = before.slice(-200);
+    return /\((?:[^(){}[\]<>]*,)?\s*$/.test(tail) || (before.includes("{") && declarer.test(tail));
+  };

@@ -1,5 +1,5 @@
 // Go, through gopls.
-import type { Engine } from "./engine.js";
+import { type Engine, localIn } from "./engine.js";
 
 export const GO: Engine = {
   language: "Go",
@@ -20,13 +20,16 @@ export const GO: Engine = {
   },
 
   diagnostics: "open",
+  outsideBuild: /no package metadata|no packages found/,
   imports: /^import\s*(?:\(([^)]*)\)|(.*))/gm,
   ownName: /^package\s+(\w+)/m,
+  seals: (start) => /^func .*\{\s*\n/.test(start) && !/(struct|interface)\s*\{\s*\n/.test(start),
   folderFiles: /./,
 
   keywords: `break case chan const continue default defer else fallthrough for func go goto if import interface map
     package range return select struct switch type var _`,
   implicit: /^(init|main)$|\.(String|GoString|Error|Unwrap|(Unm|M)arshal[A-Z]\w*)$/,
+  isLocal: localIn(/\b(?:var|for|if)\s+(?:\w+,\s*)*$|\n\s+(?:\w+,\s*)*$/),
   shapes: /\bfunc\s*\(|\binterface\b/,
   tiesDeclarations: true,
   coupled: /no longer assignable/,

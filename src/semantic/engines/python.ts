@@ -50,11 +50,19 @@ export const PYTHON: Engine = {
 
   diagnostics: "open",
   imports: IMPORT,
+  seals: (start, whole) =>
+    /\)\s*(->[^:]+)?:\s/.exec(start)?.[1] !== undefined && !/\bglobal\b|\b(self|cls)\.\w+\s*(,|:|=(?!=))/.test(whole),
   folderFiles: /^__init__$/,
 
   keywords: `False None True and as assert async await break class continue def del elif else except finally for from
     global if import in is lambda nonlocal not or pass raise return try while with yield`,
-  implicit: /(^|\.)__\w+__$/,
+  implicit: /(^|\.)__\w+__$|\.visit_[A-Z]\w*$/,
+  computed: /\bgetattr\(\s*(?:self|cls)\s*,[^,)\w]*\w/g,
+  // A parameter is not local, since callers may name it.
+  isLocal: (before) =>
+    /(?:\n[ \t]+(?:for\s+)?(?:\w+,\s*)*|\bas\s+)$/.test(before.slice(-200)) &&
+    before.split("(").length === before.split(")").length &&
+    !/\b(?:class|global)\b/.test(before),
   borrowing: IMPORT,
   shapes: /\bProtocol\b/,
   tiesDeclarations: true,

@@ -1,7 +1,7 @@
 // Rust, through rust-analyzer. Its errors are those that it finds itself, since `cargo check` runs build scripts.
 import { dirname } from "node:path";
 import { isInside } from "../../files/paths.js";
-import type { Engine } from "./engine.js";
+import { type Engine, localIn } from "./engine.js";
 
 /** Outranks what a project's `.cargo/config.toml` would have Cargo run in place of the compiler. */
 const OWN_COMPILER = { RUSTC: "rustc", RUSTC_WRAPPER: "", RUSTC_WORKSPACE_WRAPPER: "" };
@@ -34,8 +34,10 @@ export const RUST: Engine = {
 
   diagnostics: "open",
   imports: /\b(?:use|mod)\s+([^;]*);|(\w+)::/g,
+  seals: (start, whole) => start.includes("{") && !/\b(impl|const fn|macro_rules)\b/.test(whole),
   folderFiles: /^(mod|lib)$/,
 
+  isLocal: localIn(/\b(?:let|mut|for)\s+$/),
   implicit: /^main$/,
   keywords: `as async await break const continue crate dyn else enum extern false fn for if impl in let loop match mod
     move mut pub ref return self Self static struct super trait true type unsafe use where while _`,

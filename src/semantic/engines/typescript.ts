@@ -2,7 +2,7 @@
 // much of CommonJS, so the symbols of such JavaScript go to TypeScript 5.
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
-import type { Engine } from "./engine.js";
+import { type Engine, localIn } from "./engine.js";
 import { upgradedConfig } from "./tsconfig.js";
 
 const CONFIG = /^[jt]sconfig.*\.json$/;
@@ -62,6 +62,7 @@ export const TYPESCRIPT: Engine = {
   },
   imports: /\b(?:from|import|require|module)\s*\(?\s*["'`]([^"'`\n]+)["'`]|<reference\s+path=["']([^"'\n]+)/g,
   folderFiles: /^index$/,
+  seals: (start) => /^[^{]*\): [^{=]+\{\s*\n/.test(start),
   isGlobal: (source) =>
     /\bdeclare\s+(global|module)\b/.test(source) || !/\b(import|exports?|require)\b|^\s*[[{]|^$/.test(source),
 
@@ -70,6 +71,8 @@ export const TYPESCRIPT: Engine = {
     finally for function if implements import in instanceof interface let new null package private protected public
     return static super switch this throw true try typeof var void while with yield arguments eval undefined`,
   implicit: /\.(constructor|toString|valueOf|toJSON|then)$/,
+  computed: /\bthis\[(?!k[A-Z]|Symbol\.)[^\]\n]*\w[^\]\n]*\]\(/g,
+  isLocal: localIn(/(?<!\bexport\s+)\b(?:const|let|var)\s+$/),
   keywordMembers: true,
   passing: new RegExp([IMPORT, REQUIRE, EXPORTS].join("|"), "g"),
   borrowing: new RegExp([IMPORT, DESTRUCTURING].join("|"), "g"),

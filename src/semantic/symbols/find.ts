@@ -1,6 +1,6 @@
-// From an address to a symbol's places, and the account of every other place that holds its name.
+// From an address to a symbol's places.
 
-import type { Holder, SymbolPlace, Traced } from "../../plan/semantic.js";
+import type { SymbolPlace } from "../../plan/semantic.js";
 import { refuse } from "../../problem.js";
 import type { StringSpan } from "../../text/positions.js";
 import type { Text } from "../../text/text.js";
@@ -9,9 +9,9 @@ import { Declined } from "../client/server.js";
 import type { Session, Texts } from "../client/session.js";
 import { readText } from "../client/sources.js";
 import type { Engine } from "../engines/engine.js";
-import { extensionOf, speaks } from "../engines/engine.js";
+import { speaks } from "../engines/engine.js";
 import type { Project } from "../project.js";
-import type { Spot } from "../spots.js";
+import { codeOf, type Spot } from "../spots.js";
 import { Survey } from "./survey.js";
 import { Trace } from "./trace.js";
 
@@ -52,76 +52,69 @@ function refuseSeveral(candidates: readonly Spot[], { file, text, name }: Symbol
 export interface Quest {
   readonly project: Project;
   readonly symbol: SymbolPlace;
-  /** The files that hold its name. Ignored ones are added when the engine leads there. */
-  readonly holders: Map<string, Text>;
+  /** The files that hold its name. */
+  readonly holders: Texts;
   readonly newName?: string;
+}
+
+/** The trace within some files, and the places that the address can mean. */
+async function traceIn(texts: Texts, session: Session, quest: Quest, partners: readonly Spot[]) {
+  const { project, symbol, newName } = quest;
+  const { name, text, spans } = symbol;
+  await session.show(texts);
+  const survey = new Survey(session, name, texts);
+  const trace = new Trace(survey, newName);
+  const candidates = await candidatesOf(symbol, survey);
+  const origin = candidates[0] ?? refuse({ code: "no_word", name, line: text.positions.lineAt(spans[0]?.from ?? 0) });
+  const checkOwn = (spots: readonly Spot[]) => {
+    const foreign = newName ? spots.find(({ path }) => project.isForeign(path)) : undefined;
+    if (foreign) refuse({ code: "foreign_symbol", name, path: project.shortNameOf(foreign.path) });
+  };
+  try {
+    for (const spot of [origin, ...partners]) await trace.add(survey.own(spot));
+  } catch (error) {
+    if (error instanceof Declined) checkOwn(survey.definitions(origin));
+    throw error;
+  }
+  await trace.complete();
+  checkOwn(trace.uses.has(origin) ? trace.unshown : survey.definitions(origin));
+  if (!trace.uses.has(origin)) refuse({ code: "unresolved_symbol", name, program: session.engine.program });
+  return { trace, candidates };
+}
+
+/** A local's function is all that need be looked at, which spares a common word's thousands of places elsewhere. */
+async function traceLocal(session: Session, quest: Quest) {
+  const { file, text, body, name } = quest.symbol;
+  const declares = (index: number) =>
+    body && session.engine.isLocal?.(codeOf(file.path, text).slice(body.from, body.from + index));
+  if (!body || !placesOf(name, codeOf(file.path, text).slice(body.from, body.to)).some(declares)) return undefined;
+  const found = await traceIn(new Map([[file.path, text]]), session, quest, []);
+  const { survey, uses, unshown } = found.trace;
+  const spots = [...uses.keys()];
+  const isInside = unshown.length === 0 && spots.every(({ index }) => body.from <= index && index < body.to);
+  const isLocal = isInside && spots.some((spot) => survey.declaresItself(spot) && declares(spot.index - body.from));
+  found.trace.scope = body;
+  return isLocal ? found : undefined;
+}
+
+/** Goes on in the files that the engine leads to, though a search would not. */
+async function traceEverywhere(session: Session, quest: Quest, partners: readonly Spot[]) {
+  const { project, symbol, holders, newName } = quest;
+  const texts = sourcesAmong(holders, session.engine).set(symbol.file.path, symbol.text);
+  for (;;) {
+    const found = await traceIn(new Map(texts), session, quest, partners);
+    for (const { path } of found.trace.unshown) {
+      if (project.isForeign(path) || texts.has(path)) continue;
+      if (newName) project.checkWritable(path);
+      const text = project.roots.protection.hides(path) ? undefined : readText(path);
+      if (text && placesOf(symbol.name, text.string).length > 0) texts.set(path, text);
+    }
+    if (texts.size === found.trace.survey.texts.size) return found;
+  }
 }
 
 /** `partners` are further declarations to take along. */
 export async function traceSymbol(session: Session, quest: Quest, partners: readonly Spot[] = []): Promise<Trace> {
-  const { project, symbol, holders, newName } = quest;
-  const { name, file } = symbol;
-  const texts = sourcesAmong(holders, session.engine).set(file.path, symbol.text);
-  for (;;) {
-    await session.show(texts);
-    const survey = new Survey(session, name, new Map(texts));
-    const trace = new Trace(survey, newName);
-    const candidates = await candidatesOf(symbol, survey);
-    const origin =
-      candidates[0] ??
-      refuse({ code: "no_word", name, line: symbol.text.positions.lineAt(symbol.spans[0]?.from ?? 0) });
-    const library = () => [...trace.unshown, ...survey.definitions(origin)].find(({ path }) => project.isForeign(path));
-    const refuseForeign = ({ path }: Spot) => refuse({ code: "foreign_symbol", name, path: project.shortNameOf(path) });
-    try {
-      for (const spot of [origin, ...partners]) await trace.add(survey.own(spot));
-    } catch (error) {
-      const foreign = error instanceof Declined && library();
-      throw foreign ? refuseForeign(foreign) : error;
-    }
-    await trace.complete();
-    const foreign = library();
-    if (newName && foreign && (trace.uses.size === 0 || trace.unshown.includes(foreign))) refuseForeign(foreign);
-    if (!trace.uses.has(origin)) refuse({ code: "unresolved_symbol", name, program: session.engine.program });
-
-    const known = texts.size;
-    for (const { path } of trace.unshown) {
-      if (project.isForeign(path) || texts.has(path)) continue;
-      if (newName) project.roots.checkAccess(project.roots.refer(path), "write");
-      const text = project.roots.protection.hides(path) ? undefined : readText(path);
-      if (!text || placesOf(name, text.string).length === 0) continue;
-      texts.set(path, text);
-      holders.set(path, text);
-    }
-    if (texts.size > known) continue;
-    if (!candidates.every((spot) => trace.uses.has(spot))) refuseSeveral(candidates, symbol);
-    return trace;
-  }
-}
-
-/** A namesake is proven by a definition that is something else: not a failed import, nor a build of the project's own. */
-function isNamesake(spot: Spot, trace: Trace, project: Project, listed: ReadonlySet<string>): boolean {
-  const { survey } = trace;
-  const definitions = survey.definitions(spot);
-  const isBuilt = ({ path }: Spot) => !listed.has(path) && !project.isForeign(path) && !survey.texts.has(path);
-  const isBorrowed = (one: Spot) => one === spot && survey.statementAt("borrowing", one) !== undefined;
-  return !trace.leadsBack(spot) && definitions.some((one) => !isBuilt(one) && !isBorrowed(one));
-}
-
-export function accountFor(trace: Trace, { project, holders }: Quest, listed: ReadonlySet<string>): Traced {
-  const { survey, uses } = trace;
-  const { engine, sources } = survey.session;
-  const account = ([path, text]: [string, Text]): Holder => {
-    const holder = { file: project.roots.refer(path), text, uses: [], unresolved: [], mentions: [] };
-    if (!survey.texts.has(path)) {
-      const kind = engine.embeddedIn?.includes(extensionOf(path)) ? "unresolved" : "mentions";
-      return { ...holder, [kind]: placesOf(survey.word, text.string) };
-    }
-    const left = survey.in(path).filter((spot) => !uses.has(spot) && !isNamesake(spot, trace, project, listed));
-    const indexes = (isCode: boolean) =>
-      left.filter((spot) => survey.isCode(spot) === isCode).map(({ index }) => index);
-    const own = survey.in(path).flatMap((spot) => uses.get(spot) ?? []);
-    return { ...holder, uses: own, unresolved: indexes(true), mentions: indexes(false) };
-  };
-  const unsearched = sources.paths.filter((path) => speaks(engine, path) && project.isHidden(path)).length;
-  return { holders: [...new Map([...holders, ...survey.texts])].map(account), unsearched };
+  const { trace, candidates } = (await traceLocal(session, quest)) ?? (await traceEverywhere(session, quest, partners));
+  return candidates.every((spot) => trace.uses.has(spot)) ? trace : refuseSeveral(candidates, quest.symbol);
 }

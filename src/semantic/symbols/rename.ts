@@ -10,9 +10,10 @@ import type { Engine } from "../engines/engine.js";
 import type { Project } from "../project.js";
 import type { Spot } from "../spots.js";
 import { newErrors } from "../types/check.js";
-import { usersOf } from "../types/users.js";
+import { filesToCheck } from "../types/users.js";
+import { accountFor, computedLookups } from "./account.js";
 import { checkCollisions, Renamed } from "./collisions.js";
-import { accountFor, type Quest, sourcesAmong, traceSymbol } from "./find.js";
+import { type Quest, sourcesAmong, traceSymbol } from "./find.js";
 import type { Trace } from "./trace.js";
 
 export interface RenameQuest extends Quest, SymbolRename {
@@ -46,6 +47,13 @@ export function checkName({ symbol, to, force }: SymbolRename, engine: Engine): 
     refuse({ code: "implicit_name", name });
 }
 
+/** A member that nothing names, in a file that calls members by computed names, is surely called that way. */
+function checkReached(trace: Trace, { force, project, symbol: { name } }: RenameQuest): Trace {
+  const [lookup] = force ? [] : computedLookups(trace);
+  const isUnused = [...trace.uses.keys()].every((spot) => trace.survey.declaresItself(spot));
+  return lookup && isUnused ? refuse({ code: "computed_name", name, place: project.placeOf(lookup) }) : trace;
+}
+
 /** Names the operation in whatever goes wrong with it. */
 export async function about<Value>({ index, symbol }: SymbolRename, work: () => Promise<Value>): Promise<Value> {
   try {
@@ -74,7 +82,8 @@ class Renaming {
 
   async run(): Promise<Traced[]> {
     const [session, quests, traces] = [this.#session, this.#quests, this.#traces];
-    for (const quest of quests) traces.push(await about(quest, () => this.#trace(quest, [])));
+    for (const quest of quests)
+      traces.push(await about(quest, async () => checkReached(await this.#trace(quest, []), quest)));
     await this.#checkCollisions();
     if (!quests.every(({ force }) => force)) {
       let errors = await this.#errorsOf(traces);
@@ -108,9 +117,9 @@ class Renaming {
     const { engine } = this.#session;
     const renamed = new Renamed(this.#traces);
     for (const [at, quest] of this.#quests.entries()) {
-      const { to, rivals, project } = quest;
+      const [{ to, rivals, project }, trace] = [quest, this.#traces[at] as Trace];
       await about(quest, () =>
-        checkCollisions(this.#traces[at] as Trace, to, renamed, sourcesAmong(rivals, engine), project).catch(
+        checkCollisions(trace, to, renamed, trace.scope ? new Map() : sourcesAmong(rivals, engine), project).catch(
           (error) => {
             throw isKeyword(to, engine) && error instanceof Refusal ? refuse({ code: "bad_name", name: to }) : error;
           },
@@ -119,13 +128,18 @@ class Renaming {
     }
   }
 
-  #errorsOf(traces: readonly Trace[], only?: readonly string[]): Promise<TypeIssue[]> {
+  async #errorsOf(traces: readonly Trace[], only?: readonly string[]): Promise<TypeIssue[]> {
     const session = this.#session;
     const { before, after } = new Renamed(traces);
     const changes = Array.from(after, ([path, text]) => ({ path, before: before.get(path) as Text, after: text }));
-    const hasShapes = [...before.values()].some(({ string }) => session.engine.shapes?.test(string));
-    const paths = only ?? [...before.keys(), ...(hasShapes ? usersOf(changes, session, this.#listed) : [])];
-    return newErrors(session, this.#project, changes, paths);
+    const hasShapes =
+      traces.some(({ scope }) => !scope) &&
+      [...before.values()].some(({ string }) => session.engine.shapes?.test(string));
+    const paths = only ?? [
+      ...before.keys(),
+      ...(hasShapes ? await filesToCheck(changes, session, this.#project, this.#listed) : []),
+    ];
+    return (await newErrors(session, this.#project, changes, paths)) ?? [];
   }
 
   /**

@@ -72,6 +72,11 @@ export class Survey {
     return this.definitions(spot).includes(spot);
   }
 
+  /** As a member's declaration is. */
+  isIndented(spot: Spot): boolean {
+    return /^\s/.test(this.textOf(spot).line(spot.line));
+  }
+
   /** Not in a comment or a string, unless it is in that string's interpolation. */
   isCode(spot: Spot): boolean {
     const text = this.textOf(spot);

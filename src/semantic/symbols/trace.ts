@@ -1,6 +1,7 @@
 // Gathers all the places of one symbol. An engine's first answer is only a start: it stops at re-exports, overrides
 // and the edge of a sub-project. So every other place with that word is resolved, until none leads back to the symbol.
 import type { TextEdit } from "../../plan/semantic.js";
+import type { StringSpan } from "../../text/positions.js";
 import { Declined } from "../client/server.js";
 import type { Proposal } from "../client/session.js";
 import type { Spot } from "../spots.js";
@@ -16,6 +17,8 @@ export class Trace {
   readonly unshown: Spot[] = [];
   /** Places that belong to it by decision, where no engine would lead. */
   readonly seeds: Spot[] = [];
+  /** For a local: its function. */
+  scope: StringSpan | undefined;
   readonly #newName: string | undefined;
   readonly #asked = new Set<Spot>();
   readonly #namesakes = new Set<Spot>();
@@ -33,8 +36,7 @@ export class Trace {
     const { survey } = this;
     await survey.resolve([origin]);
     const definitions = survey.definitions(origin).filter((spot) => survey.has(spot));
-    const isIndented = (spot: Spot) => /^\s/.test(survey.textOf(spot).line(spot.line));
-    if (definitions.some(isIndented)) this.#overrides ??= await survey.overrides();
+    if (definitions.some((spot) => survey.isIndented(spot))) this.#overrides ??= await survey.overrides();
     let proposals = await this.#propose(origin);
     // From an import, an engine may rename the imported name alone.
     const reaches = (spot: Spot) => proposals.some((proposal) => this.#spotOf(proposal) === spot);

@@ -27,7 +27,7 @@ async function errorsIn(session: Session, side: ReadonlyMap<string, Text | undef
   const found = new Map<string, Found[]>();
   await inBatches(asked, async (path) => {
     const text = textOf(path) as Text;
-    const errors = (await session.errors(path)).map(({ range: { start }, code, message }) => ({
+    const errors = (await session.errors(path))?.map(({ range: { start }, code, message }) => ({
       path,
       line: start.line + 1,
       column: start.character + 1,
@@ -35,12 +35,13 @@ async function errorsIn(session: Session, side: ReadonlyMap<string, Text | undef
       message: typeof message === "string" ? message : message.value,
       source: text.line(start.line + 1).trim(),
     }));
+    if (!errors) return;
     found.set(
       path,
       errors.filter(({ message }) => !unsaved.some((name) => placesOf(name, message).length > 0)),
     );
   });
-  return asked.flatMap((path) => found.get(path) ?? []);
+  return asked.length > 0 && found.size === 0 ? undefined : asked.flatMap((path) => found.get(path) ?? []);
 }
 
 function moduleName(path: string, { engine }: Session): string {
@@ -57,19 +58,20 @@ function withoutSecrets(message: string, known: string, secrets: readonly string
   });
 }
 
+/** Undefined if none of `paths` is part of the build. */
 export async function newErrors(
   session: Session,
   project: Project,
   changes: readonly TextChange[],
   paths: readonly string[],
-): Promise<TypeIssue[]> {
+): Promise<TypeIssue[] | undefined> {
   const { sources } = session;
   const afterSide = new Map(changes.map(({ path, after }) => [path, after]));
   const after = await errorsIn(session, afterSide, [...new Set(paths)]);
-  if (after.length === 0) return [];
+  if (!after?.length) return after && [];
   const suspects = new Set([...after.map(({ path }) => path), ...afterSide.keys()]);
   const before = await errorsIn(session, new Map(changes.map(({ path, before }) => [path, before])), [...suspects]);
-  const added = unmatched(after, before, changes).filter(({ path }) => !project.roots.protection.hides(path));
+  const added = unmatched(after, before ?? [], changes).filter(({ path }) => !project.roots.protection.hides(path));
   const secrets = sources.paths
     .filter((path) => added.length > 0 && project.isHidden(path))
     .map((path) => sources.text(path)?.string ?? "");

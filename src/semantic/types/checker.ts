@@ -16,7 +16,7 @@ import { inBatches } from "../symbols/survey.js";
 import { newErrors } from "./check.js";
 import type { TextChange } from "./match.js";
 import { stepsOf, textChanges } from "./sides.js";
-import { usersOf } from "./users.js";
+import { filesToCheck } from "./users.js";
 import { TypeWatch } from "./watch.js";
 
 const WAIT_MILLISECONDS = 1000;
@@ -69,9 +69,10 @@ export class TypeChecker {
     // The files are written, so a call that is cancelled now has still succeeded.
     const report = await slowly(control, () => Promise.race([checked, ...waits])).catch(() => PENDING);
     patience.abort();
-    if (report === PENDING || !report) return report;
+    if (report === PENDING) return report;
     this.#watch.take();
-    return report.transactions?.length === 1 ? { ...report, transactions: undefined } : report;
+    if (report.transactions?.length !== 1) return report;
+    return report.reason && !isAsked ? undefined : { ...report, transactions: undefined };
   }
 
   /** The result of an earlier call's check, once. */
@@ -79,7 +80,7 @@ export class TypeChecker {
     return this.#watch.take();
   }
 
-  async #check(changes: readonly TextChange[], isAsked: boolean, signal?: Signal): Promise<TypeReport | undefined> {
+  async #check(changes: readonly TextChange[], isAsked: boolean, signal?: Signal): Promise<TypeReport> {
     const [errors, problems]: [TypeIssue[], Problem[]] = [[], []];
     let isChecked = false;
     const files = new CallFiles(this.#context, {});
@@ -88,7 +89,7 @@ export class TypeChecker {
       try {
         const listed = await project.listed();
         const job = async (session: Session) => {
-          const users = usersOf(own, session, listed);
+          const users = await filesToCheck(own, session, project, listed);
           const paths = await covered(users, session);
           // Asked for by name, files that no config takes in are checked with the engine's defaults.
           const isLoose = isAsked && paths.length === 0;
@@ -106,7 +107,9 @@ export class TypeChecker {
     const groups = groupByProject(changes, ({ path }) => path, this.#context.roots, files);
     await Promise.all(Array.from(groups, ([project, own]) => checkIn(project, own)));
     if (problems.length > 0) return { status: "failed", errors, problems };
-    return isChecked ? { status: errors.length > 0 ? "errors" : "ok", errors } : undefined;
+    return isChecked
+      ? { status: errors.length > 0 ? "errors" : "ok", errors }
+      : { status: "unchecked", reason: "config" };
   }
 }
 

@@ -1,15 +1,22 @@
 // The files whose types a change can reach: those that import a changed file, however indirectly. Imports are matched
 // by name, not resolved, which may take a file too many but needs no knowledge of aliases or search paths.
 import { basename, dirname, resolve, sep } from "node:path";
+import { isInside } from "../../files/paths.js";
 import type { Text } from "../../text/text.js";
 import type { Session } from "../client/session.js";
 import type { Engine } from "../engines/engine.js";
 import { speaks } from "../engines/engine.js";
+import type { Project } from "../project.js";
 import type { TextChange } from "./match.js";
+import { touchedNames } from "./surface.js";
 
 const SOURCE_FOLDER = /^(src|source|lib)$/;
-/** A package's name, or the key of an alias. */
-const ALIAS = /"name"\s*:\s*"([^"]+)"|"([^"]+)"\s*:\s*\[|"(#[^"]+)"|^name\s*=\s*"([^"]+)"/gm;
+const PACKAGE_NAME = /"name"\s*:\s*"([^"]+)"|^name\s*=\s*"([^"]+)"/m;
+/** An entry of `paths` in a tsconfig, or of `imports` or `exports` in a package.json. */
+const ALIAS = /"([^"]+)"\s*:\s*\[?\s*"([^"*]+\/[^"*]+|[^"*]+\.[cm]?[jt]sx?)"/g;
+/** Past this many users, only those that hold a touched name are checked. */
+const NEAREST = { any: 500, open: 40, push: 20 };
+const MOST_PARSED = 20;
 
 const withoutExtension = (path: string) =>
   path.replace(/(\.d)?\.([cm]?[jt]sx?|json|py[iw]?|go|rs|[ch](pp|xx|[ch])?)$/, "");
@@ -35,50 +42,85 @@ function importsOf(path: string, text: Text, { imports, ownName }: Engine): stri
   return keys;
 }
 
+interface Alias {
+  readonly name: string;
+  /** The file is somewhere in here. */
+  readonly folder: string;
+}
+
+/** The other names that configs give to files, by those files' stems. */
+function aliasesOf({ sources }: Session): Map<string, Alias[]> {
+  const aliases = new Map<string, Alias[]>();
+  const add = (stem: string, name: string, folder: string) =>
+    aliases.set(stem, [...(aliases.get(stem) ?? []), { name: nameOf(name), folder }]);
+  for (const config of sources.configs) {
+    const [folder, source] = [dirname(config), sources.text(config)?.string ?? ""];
+    const own = PACKAGE_NAME.exec(source)?.slice(1).find(Boolean);
+    if (own) for (const stem of ["index", "lib"]) add(stem, own, folder);
+    for (const [, key = "", target = ""] of source.matchAll(ALIAS)) {
+      const [stem, above] = [withoutExtension(basename(target)), resolve(folder, /^(\.\.\/)*/.exec(target)?.[0] ?? "")];
+      for (const name of [key, own ?? key]) add(stem, name, above);
+    }
+  }
+  return aliases;
+}
+
 /** What an import of this file may look like. */
-function keysOf(path: string, text: Text | undefined, { engine, sources }: Session): string[] {
+function keysOf(path: string, text: Text | undefined, engine: Engine, aliases: ReadonlyMap<string, Alias[]>): string[] {
   const stem = withoutExtension(path);
-  const keys = [stem];
+  const keys = [stem, nameOf(path), (text && engine.ownName?.exec(text.string)?.[1]) || stem];
   if (engine.folderFiles?.test(basename(stem))) {
     const folders = dirname(path).split(sep).slice(-2);
     keys.push(dirname(path), ...(SOURCE_FOLDER.test(folders[1] ?? "") ? folders : folders.slice(1)).map(nameOf));
   }
-  keys.push(nameOf(path), (text && engine.ownName?.exec(text.string)?.[1]) || stem);
-  for (const config of sources.configs) {
-    const source = sources.text(config)?.string ?? "";
-    const isEntry =
-      new RegExp(`/${basename(stem).replace(/\W/g, ".")}[."]`).test(source) ||
-      (engine.folderFiles?.test(basename(stem)) &&
-        dirname(dirname(path)).length <= dirname(config).length &&
-        path.startsWith(dirname(config)));
-    if (isEntry)
-      keys.push(...Array.from(source.matchAll(ALIAS), ([, ...groups]) => nameOf(groups.find(Boolean) ?? "")));
-  }
-  return keys.filter(Boolean);
+  const named = [basename(stem), basename(dirname(stem))].flatMap((one) => aliases.get(one) ?? []);
+  return [...keys, ...named.filter(({ folder }) => isInside(folder, path)).map(({ name }) => name)].filter(Boolean);
 }
 
-/** The changed files that still exist and their users, nearest first. `listed` are the files that are not ignored. */
-export function usersOf(changes: readonly TextChange[], session: Session, listed: ReadonlySet<string>): string[] {
+/** Nearest first. */
+function importersOf(changes: readonly TextChange[], all: readonly string[], session: Session): string[] {
   const { engine, sources } = session;
-  const all = sources.paths.filter((path) => speaks(engine, path) && listed.has(path));
+  const importers = new Map<string, string[]>();
+  for (const path of all) {
+    const text = sources.text(path);
+    for (const key of text ? importsOf(path, text, engine) : [])
+      importers.get(key)?.push(path) ?? importers.set(key, [path]);
+  }
+  const aliases = aliasesOf(session);
   const reached = new Map(changes.map(({ path, after, before }) => [path, after ?? before]));
-  const isGlobal = (text: Text | undefined) => text && engine.isGlobal?.(text.string);
-  if (changes.some(({ before, after }) => isGlobal(before) || isGlobal(after)))
-    for (const path of all) reached.set(path, undefined);
-  else {
-    const importers = new Map<string, string[]>();
-    for (const path of all) {
-      const text = sources.text(path);
-      for (const key of text ? importsOf(path, text, engine) : [])
-        importers.get(key)?.push(path) ?? importers.set(key, [path]);
-    }
-    for (const [path, text] of reached) {
-      for (const key of keysOf(path, text, session)) {
-        for (const user of importers.get(key) ?? []) if (!reached.has(user)) reached.set(user, sources.text(user));
-        importers.delete(key);
-      }
+  for (const [path, text] of reached) {
+    for (const key of keysOf(path, text, engine, aliases)) {
+      for (const user of importers.get(key) ?? []) if (!reached.has(user)) reached.set(user, sources.text(user));
+      importers.delete(key);
     }
   }
-  for (const { path, after } of changes) if (!after) reached.delete(path);
-  return [...reached.keys()];
+  return [...reached.keys()].slice(changes.length);
+}
+
+/** The changed files that still exist, and their users. `listed` are the files that are not ignored. */
+export async function filesToCheck(
+  changes: readonly TextChange[],
+  session: Session,
+  project: Project,
+  listed: ReadonlySet<string>,
+): Promise<string[]> {
+  const { engine, sources } = session;
+  const [noticed, names]: [TextChange[], Set<string>] = [[], new Set()];
+  // Working out what was touched takes a parse, which many files are not worth.
+  const isPrecise = changes.length <= MOST_PARSED;
+  for (const change of changes) {
+    const touched = isPrecise ? await touchedNames(change, project) : [];
+    if (touched) noticed.push(change);
+    for (const name of touched ?? []) names.add(name);
+  }
+  const all = noticed.length > 0 ? sources.paths.filter((path) => speaks(engine, path) && listed.has(path)) : [];
+  const isGlobal = noticed.some(({ before, after }) =>
+    [before, after].some((text) => text && engine.isGlobal?.(text.string)),
+  );
+  const holdsName = (path: string) => [...names].some((name) => sources.text(path)?.string.includes(name));
+  const users = (isGlobal ? all : importersOf(noticed, all, session)).filter(
+    (path, rank) => rank < NEAREST[engine.diagnostics] || !isPrecise || holdsName(path),
+  );
+  const gone = new Set(changes.filter(({ after }) => !after).map(({ path }) => path));
+  return [...new Set([...changes.map(({ path }) => path), ...users])].filter((path) => !gone.has(path));
 }

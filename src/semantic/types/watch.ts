@@ -3,35 +3,28 @@
 import type { TypeReport } from "../../results.js";
 import type { TextChange } from "./match.js";
 
-/** Never rejects. Undefined if the changes are in no project. */
-type Check = (changes: readonly TextChange[]) => Promise<TypeReport | undefined>;
+/** Never rejects. */
+type Check = (changes: readonly TextChange[]) => Promise<TypeReport>;
 
 export class TypeWatch {
   readonly #untold = new Map<string, TextChange>();
   #transactions: string[] = [];
   #running: Promise<unknown> = Promise.resolve();
-  #latest: Promise<TypeReport | undefined> | undefined;
+  #latest: Promise<TypeReport> | undefined;
   #ready: TypeReport | undefined;
 
   /** Settles with the result for these changes, and for the earlier ones that are still untold. */
-  add(
-    changes: readonly TextChange[],
-    transaction: string,
-    check: Check,
-    isAwaited: boolean,
-  ): Promise<TypeReport | undefined> {
+  add(changes: readonly TextChange[], transaction: string, check: Check, isAwaited: boolean): Promise<TypeReport> {
     for (const change of changes) {
       const earlier = this.#untold.get(change.path);
       this.#untold.set(change.path, earlier ? { ...earlier, after: change.after } : change);
     }
     this.#transactions.push(transaction);
     const [untold, transactions] = [[...this.#untold.values()], [...this.#transactions]];
-    const checked: Promise<TypeReport | undefined> = this.#running.then(async () => {
+    const checked: Promise<TypeReport> = this.#running.then(async () => {
       if (this.#latest !== checked && !isAwaited) return { status: "pending" };
-      const found = await check(untold);
-      const report = found && { ...found, transactions };
+      const report = { ...(await check(untold)), transactions };
       if (this.#latest === checked) this.#ready = report;
-      if (this.#latest === checked && !report) this.#clear();
       return report;
     });
     [this.#running, this.#latest, this.#ready] = [checked, checked, undefined];
@@ -41,12 +34,9 @@ export class TypeWatch {
   /** The result that no answer has told yet. */
   take(): TypeReport | undefined {
     const report = this.#ready;
-    if (report) this.#clear();
-    return report;
-  }
-
-  #clear(): void {
+    if (!report) return undefined;
     [this.#latest, this.#ready, this.#transactions] = [undefined, undefined, []];
     this.#untold.clear();
+    return report;
   }
 }
