@@ -138,8 +138,11 @@ for (const [index, subject] of subjects.entries()) {
   const files = [...subject.files()];
   const box = new Sandbox(files);
   const workspace = openWorkspace({ roots: [box.root], stateFolder: box.state });
-  const code = files.map(([name]) => name).filter((name) => subject.code.test(name));
-  const trial = { subject, box, workspace, code, baseline: judge({ subject, box }) };
+  const baseline = judge({ subject, box });
+  // A module that fails to load already, such as one for Windows, can't be judged.
+  const loads = (name) => !baseline.some((line) => line.includes(` at load	${name}:`));
+  const code = files.map(([name]) => name).filter((name) => subject.code.test(name) && loads(name));
+  const trial = { subject, box, workspace, code, baseline };
   if (flags.verbose)
     console.error(
       `## ${subject.name}: ${code.length} files, ${trial.baseline.filter((line) => line[0] !== "+").length} faults at the start, ${trial.baseline.filter((line) => / at load/.test(line)).length} of them at load`,

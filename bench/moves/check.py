@@ -5,6 +5,8 @@ warnings.simplefilter("ignore")
 sys.dont_write_bytecode = True
 sys.path.insert(0, ".")
 MISSING = object()
+# Its own names, before and after a move. Other libraries are not installed.
+PACKAGES = {sys.argv[1], "moved"}
 
 
 def faults_in(code, module):
@@ -19,7 +21,8 @@ def faults_in(code, module):
                 value = value if wanted else MISSING
             except Exception as error:
                 value = MISSING
-                yield f"{type(error).__name__} in an import"
+                if level or name.split(".")[0] in PACKAGES:
+                    yield f"{type(error).__name__} in an import"
             continue
         elif kind == "IMPORT_FROM" and value is not MISSING and not hasattr(value, name):
             yield f"no import of {name}"
@@ -41,8 +44,8 @@ def faults_in(code, module):
 
 
 name_of = lambda path: re.sub(r"(/__init__)?\.py$", "", path.as_posix()).replace("/", ".")
-# The modules named as arguments load first, since a cycle may fail from one end only.
-for path in dict.fromkeys([*map(pathlib.Path, sys.argv[1:]), *sorted(pathlib.Path().rglob("*.py"))]):
+# The modules named after the package load first, since a cycle may fail from one end only.
+for path in dict.fromkeys([*map(pathlib.Path, sys.argv[2:]), *sorted(pathlib.Path().rglob("*.py"))]):
     if path.stem == "__main__":
         continue
     try:

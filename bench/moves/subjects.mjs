@@ -100,7 +100,7 @@ const python = (name) => ({
   name: `python3-${name}`,
   code: /(?<!__)\.py$/,
   files: () => sources(debian(`python3-${name}`, "usr/lib/python3/dist-packages"), new RegExp(`^${name}/.*\\.py$`)),
-  judge: (root, _entry, _files, first) => run(root, "python3", ["-S", here("check.py"), ...first]),
+  judge: (root, _entry, _files, first) => run(root, "python3", ["-S", here("check.py"), name, ...first]),
 });
 
 const go = (name, module) => ({
