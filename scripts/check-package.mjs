@@ -20,6 +20,14 @@ await workspace.close();
 console.log(added);
 `;
 
+/** One file for each engine that comes with the package. */
+const ENGINE_SAMPLES = {
+  "b.ts": "export const one = 1;\none;\n",
+  "b.cjs": "function one() {}\nmodule.exports = { one };\n",
+  "b.py": "one = 1\nprint(one)\n",
+};
+const MOST_MEGABYTES = 190;
+
 const scratch = mkdtempSync(join(tmpdir(), "deftedit-package-"));
 const run = (command, args, options) => execFileSync(command, args, { encoding: "utf8", ...options });
 
@@ -55,6 +63,11 @@ async function tryOut(label, cwd, node) {
   assert.equal(readFileSync(join(cwd, "a.py"), "utf8"), "cli = (\ndef f():\n    return 1\nserver = 1\n");
   assert.equal(run(node, ["consumer.js"], { cwd, env }), "1\n");
   assert.equal(readFileSync(join(cwd, "a.yml"), "utf8"), "key: library\n");
+  for (const [name, text] of Object.entries(ENGINE_SAMPLES)) {
+    writeFileSync(join(cwd, name), text);
+    assert.match(run(node, [executable, "rename", `${name}#one`, "two", "--types"], { cwd, env }), /types ok/);
+    assert.equal(readFileSync(join(cwd, name), "utf8"), text.replaceAll("one", "two"));
+  }
   console.log(`works: ${label}, Node ${run(node, ["--version"]).trim()}`);
 }
 
@@ -62,6 +75,9 @@ try {
   run("npx", ["publint", "--strict"], { stdio: "inherit" });
   const tarball = run("npm", ["pack", "--silent", "--pack-destination", scratch]).trim().split("\n").at(-1);
   const packed = install("tarball", "--ignore-scripts", join(scratch, tarball));
+  const megabytes = Number.parseInt(run("du", ["-sm", "node_modules"], { cwd: packed }), 10);
+  assert(megabytes < MOST_MEGABYTES, `the install takes ${megabytes} MB`);
+  console.log(`installed: ${megabytes} MB`);
   compileConsumer(packed);
   for (const version of NODE_VERSIONS) {
     await tryOut("tarball", packed, join(install(`node-${version}`, `node@${version}`), "node_modules/.bin/node"));
