@@ -152,6 +152,7 @@ test.each([
   ["a.css", "a { top: 0 }", "0", "0;; *zoom: 1; /* x */ *display: inline; --x:;"],
   ["a.py", "x\n", "x", "from a import *\nx = 1.\ny = ...  # ="],
   ["a.ts", "x\n", "x", "declare namespace N { const a; }\nfor (const b of c);"],
+  ["a.d.ts", "x\n", "x", "export default function (a: 1): {\n  b: 2;\n};"],
   ["a.toml", "a = 1", "1", "0"],
 ])("%s: in %j, %j may become %j", async (path, source, old, next) => {
   expect(await added(path, source, old, next)).toEqual([]);

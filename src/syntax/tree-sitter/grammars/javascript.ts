@@ -161,6 +161,8 @@ const common = {
       /\babstract(?= ?[?:=])|(?<=\()any(?=\))/,
       /\bin(?:stanceof)?(?=[_\d]\w*\??:)/,
     ),
+    // A signature without a name or a body, as in a declaration file.
+    lines: /^export default function ?\(.*\): /,
     renameInMarkup: /&|\b[a-z]+\b/g,
   },
 } satisfies Partial<Grammar>;
