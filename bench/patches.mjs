@@ -5,13 +5,15 @@ import { figure, table } from "./report/table.mjs";
 import { Sandbox } from "./support/sandbox.mjs";
 import { startDeftedit } from "./support/server.mjs";
 
-/** Releases that lie further apart, so that files have many hunks. */
+/** Releases with larger changes, so that files have many hunks. */
 const DISTANT_RELEASES = [
   ["axios", "1.6.0", "1.7.7", /^lib\/.*\.js$/],
   ["bootstrap", "5.3.0", "5.3.2", /^(scss\/.*\.scss|js\/src\/.*\.js)$/],
   ["eslint", "9.10.0", "9.16.0", /^lib\/.*\.js$/],
   ["fastify", "5.0.0", "5.1.0", /^(lib|docs|types)\/.*\.(js|md|ts)$/],
   ["node-gyp", "10.1.0", "11.0.0", /\.(py|md|gypi)$/],
+  ["undici", "6.10.0", "6.16.0", /\.(js|md)$/],
+  ["webpack", "5.90.0", "5.91.0", /^lib\/.*\.js$/],
 ];
 
 async function outcomeOf(file, { patch, crlf, keepsEnd }, sandbox, server) {

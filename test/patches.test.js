@@ -169,6 +169,19 @@ describe("unified diffs", () => {
       "/**\n * a\n * b\n */\n",
     );
     plain("look-alikes and trailing space stay", "“a” \nb\n", diff("f", "@@", ' "a"', "-b", "+B"), "“a” \nB\n");
+    const script = (name, added, after) =>
+      onFile("f.js")(name, "{\n  a();\n  b();\n}\n", diff("f.js", "@@", " a();", "-b();", ...added), after);
+    script("a new blank line stays empty", ["+", "+c();"], "{\n  a();\n\n  c();\n}\n");
+    script(
+      "code in a template moves along",
+      ["+b(`$" + "{", "+  c", "+}`);"],
+      "{\n  a();\n  b(`$" + "{\n    c\n  }`);\n}\n",
+    );
+    script(
+      "a string's text may or may not have lost its indentation",
+      ["+b(`", "+text`);"],
+      /lacks the file's indentation/,
+    );
     plain("part of a line is no match", "max = 1\n", diff("f", "@@", "-x = 1", "+x = 2"), /not in the file/);
   });
 

@@ -103,12 +103,20 @@ export function stringStart(name: string, text: Text, offset: number): number | 
 /** `fixedLines` for new text that stands between `lead` and `rest`. A string that `lead` opened moves with the text. */
 export function fixedInNewText(name: string, text: Text, sent: string, lead = "", rest = ""): boolean[] {
   const lines = splitLines(sent);
-  const strings = stringsIn(lead + sent + rest, name, text).filter(({ from }) => from >= lead.length);
+  const source = lead + sent + rest;
+  const strings = stringsIn(source, name, text).filter(({ from }) => from >= lead.length);
+  const { lexicon } = languageOf(name, text);
+  const isTemplate = (string: StringSpan) =>
+    source[string.from] === "`" && source.slice(string.from, string.to).includes("${");
+  const nested = lexicon && strings.some(isTemplate) ? lex(source, LEXICONS[lexicon]).nested.toSorted(outerFirst) : [];
   let index = lead.length;
   const inside = lines.map((line) => {
     const start = index;
     index += line.length;
-    return (spanAt(strings, start)?.from ?? start) < start;
+    const string = spanAt(strings, start);
+    if (!string || string.from === start) return false;
+    // Within a template's `${…}`, a line is code again.
+    return source[string.from] !== "`" || !nested.findLast(({ from, to }) => from < start && start < to)?.isCode;
   });
   return fixedLines(name, lines, { text, above: () => "", inString: (row) => inside[row] === true });
 }

@@ -61,7 +61,8 @@ function parts(line: string): { indent: string; units: string[]; end: string } {
 function tokenize(sent: string, real: string): Token[] {
   const [from, to] = [parts(sent), parts(real)];
   return [
-    { sent: `\0^${from.indent}`, real: to.indent },
+    // A blank line has no indentation, so it must not take that of a line sent from column 0, nor lend its own.
+    { sent: from.units.length > 0 ? `\0^${from.indent}` : "\0_", real: to.indent },
     ...from.units.map((unit, index) => ({ sent: unit, real: to.units[index] ?? "" })),
     { sent: `\0$${from.end}`, real: to.end },
   ];

@@ -2,7 +2,7 @@
 import { type Problem, problemsOf, Refusal, refuse } from "../../problem.js";
 import { countWhile } from "../../text/sorted.js";
 import { composeSplices, NO_BYTES, type Splice } from "../../text/splice.js";
-import { splitLines, type Text } from "../../text/text.js";
+import type { Text } from "../../text/text.js";
 import type { Draft } from "../draft.js";
 import { guardText } from "../guards.js";
 import type { LineEdit } from "../replace-lines.js";
@@ -111,7 +111,7 @@ class Round {
     const old = oldRows(rows);
     const whole = text.span({ start: start + 1, end: start + old.length });
     const asSent = this.#hasEndings && text.slice(whole.from, whole.to) === joinLines(old.map(textOf));
-    const fitted = rewritten && splitLines(rewritten());
+    const fitted = rewritten?.();
     const splices: Splice[] = [];
     let [offset, written] = [whole.from, 0];
     for (let index = 0; index < rows.length; ) {

@@ -1,8 +1,9 @@
 // Where the old lines of a file's hunks stand in it: exactly, or with the forgiveness that `old_string` gets.
 import { ForgivingMatcher, fold, type Tolerance } from "../../locate/matchers/forgiving.js";
 import { allMatches } from "../../locate/matchers/matcher.js";
+import { refuseShift } from "../../locate/matchers/shift.js";
 import { indentOf, isBlank } from "../../text/indent.js";
-import type { Text } from "../../text/text.js";
+import { splitLines, type Text } from "../../text/text.js";
 import type { LineEdit } from "../replace-lines.js";
 import { inStretches, type Stretch } from "./anchors.js";
 import { isAdded, isRemoved, joinLines, newRows, oldRows, type PatchHunk, textOf, withoutReturn } from "./hunk.js";
@@ -13,7 +14,7 @@ export interface Fit {
   readonly start: number;
   readonly tolerances: readonly Tolerance[];
   /** For a forgiven fit: the hunk's new side, in the file's indentation and characters. */
-  rewritten?(): string;
+  rewritten?(): string[];
 }
 
 const looseKey = (line: string) => (/\P{ASCII}/u.test(line) ? fold(line) : line).trim();
@@ -94,8 +95,17 @@ export class Fits {
     const match = allMatches(matcher, this.#text, { within }).find(
       ({ from, to }) => from === within.from && to === within.to,
     );
-    return (
-      match && { start, tolerances: match.tolerances, rewritten: () => matcher.replacement(match, fresh, this.#text) }
-    );
+    if (!match) return undefined;
+    const rewritten = () => {
+      const lines = splitLines(matcher.replacement(match, fresh, this.#text));
+      // A new line that stays where it was sent is inside a string. Its indentation may have been dropped with the rest, or not.
+      const stays = newRows(rows).flatMap((row, at) => {
+        const sent = indentOf(textOf(row));
+        const wouldMove = !isBlank(textOf(row)) && match.reindent(sent) !== sent;
+        return wouldMove ? [isAdded(row) && indentOf(lines[at] ?? "") === sent] : [];
+      });
+      return stays.includes(true) && stays.includes(false) ? refuseShift(this.#text, match) : lines;
+    };
+    return { start, tolerances: match.tolerances, rewritten };
   }
 }

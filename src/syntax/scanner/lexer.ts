@@ -16,6 +16,8 @@ export interface Lexed {
   readonly broken: readonly Mark[];
   /** Outermost ones only, with their interpolations. */
   readonly strings: readonly StringSpan[];
+  /** What lies within those: the code of each interpolation, and the strings in that. */
+  readonly nested: readonly (StringSpan & { readonly isCode?: boolean })[];
   readonly comments: readonly StringSpan[];
   /** Neither code nor a comment: directives, JSX text, the HTML around PHP. */
   readonly inert: readonly StringSpan[];
@@ -45,6 +47,7 @@ export class Lexer implements Lexed {
   at = 0;
   marks: Mark[] = [];
   strings: StringSpan[] = [];
+  readonly nested: (StringSpan & { isCode?: boolean })[] = [];
   readonly broken: Mark[] = [];
   readonly comments: StringSpan[] = [];
   readonly inert: StringSpan[] = [];
@@ -126,7 +129,9 @@ export class Lexer implements Lexed {
     const island = this.islands.at(-1);
     if (island?.open.key !== mark.key) return;
     island.depth += mark.side === "open" ? 1 : -1;
-    if (island.depth < 0) this.islands.pop()?.resume();
+    if (island.depth >= 0) return;
+    if (!island.inMarkup) this.nested.push({ from: island.open.from, to: mark.to, isCode: true });
+    this.islands.pop()?.resume();
   }
 }
 
@@ -147,9 +152,10 @@ export function lex(source: string, rules: readonly Rule[]): Lexed {
     }
     let reach = 0;
     lexer.strings = lexer.strings.sort(outerFirst).filter(({ from, to }) => {
-      if (from < reach) return false;
-      reach = to;
-      return true;
+      const isOutermost = from >= reach;
+      if (isOutermost) reach = to;
+      else lexer.nested.push({ from, to });
+      return isOutermost;
     });
     return lexer;
   }
