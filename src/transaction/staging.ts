@@ -1,5 +1,4 @@
 // The operations on files that a transaction and its recovery are made of.
-
 import {
   chmodSync,
   chownSync,
@@ -12,7 +11,7 @@ import {
   linkSync,
   mkdirSync,
   openSync,
-  renameSync,
+  rename,
   rmdirSync,
   type Stats,
   statSync,
@@ -23,6 +22,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { entryStats, isLinkMode } from "../files/disk.js";
 import { setAttributes } from "../files/metadata.js";
 import { ancestry } from "../files/paths.js";
@@ -169,7 +169,7 @@ export const isHeldOpen = (error: unknown): boolean =>
 export async function replaceWith(temp: string, path: string): Promise<void> {
   for (let attempt = 0; ; attempt++) {
     try {
-      return renameSync(temp, path);
+      return await promisify(rename)(temp, path);
     } catch (error) {
       if (!isHeldOpen(error) || attempt === SHARING_RETRIES) throw error;
       await sleep(10 * 2 ** attempt);

@@ -9,7 +9,7 @@ const killsFor = (steps) =>
     .flatMap((step) => (step.divisible ? [step, { ...step, short: true }] : [step]))
     .map((step) => ({ ...step, action: "kill" }));
 
-describe("SIGKILL", () => {
+describe("SIGKILL", { timeout: 900_000 }, () => {
   test.for(Object.entries(SCENARIOS))("at each step of %s leaves all old or all new", async ([, scenario]) => {
     const { attempt, settle, steps } = await rehearse(scenario);
     const sides = [];

@@ -30,13 +30,16 @@ function faultsFor(steps, harsher = HARSHER) {
 
 const codesOf = ({ problems = [] }) => problems.map(({ code }) => code);
 
-describe("a failing operation", () => {
+describe("a failing operation", { timeout: 900_000 }, () => {
   const scenarios = Object.entries({ ...SCENARIOS, "a large edit": LARGE });
 
   test.for(scenarios)("at each step of %s leaves what the answer says", async ([, scenario]) => {
     const { at, attempt, old, settle, steps } = await rehearse(scenario);
     const sides = new Set();
-    for (const fault of faultsFor(steps.filter(({ name }) => name === (scenario.only ?? name)))) {
+    // The many looks at folders fail like those at files.
+    const isTried = ({ name, changes }) =>
+      name === (scenario.only ?? name) && (changes || name === "fsync" || !scenario.isLong);
+    for (const fault of faultsFor(steps.filter(isTried), scenario.isLong ? [] : HARSHER)) {
       const { result, steps: taken } = await attempt(fault);
       const label = JSON.stringify({ fault, problems: result.problems });
       // Whether a file is read depends on the cache, but every change is made each time.

@@ -85,6 +85,18 @@ for (const name of ["fsync", "write"]) {
     }
   };
 }
+
+// Done at once, so that each step has happened before the next is counted.
+for (const name of ["rename", "unlink"]) {
+  fs[name] = (...args) => {
+    try {
+      fs[`${name}Sync`](...args.slice(0, -1));
+      process.nextTick(args.at(-1), null);
+    } catch (error) {
+      process.nextTick(args.at(-1), error);
+    }
+  };
+}
 syncBuiltinESMExports();
 
 const { exec } = DatabaseSync.prototype;

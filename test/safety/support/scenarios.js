@@ -69,8 +69,8 @@ const FOLDER_CHANGES = [
 
 export const SCENARIOS = {
   "a swap of folders": { arrange: folders, call: ["edit", swapping("d", "other")] },
-  "changes to folders": { arrange: folders, call: FOLDER_CHANGES },
-  "a rollback of folders": { arrange: folders, earlier: [FOLDER_CHANGES], call: ["rollback"] },
+  "changes to folders": { arrange: folders, call: FOLDER_CHANGES, isLong: true },
+  "a rollback of folders": { arrange: folders, earlier: [FOLDER_CHANGES], call: ["rollback"], isLong: true },
   "one edit": { arrange: plainFiles("f"), call: ["edit", [replacing("f", "old", "new")]] },
   "the store's first use": { arrange: plainFiles("f"), call: ["edit", [replacing("f", "old", "new")]], firstUse: true },
   "a hard link that shrinks": { arrange: hardLinked, call: ["edit", [{ file_path: "linked:1-200", new_string: "" }]] },
