@@ -8,7 +8,8 @@ import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
-const NODE_VERSIONS = ["20", "24"];
+/** The oldest that `engines` allows of each line, and the newest. */
+const NODE_VERSIONS = ["20.19.0", "22.13.0", "24"];
 
 const CONSUMER = `import { openWorkspace, replaceLines } from "deftedit";
 const workspace = openWorkspace();
