@@ -1,6 +1,6 @@
 // Renames symbols drawn at random from real packages, and has each language's compiler or the package's tests judge.
 //   node bench/renames.mjs [--count 200] [--seed 1] [--only Python] [--verbose]
-//   node bench/renames.mjs --speed
+//   node bench/renames.mjs --speed [--only small|large]
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { measureSpeed } from "./meaning/speed.mjs";
@@ -77,7 +77,7 @@ async function tryRename({ address, word }, { sandbox, server, newFaults, files 
   return { verdict, cost, text: [text, ...faults.slice(0, 4)].join("\n") };
 }
 
-if (flags.speed) await measureSpeed();
+if (flags.speed) await measureSpeed(flags.only);
 else {
   const trials = [];
   for (const subject of FOR_RENAMES.filter(({ language, name }) => flags.only.test(`${language} ${name}`))) {

@@ -1,10 +1,10 @@
 // Makes edits drawn at random in real packages, and compares what the answer says of the types with what the
 // language's compiler says. It takes `--count` edits that break another file, and three times as many sound ones.
-//   node bench/types.mjs [--count 90] [--seed 1] [--only Go] [--verbose]
+//   node bench/types.mjs [--count 72] [--seed 1] [--only Go] [--verbose]
 import { FOR_TYPES } from "./meaning/subjects.mjs";
 import { byLanguage, openSubject, picker, printTable, readFlags, shareOf } from "./meaning/trial.mjs";
 
-const flags = readFlags(90);
+const flags = readFlags(72);
 const MOST_DRAWS = 8;
 
 /** Each edit is a pattern and its replacement. The judge decides which of the `breaking` ones do break another file. */

@@ -42,6 +42,7 @@ export interface MeaningProblems {
   engine_failed: { program: string; cause: string };
   implicit_name: { name: string };
   computed_name: { name: string; place: string };
+  engine_untrusted: { program: string; config: string };
   bad_name: { name: string };
   unresolved_symbol: { name: string; program: string };
   foreign_symbol: { name: string; path: string };

@@ -10,6 +10,8 @@ import { picker, printTable } from "./trial.mjs";
 
 const ROUNDS = 3;
 const EDITS = 15;
+const OPTIONS = { strict: true, target: "es2022", module: "esnext", moduleResolution: "bundler", skipLibCheck: true };
+const PROJECTS = { small: ["rxjs", "zod", "@tanstack"], large: Array(17).fill("rxjs") };
 
 /** Packages side by side under one config. */
 const combined = (prefixes) => [
@@ -18,9 +20,7 @@ const combined = (prefixes) => [
       .files()
       .flatMap(([name, text]) => (name.endsWith(".ts") ? [[`p${at}/${name}`, text]] : [])),
   ),
-  named("rxjs")
-    .files()
-    .find(([name]) => name === "tsconfig.json"),
+  ["tsconfig.json", JSON.stringify({ compilerOptions: OPTIONS })],
 ];
 
 /** The sum of the peaks of a process and all below it. */
@@ -58,10 +58,10 @@ async function measure(files) {
   return [names.length, `${Math.round(median(compiles))} ms`, ...times, `${Math.round(Math.max(...peaks))} MB`];
 }
 
-export async function measureSpeed() {
+export async function measureSpeed(only) {
   const rows = [];
-  for (const prefixes of [["rxjs", "zod", "@tanstack"], Array(17).fill("rxjs")])
-    rows.push(await measure(combined(prefixes)));
+  for (const [name, prefixes] of Object.entries(PROJECTS))
+    if (only.test(name)) rows.push(await measure(combined(prefixes)));
   printTable(
     [
       "Files",

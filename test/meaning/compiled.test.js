@@ -69,6 +69,13 @@ describeEngine("rust-analyzer", "--version", () => {
     "src/cart.rs:1#sum",
     "total",
   );
+  refuses(
+    "to start where the project's settings would run its code",
+    { ...CARGO, "rust-analyzer.toml": "[cargo.buildScripts]\nenable = true\n", "src/lib.rs": "pub fn a() {}\n" },
+    "src/lib.rs#a",
+    "b",
+    /--trust-project/,
+  );
   renames(
     "a trait's method, from an implementation",
     {

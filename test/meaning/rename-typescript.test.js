@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { marked, refuses, renames, TS, tsconfig } from "../support/engines.js";
-import { project } from "../support/project.js";
+import { marked, PATIENT, refuses, renames, TS, tsconfig } from "../support/engines.js";
+import { project, scratch } from "../support/project.js";
 
 describe("TypeScript", () => {
   renames(
@@ -371,7 +371,25 @@ describe("within its bounds", () => {
     expect(folder.contents()).toEqual(FILES);
   });
 
-  test("so does a user outside the roots", async () => {
+  test.skipIf(process.platform === "win32")("no plugin is loaded and no types are installed", () => {
+    const [ran, programs] = [`${scratch()}/ran`, scratch()];
+    fs.writeFileSync(`${programs}/npm`, `#!/bin/sh\necho > ${ran}\n`, { mode: 0o755 });
+    const folder = project({
+      "package.json": '{ "dependencies": { "lodash": "4" } }',
+      "jsconfig.json": '{ "compilerOptions": { "plugins": [{ "name": "plugin" }] } }',
+      "node_modules/plugin/index.js": `require("fs").writeFileSync(${JSON.stringify(ran)}, "");\n`,
+      "a.js": 'const one = require("lodash");\n',
+      "b.js": 'import "lodash";\nexport const one = 1;\n',
+    });
+    const env = { PATH: programs, ...PATIENT };
+    for (const file of ["a.js", "b.js"])
+      expect(
+        folder.cli(["rename", `${file}:${file === "a.js" ? 1 : 2}#one`, "two", "--types"], { env }).stdout,
+      ).toMatch(/types ok/);
+    expect(fs.existsSync(ran)).toBe(false);
+  });
+
+  test("a user outside the roots stops it too", async () => {
     const folder = project(FILES);
     const workspace = await folder.library({ roots: [folder.at("lib")] });
     expect(workspace.describe(await workspace.rename("a.ts#rate", "speed"))).toMatch(/outside the roots/);
@@ -393,7 +411,7 @@ describe("within its bounds", () => {
     const folder = project(before);
     fs.mkdirSync(folder.at("node_modules"));
     fs.symlinkSync(folder.at("core"), folder.at("node_modules/core"), "junction");
-    const options = { cwd: folder.at("core"), env: { DEFTEDIT_ENGINE_TIMEOUT: "110" } };
+    const options = { cwd: folder.at("core"), env: PATIENT };
     expect(folder.cli(["references", "index.ts#rate"], options).stdout).toMatch(/^3 matches in 2 files/);
     expect(folder.cli(["rename", "index.ts#rate", "speed", "--types"], options).stdout).toMatch(/types ok/);
     expect([folder.text("core/index.ts"), folder.text("app/main.ts")]).toEqual([

@@ -55,6 +55,8 @@ export const meaningProblems = defineMessages<Wording>(
       `the language itself calls ${p.name} by that name, where no use shows. To rename it all the same, send force: true.`,
     computed_name: (p) =>
       `no code names ${p.name}, and ${p.place} finds members by a computed name, which would miss the new one. To rename it all the same, send force: true.`,
+    engine_untrusted: (p) =>
+      `${p.config} could make ${p.program} run the project's code, so it was not started. The flag --trust-project allows that.`,
     bad_name: (p) => `${quote(p.name)} is not a valid name here.`,
     unresolved_symbol: (p) =>
       `${p.program} can't tell what ${p.name} means here. Address its declaration, or replace it as text: old_string with word and count.`,
@@ -83,6 +85,8 @@ export const meaningProblems = defineMessages<Wording>(
     implicit_name: (p) => `语言本身会按名称调用 ${p.name}，这些调用在代码中不可见。仍要重命名，请加上 force: true。`,
     computed_name: (p) =>
       `没有代码直接写出 ${p.name}，而 ${p.place} 按运行时算出的名称查找成员，改名后会找不到它。仍要重命名，请加上 force: true。`,
+    engine_untrusted: (p) =>
+      `${p.config} 可能使 ${p.program} 运行项目的代码，因此未启动它。可用 --trust-project 允许。`,
     bad_name: (p) => `${quote(p.name)} 在这里不是合法的名称。`,
     unresolved_symbol: (p) =>
       `${p.program} 无法确定此处 ${p.name} 的含义。请指向它的声明，或按文本替换：old_string 配合 word 和 count。`,

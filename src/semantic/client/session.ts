@@ -53,6 +53,8 @@ export class Session {
   readonly server: LanguageServer;
   /** Settles once the project is loaded. */
   readonly started: Promise<void>;
+  /** Counts the times that files were seen to change on disk, and names those of the last time. */
+  disk = { generation: 0, changed: [] as readonly string[] };
   readonly #launch: Launch;
   readonly #setUp: string;
   readonly #open = new Map<string, Open>();
@@ -85,6 +87,7 @@ export class Session {
     const differences = this.sources.look();
     if (!this.server.isRunning || this.#stampSetUp() !== this.#setUp) return false;
     if (differences.size === 0) return true;
+    this.disk = { generation: this.disk.generation + 1, changed: [...differences.keys()] };
     for (const [path, difference] of differences) if (difference === Difference.deleted) this.#close(path);
     const changes = Array.from(differences, ([path, type]) => ({ uri: uriOf(path), type }));
     this.server.tell("workspace/didChangeWatchedFiles", { changes });

@@ -73,8 +73,8 @@ export interface Engine {
   readonly ownName?: RegExp;
   /** Whether what follows this start of a function can't alter the function's type, or declare anything outside it. */
   seals?(start: string, whole: string): boolean;
-  /** Whether any file can use what this one declares, without importing it. */
-  isGlobal?(source: string): boolean;
+  /** The part of a file that any other can use without importing it. */
+  globalsOf?(source: string): string;
 
   readonly identifier?: RegExp;
   readonly keywords: string;

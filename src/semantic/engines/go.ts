@@ -13,7 +13,13 @@ export const GO: Engine = {
     const settings = { pullDiagnostics: true, diagnosticsTrigger: "Save", staticcheck: false };
     return {
       // Cgo would hand the project's flags to a C compiler.
-      env: { GOPROXY: "off", GOTOOLCHAIN: "local", GOTELEMETRY: "off", ...(!trusted && { CGO_ENABLED: "0" }) },
+      env: {
+        GOPROXY: "off",
+        GOTOOLCHAIN: "local",
+        GONOPROXY: "none",
+        GOVCS: "*:off",
+        ...(!trusted && { CGO_ENABLED: "0" }),
+      },
       initializationOptions: settings,
       settings: { gopls: settings },
     };

@@ -1,20 +1,30 @@
 // Rust, through rust-analyzer. Its errors are those that it finds itself, since `cargo check` runs build scripts.
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { isInside } from "../../files/paths.js";
+import { refuse } from "../../problem.js";
+import { readText } from "../client/sources.js";
 import { type Engine, localIn } from "./engine.js";
 
 /** Outranks what a project's `.cargo/config.toml` would have Cargo run in place of the compiler. */
-const OWN_COMPILER = { RUSTC: "rustc", RUSTC_WRAPPER: "", RUSTC_WORKSPACE_WRAPPER: "" };
+const OWN_COMPILER = { RUSTC: "rustc", RUSTC_WRAPPER: "", RUSTC_WORKSPACE_WRAPPER: "", CARGO_ENCODED_RUSTFLAGS: "" };
+/** Settings in a project's own files that outrank ours, and name programs to run or a toolchain of its own. */
+const RUNS_CODE = /^\s*(\[\s*)?["']?(cargo|procMacro|check\w*|workspace|rustc|linkedProjects|(toolchain\.)?path)\b/m;
 
 export const RUST: Engine = {
   language: "Rust",
   extensions: { rs: "rust" },
   configs: /^Cargo\.toml$/,
+  manifests: /^(rust-analyzer\.toml|rust-toolchain(\.toml)?)$/,
 
   program: "rust-analyzer",
   versionArgs: ["--version"],
   install: "rustup component add rust-analyzer rust-src",
-  launch({ configs, trusted }) {
+  launch({ configs: all, trusted }) {
+    const configs = all.filter((path) => path.endsWith("Cargo.toml"));
+    const unsafe = all.find(
+      (path) => !trusted && !configs.includes(path) && RUNS_CODE.test(readText(path)?.string ?? ""),
+    );
+    if (unsafe) refuse({ code: "engine_untrusted", program: "rust-analyzer", config: basename(unsafe) });
     const isOutermost = (path: string) => !configs.some((other) => other !== path && isInside(dirname(other), path));
     const settings = {
       linkedProjects: configs.filter(isOutermost),

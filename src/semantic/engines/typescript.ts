@@ -63,8 +63,10 @@ export const TYPESCRIPT: Engine = {
   imports: /\b(?:from|import|require|module)\s*\(?\s*["'`]([^"'`\n]+)["'`]|<reference\s+path=["']([^"'\n]+)/g,
   folderFiles: /^index$/,
   seals: (start) => /^[^{]*\): [^{=]+\{\s*\n/.test(start),
-  isGlobal: (source) =>
-    /\bdeclare\s+(global|module)\b/.test(source) || !/\b(import|exports?|require)\b|^\s*[[{]|^$/.test(source),
+  globalsOf: (source) =>
+    /\b(import|exports?|require)\b/.test(source)
+      ? (source.match(/^declare (global|module)\b(.*\n)*?\}/gm)?.join() ?? "")
+      : source,
 
   identifier: /^#?[\p{ID_Start}_$][\p{ID_Continue}$]*$/u,
   keywords: `await break case catch class const continue debugger default delete do else enum export extends false

@@ -135,10 +135,11 @@ class Renaming {
     const hasShapes =
       traces.some(({ scope }) => !scope) &&
       [...before.values()].some(({ string }) => session.engine.shapes?.test(string));
-    const paths = only ?? [
+    const reached = async () => [
       ...before.keys(),
-      ...(hasShapes ? await filesToCheck(changes, session, this.#project, this.#listed) : []),
+      ...(await filesToCheck(changes, session, this.#project, this.#listed)),
     ];
+    const paths = only ?? (hasShapes ? await reached() : [...after.keys()]);
     return (await newErrors(session, this.#project, changes, paths)) ?? [];
   }
 

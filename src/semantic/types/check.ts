@@ -58,8 +58,7 @@ function withoutSecrets(message: string, known: string, secrets: readonly string
   });
 }
 
-/** Undefined if none of `paths` is part of the build. */
-export async function newErrors(
+async function compare(
   session: Session,
   project: Project,
   changes: readonly TextChange[],
@@ -93,4 +92,41 @@ export async function newErrors(
       message: safe.length > MESSAGE_CHARS ? `${safe.slice(0, MESSAGE_CHARS).toWellFormed()}…` : safe,
     };
   });
+}
+
+/** The last changes in which each engine found no new error. A rename is checked before its commit, and again after it. */
+const cleared = new WeakMap<
+  Session,
+  { changes: readonly TextChange[]; paths: ReadonlySet<string>; generation: number }
+>();
+
+const isSame = (a = NOTHING, b = NOTHING) => a.bytes.equals(b.bytes);
+
+/** The files already found sound under these very changes, if nothing else has happened on disk since. */
+function alreadyCleared(session: Session, changes: readonly TextChange[]): ReadonlySet<string> | undefined {
+  const [last, { generation, changed }] = [cleared.get(session), session.disk];
+  const byPath = new Map(last?.changes.map((change) => [change.path, change]));
+  const isCurrent =
+    generation === last?.generation ||
+    (generation - 1 === last?.generation && changed.every((path) => byPath.has(path)));
+  const wasAmong = ({ path, before, after }: TextChange) => {
+    const known = byPath.get(path);
+    return known && isSame(before, known.before) && isSame(after, known.after);
+  };
+  return isCurrent && changes.length === byPath.size && changes.every(wasAmong) ? last?.paths : undefined;
+}
+
+/** Undefined if none of `paths` is part of the build. */
+export async function newErrors(
+  session: Session,
+  project: Project,
+  changes: readonly TextChange[],
+  paths: readonly string[],
+) {
+  const known = alreadyCleared(session, changes);
+  if (known && paths.every((path) => known.has(path))) return [];
+  const errors = await compare(session, project, changes, paths);
+  if (errors?.length === 0)
+    cleared.set(session, { changes, paths: new Set(paths), generation: session.disk.generation });
+  return errors;
 }

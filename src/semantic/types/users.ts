@@ -3,7 +3,7 @@
 import { basename, dirname, resolve, sep } from "node:path";
 import { isInside } from "../../files/paths.js";
 import type { Text } from "../../text/text.js";
-import type { Session } from "../client/session.js";
+import { NOTHING, type Session } from "../client/session.js";
 import type { Engine } from "../engines/engine.js";
 import { speaks } from "../engines/engine.js";
 import type { Project } from "../project.js";
@@ -114,9 +114,8 @@ export async function filesToCheck(
     for (const name of touched ?? []) names.add(name);
   }
   const all = noticed.length > 0 ? sources.paths.filter((path) => speaks(engine, path) && listed.has(path)) : [];
-  const isGlobal = noticed.some(({ before, after }) =>
-    [before, after].some((text) => text && engine.isGlobal?.(text.string)),
-  );
+  const globalsOf = (text = NOTHING) => engine.globalsOf?.(text.string);
+  const isGlobal = noticed.some(({ before, after }) => globalsOf(before) !== globalsOf(after));
   const holdsName = (path: string) => [...names].some((name) => sources.text(path)?.string.includes(name));
   const users = (isGlobal ? all : importersOf(noticed, all, session)).filter(
     (path, rank) => rank < NEAREST[engine.diagnostics] || !isPrecise || holdsName(path),
