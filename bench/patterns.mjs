@@ -55,6 +55,7 @@ const HARDER = [
   [PYTHON, "$F($A)", "$A.pipe ** $F"],
   [PYTHON, "$A if $B else $C", "not $B and $A or $C"],
   [PYTHON, "$A % $B", "$B < $A if x else y"],
+  // The judge counts an `elif` as a match that was left.
   [PYTHON, "if $C:\n    $$$B", "while $C:\n    with lock:\n        $$$B"],
 ];
 
@@ -76,7 +77,7 @@ async function measureRewrites(rewrites, every = 1) {
       structural: true,
       replace_all: true,
     };
-    const { ms, value } = await timed(() => server.call("multi_read_edit", { operations: [operation] }));
+    const { ms } = await timed(() => server.call("multi_read_edit", { operations: [operation] }));
     await server.close();
     const results = files.map(([name]) => [name, sandbox.read(name)]);
     const shapes = [pattern, replacement].map((each) => shapeOf(each, language));
@@ -91,16 +92,6 @@ async function measureRewrites(rewrites, every = 1) {
       total.done += verdict?.done ?? 0;
       total.left += verdict?.left ?? 0;
       total.wrong += Number(!verdict || !keepsComments);
-    }
-    if (process.env.KEEP) {
-      console.error(
-        value
-          .split("\n")
-          .filter((l) => !/^\S+ viewed.*\d$/.test(l))
-          .join("\n")
-          .slice(0, 2500),
-      );
-      fs.cpSync(sandbox.root, `/tmp/st/out${rows.length}`, { recursive: true });
     }
     const shown = (code) => `\`${code.replace(/\n */g, " ").replaceAll("|", "\\|")}\``;
     const matches = total.done + total.left;

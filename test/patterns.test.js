@@ -92,7 +92,7 @@ rewrites("f.js", [
   ["a regex", "foo(a, b);\n", "foo\\((.*)\\)", "x", /looks like a regex.*use_regex/],
   ["an unclosed pattern", "foo(a, b);\n", "foo($A,", "x", /does not parse in \.js.*foo\(\$A, \$\$\$REST\)/],
   ["wildcards alone", "a;\n", "$A", "f($A)", /everything/],
-  ["no match, but a near one", "async function f() {}\n", "function $F() {}", "x", /no code has that shape[\s\S]*Nearly.*f\.js:1/],
+  ["no match, but a near one", "async function f() {}\n", "function $F() {}", "x", /found no code of that shape[\s\S]*Nearly.*f\.js:1/],
   ["a replacement that is no code", "foo(a, b);\n", SWAP[0], "bar($A,", /no match can be rewritten[\s\S]*f\.js:1/],
 ]);
 

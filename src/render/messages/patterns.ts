@@ -18,7 +18,7 @@ export const patternMessages = defineMessages(
       `new_string has ${name}, but the pattern binds ${bound.join(", ") || "no name"}.${/\d$/.test(name[1] ?? "") ? "" : ` For the text itself, write \\${name}.`}`,
     wildcard_or_variable: ({ name }: ProblemDetails["wildcard_or_variable"]) =>
       `${name} is a wildcard, and also a variable in this file. Write \\${name} for the variable, or give the wildcard another name.`,
-    no_structural_match: () => "no code has that shape. $A (in capitals) is one node, and $$$A any number.",
+    no_structural_match: () => "found no code of that shape. $A (in capitals) is one node, and $$$A any number.",
     nothing_rewritten: () => "no match can be rewritten that way.",
   },
   {
@@ -33,7 +33,7 @@ export const patternMessages = defineMessages(
       `new_string 中有 ${name}，但模式${bound.length > 0 ? `只绑定了 ${bound.join("、")}` : "没有绑定任何名称"}。${/\d$/.test(name[1] ?? "") ? "" : `若要写出该文本本身，请用 \\${name}。`}`,
     wildcard_or_variable: ({ name }) =>
       `${name} 既是通配符，也是此文件中的变量。指变量请写 \\${name}，否则请给通配符换个名字。`,
-    no_structural_match: () => "没有这种结构的代码。$A（大写）代表一个节点，$$$A 代表任意多个。",
+    no_structural_match: () => "未找到这种结构的代码。$A（大写）代表一个节点，$$$A 代表任意多个。",
     nothing_rewritten: () => "没有一处匹配能这样改写。",
   },
 );

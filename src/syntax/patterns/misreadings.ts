@@ -71,8 +71,9 @@ export function misreadInScript(node: Node, origin: Node): boolean {
 }
 
 /** A declaration or a keyword where it may not stand. */
-export function rejectedInScript({ type, parent }: Node): boolean {
-  if (type === "import" || type === "super") return !CHAIN.test(parent?.type ?? "");
+export function rejectedInScript(node: Node): boolean {
+  const { type, parent } = node;
+  if (!type.includes("property") && (node.is("import") || node.is("super"))) return !CHAIN.test(parent?.type ?? "");
   if (type === "import_statement" || type === "export_statement") {
     return parent?.type !== "program" && !/module$|^ambient/.test(parent?.parent?.type ?? "");
   }
@@ -125,7 +126,7 @@ export function misreadInPython(node: Node, { type: was }: Node): boolean {
   const [level, around] = [levelOf(node), levelOf(parent)];
   const isOperand =
     parent.type === "conditional_expression" ? parent.code.at(-1) !== node : around < 8 || isFirst(node);
-  if (level >= 0 && isOperand && level < around) return true;
+  if (level >= 0 && isOperand && level < around + Number(parent.type === "conditional_expression")) return true;
   if (level >= 0 && level < 3 && /^(?:for_in|if)_clause$/.test(parent.type)) return true;
   if (level >= 0 && level < 6 && /_splat$/.test(parent.type) && parent.parent?.type !== "argument_list") return true;
   if (type === "await" && parent.type === "await") return true;
