@@ -282,3 +282,52 @@ test("the command line takes the replaced tools' flags", () => {
   expect(cli(["gain", "-d", "-r", "-a", "-f", "csv"]).stdout).toMatch(/^section,/);
   expect(cli(["gain", "-V"]).stdout).toBe(cli(["-V"]).stdout);
 });
+
+describe("text that can only be a member goes inside", () => {
+  const METHOD = "    def b(self):\n        pass\n";
+  python(
+    "a method",
+    "class A:\n    def a(self):\n        pass\n",
+    put("#A+", METHOD),
+    `class A:\n    def a(self):\n        pass\n\n${METHOD}`,
+  );
+  python("a statement", "def f():\n    a()\n", put("#f+", "    b()"), "def f():\n    a()\n    b()\n");
+  script(
+    "before the closing brace",
+    "class A {\n  a() {}\n}\n",
+    put("#A+", "  b() {}"),
+    "class A {\n  a() {}\n\n  b() {}\n}\n",
+  );
+  yaml("an item", "s:\n  - a\nt: 1\n", put("#s+", "- b"), "s:\n  - a\n  - b\nt: 1\n");
+  yaml("a key at its members' depth", "s:\n  a: 1\nt: 1\n", put("#s+", "  b: 2"), "s:\n  a: 1\n  b: 2\nt: 1\n");
+  onFile("f.json")("a bare item", '{"s": ["a"]}', put("#s+", '"b"'), '{"s": ["a", "b"]}');
+  onFile("f.toml")("also in TOML", 's = ["a"]\n', put("#s+", '"b==1"'), 's = ["a", "b==1"]\n');
+  onFile("f.json")("but a key stands beside", '{"s": ["a"]}', put("#s+", '"t": 1'), '{"s": ["a"], "t": 1}');
+});
+
+python(
+  "a dropped decorator is named",
+  "@cached(1)\ndef f(): pass\n",
+  put("#f", "def f(): return"),
+  "def f(): return\n",
+  /also removed "@cached"/,
+);
+onFile("f.ts")(
+  "and so is an overload",
+  "function f(a: 1): 1;\nfunction f(a) {}\n",
+  put("#f", "function f(b) {}"),
+  "function f(b) {}\n",
+  /removed "function f\(a: 1\): 1;"/,
+);
+python(
+  "an extraction's call takes the lines' depth",
+  "def f():\n    a()\n",
+  { at: ":2", move_to: "#f+", wrap: ["def g():", ""], new_string: "g()" },
+  "def f():\n    g()\n\n\ndef g():\n    a()\n",
+);
+batch(
+  "a folder stands for its files",
+  { "d/a": "x", "d/e/b": "x", c: "x" },
+  [{ file_path: "d", ...swap("x", "y", ALL) }],
+  { "d/a": "y", "d/e/b": "y" },
+);

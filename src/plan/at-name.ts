@@ -86,6 +86,26 @@ export function firstReplaced({ kind, name, docStart, start, end }: Declaration,
   return opening.startsWith(documents ?? doc) ? docStart : start;
 }
 
+/** The decorators and overloads of a declaration that its new text lacks. Its sender may never have seen them. */
+export function droppedBy({ name, start, end }: Declaration, sent: string, text: Text): string[] {
+  const old = splitLines(linesIn(text, start, end));
+  const above = old.slice(
+    0,
+    Math.max(
+      0,
+      old.findIndex((line) => !DECORATES.test(line)),
+    ),
+  );
+  const decorators = above.flatMap((line) => /[@#[]+[\w.]+/.exec(line) ?? []).filter((one) => !sent.includes(one));
+  const own = name.slice(name.lastIndexOf(".") + 1);
+  const heads = (lines: readonly string[]) => {
+    const depth = indentOf(lines.find((line) => !isBlank(line)) ?? "");
+    return lines.filter((line) => indentOf(line) === depth && (line.includes(`${own}(`) || line.includes(`${own}<`)));
+  };
+  const overloads = heads(old).slice(Math.max(0, heads(splitLines(sent)).length - 1), -1);
+  return [...new Set(decorators), ...overloads.map((line) => line.trim().slice(0, 60))];
+}
+
 /** The blank lines between a declaration and its neighbour on one side, if it has one there. */
 function spacingBeside({ kind, docStart, start, end }: Declaration, text: Text, step: -1 | 1): number | undefined {
   const edge = step < 0 ? docStart : end;

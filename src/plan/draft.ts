@@ -21,6 +21,8 @@ export type Note =
   | { readonly kind: "tolerance"; readonly tolerances: readonly Tolerance[] }
   /** The whole name of what a shorter one was taken for. */
   | { readonly kind: "full_name"; readonly name: string }
+  /** Decorators and overloads that went with a replaced declaration. */
+  | { readonly kind: "dropped"; readonly names: readonly string[] }
   | { readonly kind: "replaced"; readonly count: number }
   /** The `count` lines from `line` on are the same as those just above them. */
   | { readonly kind: "repeats"; readonly line: number; readonly count: number }

@@ -1,11 +1,9 @@
 // An exact match that starts inside its line's indentation was sent without some of it. Its new text may have been too.
 import { fixedInMatch, refuseShift } from "../locate/matchers/shift.js";
 import { shiftingOf, stringStart } from "../syntax/shifting.js";
-import { CLOSES_BLOCK, indentOf, isBlank, OPENS_BLOCK, STARTS_CLAUSE } from "../text/indent.js";
+import { CLOSES_BLOCK, indentOf, isBlank, OPENS_BLOCK, STARTS_CLAUSE, STARTS_DECLARATION } from "../text/indent.js";
 import type { Span } from "../text/splice.js";
 import { splitLines, type Text } from "../text/text.js";
-
-const STARTS_DECLARATION = /^\s*(?:(?:async )?def |class |@|if __name__)/;
 
 /** The indentation before a match, if nothing else is. */
 function indentBefore({ bytes }: Text, offset: number): string {

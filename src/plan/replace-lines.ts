@@ -8,7 +8,7 @@ import { excerpt } from "../text/excerpt.js";
 import { asCell } from "../text/notebook/cells.js";
 import { NO_BYTES } from "../text/splice.js";
 import { type LineRange, withEnding } from "../text/text.js";
-import { atDepthOf, firstReplaced, spacedBeside } from "./at-name.js";
+import { atDepthOf, droppedBy, firstReplaced, spacedBeside } from "./at-name.js";
 import type { Draft } from "./draft.js";
 import { guardText } from "./guards.js";
 import { writeShared } from "./shared-names.js";
@@ -72,6 +72,9 @@ export function replaceLines(draft: Draft, located: Located, sent: string, edit:
   const isReplaced = declaration && !side && !declaration.inline && (sent === "" || !edit.literal);
   const range = isReplaced ? { ...located, start: firstReplaced(declaration, sent, text) } : located;
   const lines = newLines(draft, range, sent, edit);
+  const isCode = isReplaced && sent !== "" && ["function", "class", "type"].includes(declaration.kind);
+  const dropped = isCode ? droppedBy(declaration, sent, text) : [];
+  if (dropped.length > 0) draft.notes.push({ kind: "dropped", names: dropped });
 
   if (declaration?.shared && !side) writeShared(draft, declaration.shared, lines.toString());
   else if (declaration?.inline) {

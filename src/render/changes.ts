@@ -20,6 +20,8 @@ function describeNote(note: Note, style: Style): string {
       const lines = (start: number) => (note.count === 1 ? `${start}` : `${start}-${start + note.count - 1}`);
       return words.repeats(lines(note.line - note.count), lines(note.line));
     }
+    case "dropped":
+      return words.dropped(note.names.map((name) => JSON.stringify(name)).join(", "));
     case "full_name":
       return `#${shownName(note.name)}`;
     case "unescaped":

@@ -107,10 +107,17 @@ export async function pageText(
     return [view({ outline: items, next: next === undefined ? undefined : from(next) }), size];
   }
   if (read.range && start === end) {
-    const { shown, reached } = pieceOfLine(text, start, budget - FRAME.line, read.skip, read.until);
+    const prefix = String(end).length + 2;
+    const { shown, reached } = pieceOfLine(
+      text,
+      start,
+      Math.max(budget - prefix, FRAME.paragraph),
+      read.skip,
+      read.until,
+    );
     return [
       view({ lines: [shown], next: reached ? `${file.name}:${start}@${reached}` : undefined }),
-      sizeOf(shown) + FRAME.line,
+      sizeOf(shown) + prefix,
     ];
   }
   let page = takeLines(text, { start, end }, budget);

@@ -41,6 +41,9 @@ export function isOnFolder(site: Site): boolean {
 
 export const isOnGlob = ({ place, files }: Site): boolean => isGlob(place.path) && !files.kind(place.path);
 
+/** A folder stands for all the files in it. */
+export const isOnManyFiles = (site: Site): boolean => isOnGlob(site) || site.files.kind(site.place.path) === "folder";
+
 export interface Target {
   readonly file: FileRef;
   readonly draft: Draft;

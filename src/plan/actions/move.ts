@@ -7,7 +7,7 @@ import { indentOf, indentUnitNear } from "../../text/indent.js";
 import { asCell } from "../../text/notebook/cells.js";
 import { NO_BYTES } from "../../text/splice.js";
 import { onePlace } from "../anywhere.js";
-import { usualSpacing } from "../at-name.js";
+import { atDepthOf, usualSpacing } from "../at-name.js";
 import { type Block, SURROUNDING_BYTES, takeBlock } from "../block.js";
 import { cutBlock, pasteBlock } from "../cut-and-paste.js";
 import type { Draft } from "../draft.js";
@@ -34,8 +34,14 @@ async function move(source: Target, action: Move, site: Site): Promise<void> {
   const isSameFile = file.path === source.file.path;
   const { block: lines, claimed: taken } = await takeBlock(source, site);
   const block = wrap ? wrapped(lines, wrap, force) : lines;
-  const left = new_string && newLines(source.draft, source.located, new_string, { ...action, name: source.file.name });
-  const isCell = source.located.declaration?.kind === "cell";
+  const { start, end, declaration: moved } = source.located;
+  // What stands in for the lines takes their depth, as the wrap's head and tail take theirs.
+  const isFitted = new_string && !moved && !action.literal && indentOf(new_string) === "";
+  const standIn = isFitted
+    ? atDepthOf({ docStart: start, start, end }, new_string, source.draft.original.text, source.file.name)
+    : new_string;
+  const left = standIn && newLines(source.draft, source.located, standIn, { ...action, name: source.file.name });
+  const isCell = moved?.kind === "cell";
   const cut = () => {
     const region = source.draft.around(taken, SURROUNDING_BYTES);
     const span = follow(region, taken);

@@ -1,8 +1,10 @@
 // `new_string` replaces the addressed lines, or fills a gap.
 import { refuse } from "../../problem.js";
+import { pathOf } from "../../syntax/keys/path.js";
 import { replaceLines } from "../replace-lines.js";
 import { extractFence } from "../unwrap-content.js";
 import { defineAction, isWholeFile, openTarget } from "./action.js";
+import { set } from "./set.js";
 import { substitute } from "./substitute.js";
 import { write } from "./write.js";
 
@@ -14,7 +16,16 @@ export const replace = defineAction({
     const new_string = extract ? extractFence(action.new_string) : action.new_string;
     // With no lines named, `old` says where.
     if (old && isWholeFile(site)) return substitute.plan({ old_string: old, new_string, literal, force }, site);
-    const target = await openTarget(action, site);
+    let target = await openTarget(action, site);
+    const beside = target.located.side === "after" && !literal ? target.located.declaration : undefined;
+    if (beside) {
+      const { gapInside, isItemFor } = await import("../last-member.js");
+      if (beside.member && isItemFor(beside.member, new_string)) {
+        const part = { kind: "symbol", name: `${pathOf(beside.member)}[]` } as const;
+        return set.plan({ set: new_string, force }, { ...site, place: { ...site.place, part, gap: undefined } });
+      }
+      target = await gapInside(target, new_string, site);
+    }
     const { file, draft, located } = target;
     if (isWholeFile(site))
       return site.place.all

@@ -8,7 +8,7 @@ import type { FileRef } from "../files.js";
 import { guardText } from "../guards.js";
 import { follow } from "../region.js";
 import { refuseSeveral, type Substitution } from "../replace-matches.js";
-import { defineAction, isOnGlob, type Shared, type Site } from "./action.js";
+import { defineAction, isOnManyFiles, type Shared, type Site } from "./action.js";
 import { MATCH_FIELDS, openPart } from "./substitute.js";
 import { replaceInGlob } from "./substitute-in-glob.js";
 
@@ -52,7 +52,7 @@ export const rewrite = defineAction({
       refuse({ code: "conflicting_arguments", keys: ["structural", use_regex ? "use_regex" : "ignore_case"] });
     const { StructuralMatcher } = await import("../../locate/matchers/structural.js");
     const matcher = new StructuralMatcher(action.old_string, action.new_string);
-    const replaced = isOnGlob(site)
+    const replaced = isOnManyFiles(site)
       ? await replaceInGlob(action, site, {
           matcher: matcher.candidates,
           find: (file, text) => find(matcher, action, file, text),

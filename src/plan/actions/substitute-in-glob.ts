@@ -1,4 +1,4 @@
-// `old_string` and `new_string` on a glob replace in every file, given `replace_all` or the right `count`.
+// `old_string` and `new_string` on a glob or a folder replace in every file, given `replace_all` or the right `count`.
 import { isBareGlob } from "../../locate/address.js";
 import { allMatches, type Matcher } from "../../locate/matchers/matcher.js";
 import { type LeftOut, type Problem, problemsOf, Refusal, refuse } from "../../problem.js";
@@ -7,7 +7,7 @@ import type { Draft } from "../draft.js";
 import type { FileRef } from "../files.js";
 import type { Operation } from "../operation.js";
 import { applyMatches, matcherOf } from "../replace-matches.js";
-import { defineAction, isOnGlob, isWholeFile, type Site } from "./action.js";
+import { defineAction, isOnManyFiles, isWholeFile, type Site } from "./action.js";
 import { MATCH_FIELDS } from "./substitute.js";
 
 /** The matches in one file. `apply` replaces `replaced` of them. */
@@ -79,7 +79,7 @@ export async function replaceInGlob(
 export const substituteInGlob = defineAction({
   needs: ["old_string", "new_string"],
   takes: [...MATCH_FIELDS, "exclude"],
-  on: isOnGlob,
+  on: isOnManyFiles,
   async plan(action, site) {
     const matcher = matcherOf(action);
     await replaceInGlob(action, site, {

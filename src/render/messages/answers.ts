@@ -32,6 +32,7 @@ export const answerMessages = defineMessages(
     replaced: (count: number) => plural(count, "match", "matches"),
     unescaped: "was escaped twice, unescaped once (literal:true keeps it)",
     repeats: (first: string, second: string) => `lines ${first} and ${second} now repeat each other: off by one?`,
+    dropped: (names: string) => `also removed ${names}`,
     cutOffChip: "the chip's text was cut off",
     syntaxError: (place: string, what: string) => `new syntax error at ${place}, ${what}`,
     syntaxProblems: {
@@ -117,6 +118,7 @@ export const answerMessages = defineMessages(
     replaced: (count) => `${count} 处匹配`,
     unescaped: "内容被转义了两次，已还原一次（literal:true 可保持原样）",
     repeats: (first, second) => `第 ${first} 行与第 ${second} 行现在重复：范围是否差了一行？`,
+    dropped: (names) => `同时删除了 ${names}`,
     cutOffChip: "该片段的文本是被截断的",
     syntaxError: (place, what) => `新的语法错误，位于 ${place}，${what}`,
     syntaxProblems: {

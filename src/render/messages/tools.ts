@@ -13,7 +13,7 @@ export const toolMessages = defineMessages(
       multi_read_edit:
         "Edit and refactor many files in one atomic, undoable call; no prior read needed. file_path is an address as in reading, or a gap: a.ts:12+, a.py#f+, a.py#imports+ (after), a.py#f- (before), a.ts+ (end). Line numbers mean the file before the call. One action each: new_string (whole lines: replaces the address with its decorators, or fills a gap; at a name it is indented for you; at a key, a bare value will do); old_string+new_string (unique in the address); content (whole file); set; wrap; move_to; rename_to; delete; none (reads).",
       "be-patch":
-        "Cheapest edit, atomic. Under each address, only its new lines (none deletes), numbered as before the call:\n@@ a.ts:12-14\nnew lines\n@@ :30+\ninserted\n@@ b.py#Cart.add\nwhole method\n@@ new.ts\nnew file\nAlso takes diffs, *** Begin Patch, SEARCH/REPLACE. file: a patch on disk.",
+        "Cheapest edit, atomic. Under each address, only its new lines (none deletes), numbered as before the call:\n@@ a.ts:12-14\nnew lines\n@@ :30+\ninserted\n@@ b.py#Cart.add\nwhole method, with decorators\n@@ new.ts\nnew file\nAlso takes diffs, *** Begin Patch, SEARCH/REPLACE. file: a patch on disk.",
       "be-trx":
         "Undo edits: rollback the last `step` calls or one `id`, keeping later changes. commit clears the history.",
       multi_edit: "Replace unique text in several files, atomically.",
@@ -35,7 +35,7 @@ export const toolMessages = defineMessages(
       use_regex: "JavaScript, $1",
       structural: "match as code: $A one node, $$$A any",
       viewed_code_id: "from a read, or an edit's t7: keeps its line numbers valid",
-      set: "a JSON, YAML or TOML key's value; creates it",
+      set: "a key's value as written in JSON, YAML or TOML (18 is a number); creates it. #list[] appends",
       wrap: "[head, tail]; indents between",
       move_to: "a gap or file; fixes imports. With wrap, and new_string in its place, extracts a function",
       rename_to: "file or folder: new path, fixes imports. a.ts#f, a.ts:12#x: new name for every use",
@@ -80,7 +80,7 @@ export const toolMessages = defineMessages(
       use_regex: "JavaScript 语法，可用 $1",
       structural: "按代码结构匹配：$A 一个节点，$$$A 任意个",
       viewed_code_id: "取自某次读取，或某次编辑的 t7，使其行号保持有效",
-      set: "JSON、YAML 或 TOML 键的值，不存在则创建",
+      set: "键的值，按 JSON、YAML 或 TOML 的写法（18 是数字），不存在则创建。#list[] 追加",
       wrap: "[开头, 结尾]，中间的内容会缩进",
       move_to: "间隙或文件，并修正导入。配合 wrap 和留在原处的 new_string 即可提取函数",
       rename_to: "文件或目录：新路径，并修正导入。a.ts#f、a.ts:12#x：新名称，改动所有引用",
