@@ -28,8 +28,9 @@ import { SetAside } from "./set-aside.js";
 import { twinOf } from "./spelling.js";
 
 const NAME_SEARCH_FOLDERS = 300;
-/** Files beyond this are set aside. */
-const MOST_KEPT_BYTES = 32 * MEGABYTE;
+/** Once a call has kept this much, it sets files aside, as it does any one that is larger than the second limit. */
+const ENOUGH_KEPT_BYTES = 8 * MEGABYTE;
+const LARGEST_KEPT_BYTES = 32 * MEGABYTE;
 
 export class CallFiles implements Files {
   /** The files and folders that a selection took in, and could not read. */
@@ -48,7 +49,7 @@ export class CallFiles implements Files {
   /** New names that differ from an entry on disk only in case, with that entry. */
   readonly #respelled = new Map<string, string>();
   canMove = true;
-  #loadedBytes = 0;
+  #keptBytes = 0;
   #knownPaths: string[] | undefined;
 
   constructor(context: Context, control: Control) {
@@ -88,8 +89,7 @@ export class CallFiles implements Files {
   load(file: FileRef): Loaded | undefined {
     if (!this.#loaded.has(file.path)) {
       const loaded = this.#read(file);
-      this.#loadedBytes += loaded?.stats.size ?? 0;
-      const isSpare = loaded?.stats.isFile() && this.#loadedBytes > MOST_KEPT_BYTES;
+      const isSpare = loaded?.stats.isFile() && !this.#keeps(loaded.stats.size);
       this.#loaded.set(
         file.path,
         loaded && isSpare ? { ...loaded, document: this.#setAside.version(file, loaded.document) } : loaded,
@@ -134,8 +134,7 @@ export class CallFiles implements Files {
   /** A document that the call has made: itself while there is room, and after that one that is made again on demand. */
   keep(file: FileRef, make: () => Document): Document {
     const document = make();
-    this.#loadedBytes += document.raw.length;
-    return this.#loadedBytes > MOST_KEPT_BYTES ? this.#setAside.remade(file, document, make) : document;
+    return this.#keeps(document.raw.length) ? document : this.#setAside.remade(file, document, make);
   }
 
   wasSeen({ path }: FileRef): boolean {
@@ -288,6 +287,12 @@ export class CallFiles implements Files {
     const stats = this.#statsOf(file);
     this.#context.roots.checkAccess(file, "read", !stats || this.#callersOwn.has(file.path));
     return this.#context.documents.load(file.path, stats);
+  }
+
+  #keeps(size: number): boolean {
+    const hasRoom = this.#keptBytes < ENOUGH_KEPT_BYTES && size <= LARGEST_KEPT_BYTES;
+    if (hasRoom) this.#keptBytes += size;
+    return hasRoom;
   }
 
   #statsOf({ path }: Pick<FileRef, "path">): Stats | undefined {

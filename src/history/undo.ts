@@ -86,7 +86,12 @@ export function historyStatus(context: HistoryContext, id: string | undefined): 
     fileCount: entry.summary.count,
     files:
       id === undefined
-        ? entry.summary.files.map(({ path, ...rest }) => ({ file: roots.refer(path).name, ...rest, notes: [] }))
+        ? entry.summary.files.map(({ path, from, ...rest }) => ({
+            file: roots.refer(path).name,
+            from: from && roots.refer(from).name,
+            ...rest,
+            notes: [],
+          }))
         : changesOf(entry, context).map((change) => change.report(false, settings.maxChars)),
   });
   const all = edits(context);

@@ -21,7 +21,7 @@ function summarize(changes: readonly Change[]): NewEntry["summary"] {
   const changed = changes.filter(({ status, quiet }) => status !== "unchanged" && !quiet);
   const files = changed
     .slice(0, SUMMARY_FILES)
-    .map(({ file, status, counts }) => ({ path: file.path, status, ...counts }) as FileSummary);
+    .map(({ file, from, status, counts }) => ({ path: file.path, from: from?.path, status, ...counts }) as FileSummary);
   return { count: changed.length, files };
 }
 

@@ -58,12 +58,20 @@ export function summarize({ files, isPatch }: BatchResult, style: Style): { name
   if (files.filter(isReached).length <= (isPatch ? 0 : MOST_REACHED_FILES)) return { named: [...files] };
   const words = wordsOf(style);
   const sum = (key: "added" | "removed" | "matches") => files.reduce((total, file) => total + (file[key] ?? 0), 0);
+  const isUnchecked = (file: FileReport) => isReached(file) && file.syntax?.skipped === "time";
+  const unchecked = files.filter(isUnchecked).length;
   return {
-    named: files.filter((file) => !isReached(file) || needsAttention(file) || file.diff !== undefined),
+    named: files.filter(
+      (file) =>
+        !isReached(file) ||
+        needsAttention(isUnchecked(file) ? { ...file, syntax: undefined } : file) ||
+        file.diff !== undefined,
+    ),
     totals: joinWords(
       words.files(files.filter(({ status }) => status !== "unchanged").length),
       sum("added") + sum("removed") > 0 && `+${sum("added")} -${sum("removed")}`,
       sum("matches") > 0 && words.replaced(sum("matches")),
+      unchecked > 0 && `(${words.files(unchecked)}: ${words.syntaxSkipped.time})`,
     ),
   };
 }

@@ -9,6 +9,7 @@ import { numberOf, Shelf, tagOf } from "./shelf.js";
 
 export interface FileSummary {
   readonly path: string;
+  readonly from?: string;
   readonly status: "created" | "modified" | "deleted" | "renamed";
   readonly added: number;
   readonly removed: number;
