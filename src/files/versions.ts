@@ -101,16 +101,16 @@ export class Versions {
     maxEntrySize: 2 * MEGABYTE,
     sizeCalculation: ({ raw }) => raw.length + 1024,
   });
-  readonly #recall: (path: string, id: string, current: Document) => Document | undefined;
+  readonly #earlier: (path: string, id: string, current: Document) => Document | undefined;
   readonly #leftBy: (call: string) => ReadonlyMap<string, string>;
   #lastCall: { name: string; ids: ReadonlyMap<string, string> } | undefined;
 
-  /** `recall` rebuilds a version that this connection has no trail to; `leftBy` gives the ids that a call left. */
+  /** `earlier` rebuilds a version that this connection has no trail to; `leftBy` gives the ids that a call left. */
   constructor(
-    recall: (path: string, id: string, current: Document) => Document | undefined,
+    earlier: (path: string, id: string, current: Document) => Document | undefined,
     leftBy: (call: string) => ReadonlyMap<string, string>,
   ) {
-    this.#recall = recall;
+    this.#earlier = earlier;
     this.#leftBy = leftBy;
   }
 
@@ -255,7 +255,7 @@ export class Versions {
   }
 
   #textOf(path: string, id: string, current: Document): Document | undefined {
-    return this.#texts.get(id + path) ?? this.#recall(path, id, current);
+    return this.#texts.get(id + path) ?? this.#earlier(path, id, current);
   }
 
   /** Each line is judged by the last sighting that showed it; a line never shown, by the last sighting of all. */

@@ -7,7 +7,7 @@ import { type Change, changesAt, type Metadata, type Move } from "../plan/change
 import type { FileRef } from "../plan/files.js";
 import { Layout } from "../plan/layout.js";
 import { type Problem, problemsOf, Refusal, refuse } from "../problem.js";
-import type { Entry } from "../store/history.js";
+import type { JournalEntry } from "../store/history.js";
 import { type Payload, type StoredChange, wholeBefore } from "../store/payload.js";
 import { Document } from "../text/document.js";
 import { UTF8 } from "../text/encodings.js";
@@ -64,7 +64,7 @@ export class Reversal {
   }
 
   /** A confined caller may create a secret, so it may take that back, and bring it back. No other secret is touched. */
-  takeBack(id: string, payload: Payload, { kind, confined }: Pick<Entry, "kind" | "confined">): void {
+  takeBack(id: string, payload: Payload, { kind, confined }: Pick<JournalEntry, "kind" | "confined">): void {
     const { changes, folders, removedFolders = [], moves = [] } = payload;
     const top = (path: string) => this.#files.locate(path, true);
     if (removedFolders[0]) this.#layout.makeFolders(top(removedFolders[0].path), removedFolders, true);

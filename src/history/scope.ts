@@ -6,7 +6,7 @@ import { entryStats } from "../files/disk.js";
 import { ancestry, isInside } from "../files/paths.js";
 import type { Change } from "../plan/change.js";
 import type { TypeReport } from "../results.js";
-import type { Entry } from "../store/history.js";
+import type { JournalEntry } from "../store/history.js";
 import { isRunning, processMark } from "../store/owner.js";
 import type { Store } from "../store/store.js";
 import type { Exclusion } from "../transaction/exclusion.js";
@@ -46,7 +46,7 @@ export function scopeOf(context: HistoryContext): (workspace: string, folder?: s
 }
 
 /** Newest first. */
-export function entriesInScope(context: HistoryContext): Entry[] {
+export function entriesInScope(context: HistoryContext): JournalEntry[] {
   if (!context.store.exists) return [];
   const inScope = scopeOf(context);
   return context.store.history
@@ -63,7 +63,7 @@ export function ownerMark({ settings }: HistoryContext): string | null {
 }
 
 /** Whether a rollback without `id` skips the entry. A server takes its own, or until it has made one, those of ended servers. */
-export function isForeign({ owner }: Entry, context: HistoryContext): boolean {
+export function isForeign({ owner }: JournalEntry, context: HistoryContext): boolean {
   if (!context.settings.isServer || owner === ownerMark(context)) return false;
   return context.hasEdited || owner === null || isRunning(owner);
 }

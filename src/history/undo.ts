@@ -5,7 +5,7 @@ import { observe } from "../files/observe.js";
 import { type Change, changesAt } from "../plan/change.js";
 import { refuse } from "../problem.js";
 import { entryName, type HistoryEntry, type HistoryResult, type UndoResult } from "../results.js";
-import type { Entry } from "../store/history.js";
+import type { JournalEntry } from "../store/history.js";
 import type { StoredChange } from "../store/payload.js";
 import { Document } from "../text/document.js";
 import { applySplices, NO_BYTES } from "../text/splice.js";
@@ -28,7 +28,7 @@ const edits = (context: HistoryContext) => entriesInScope(context).filter(({ kin
 
 const isNamed = (number: number, id: string) => id === entryName(number) || id === String(number);
 
-const findEntry = (entries: readonly Entry[], id: string) =>
+const findEntry = (entries: readonly JournalEntry[], id: string) =>
   entries.find((entry) => isNamed(entry.id, id)) ?? refuse({ code: "unknown_entry", id });
 
 /** Both sides of a stored change. Of a large file that has changed since, only the changed parts are known. */
@@ -53,7 +53,7 @@ function sidesOf(
   return [change.before && Document.of(change.path, before), change.after && Document.of(change.path, after)];
 }
 
-function changesOf(entry: Entry, context: HistoryContext): Change[] {
+function changesOf(entry: JournalEntry, context: HistoryContext): Change[] {
   const files = new CallFiles(context, {});
   const { changes, moves = [] } = context.store.history.payload(entry);
   const { roots } = context;
@@ -77,7 +77,7 @@ function changesOf(entry: Entry, context: HistoryContext): Change[] {
 
 export function historyStatus(context: HistoryContext, id: string | undefined): HistoryResult {
   const { roots, settings } = context;
-  const describe = (entry: Entry): HistoryEntry => ({
+  const describe = (entry: JournalEntry): HistoryEntry => ({
     id: entryName(entry.id),
     tool: entry.tool,
     time: entry.time,
@@ -103,7 +103,7 @@ export function historyStatus(context: HistoryContext, id: string | undefined): 
   return { ok: true, kind: "history", entries: entries.map(describe) };
 }
 
-function toRollBack(options: UndoOptions, context: HistoryContext): Entry[] {
+function toRollBack(options: UndoOptions, context: HistoryContext): JournalEntry[] {
   const { id, step = 1 } = options;
   if (id !== undefined && step > 1) refuse({ code: "conflicting_arguments", keys: ["id", "step"] });
   if (step < 1) refuse({ code: "wrong_type", key: "step", expected: "1, 2, 3…" });
@@ -114,8 +114,8 @@ function toRollBack(options: UndoOptions, context: HistoryContext): Entry[] {
   return entries;
 }
 
-function toRedo({ id }: UndoOptions, context: HistoryContext): Entry[] {
-  const isWanted = (entry: Entry) =>
+function toRedo({ id }: UndoOptions, context: HistoryContext): JournalEntry[] {
+  const isWanted = (entry: JournalEntry) =>
     id === undefined ? !isForeign(entry, context) : entry.subjects.some((subject) => isNamed(subject, id));
   const entries = entriesInScope(context);
   // Once its edits have expired, nothing could take a redo back.

@@ -40,7 +40,7 @@ export interface NewEntry {
 /** A pending entry may bear what its caller was told: `done`, or a refusal after it had set about that many writes. */
 export type State = "pending" | "done" | "undone" | `refused${number}`;
 
-export interface Entry extends NewEntry {
+export interface JournalEntry extends NewEntry {
   readonly id: number;
   readonly state: State;
 }
@@ -58,9 +58,10 @@ const SWEEP_EVERY = 32;
 const groupOf = ({ kind, workspace }: NewEntry) => `-${kind}-${tagOf(workspace)}-`;
 const ownerIn = (name: string) => name.split("-")[3];
 
-export const nameOf = (entry: Entry): string => `${entry.id}${groupOf(entry)}${entry.owner ?? ""}-${entry.state}`;
+export const nameOf = (entry: JournalEntry): string =>
+  `${entry.id}${groupOf(entry)}${entry.owner ?? ""}-${entry.state}`;
 
-function entriesOn(shelf: Shelf, names: readonly string[]): Entry[] {
+function entriesOn(shelf: Shelf, names: readonly string[]): JournalEntry[] {
   return names.flatMap((name) => {
     const header = shelf.header<NewEntry>(name);
     return header ? { ...header, id: numberOf(name), state: name.split("-")[4] as State } : [];
@@ -75,27 +76,27 @@ export class Pending {
     this.shelf = new Shelf(records, "pending");
   }
 
-  list(): Entry[] {
+  list(): JournalEntry[] {
     return entriesOn(this.shelf, this.shelf.names());
   }
 
-  pathOf(entry: Entry): string {
+  pathOf(entry: JournalEntry): string {
     return this.shelf.path(nameOf(entry));
   }
 
   /** Each is undefined if the transaction did not get as far as to record it. */
-  read(entry: Entry): { litter: Litter | undefined; payload: Payload | undefined } {
+  read(entry: JournalEntry): { litter: Litter | undefined; payload: Payload | undefined } {
     return { litter: readLine(this.pathOf(entry), 1), payload: readBody(this.pathOf(entry)) };
   }
 
   /** For a transaction that has its answer but can't be closed. If this fails too, the files alone decide. */
-  conclude(entry: Entry, state: State): void {
+  conclude(entry: JournalEntry, state: State): void {
     try {
       this.shelf.rename(nameOf(entry), this.pathOf({ ...entry, state }));
     } catch {}
   }
 
-  remove(entry: Entry): void {
+  remove(entry: JournalEntry): void {
     this.shelf.remove([nameOf(entry)]);
   }
 }
@@ -109,12 +110,12 @@ export class History {
     this.pending = new Pending(records);
   }
 
-  number(entry: NewEntry): Entry {
+  number(entry: NewEntry): JournalEntry {
     return { ...entry, id: this.#shelf.takeNumber(), state: "pending" };
   }
 
   /** Closes a pending entry whose writes are all made. It can be interrupted and run again. */
-  finish(entry: Entry): void {
+  finish(entry: JournalEntry): void {
     const shelf = this.#shelf;
     const { kind, subjects } = entry;
     for (const name of subjects.length > 0 ? shelf.names() : []) {
@@ -127,7 +128,7 @@ export class History {
   }
 
   /** Keeps the newest `keep` of this entry's kind and owner in its workspace, and now and then bounds the whole store. */
-  trim(entry: Entry, keep: number, size: number): void {
+  trim(entry: JournalEntry, keep: number, size: number): void {
     const shelf = this.#shelf;
     shelf.remove(shelf.names(`${groupOf(entry)}${entry.owner ?? ""}-`).slice(keep));
     if (size <= MEGABYTE && entry.id % SWEEP_EVERY !== 0) return;
@@ -137,7 +138,7 @@ export class History {
   }
 
   /** The entries of all workspaces, newest first. One that is damaged refuses only its own workspace. */
-  list(workspace: string): Entry[] {
+  list(workspace: string): JournalEntry[] {
     const tag = tagOf(workspace);
     return this.#shelf.names().flatMap((name) => {
       try {
@@ -153,12 +154,12 @@ export class History {
     return this.#shelf.names(tagOf(workspace)).length > 0;
   }
 
-  payload(entry: Entry): Payload {
+  payload(entry: JournalEntry): Payload {
     const path = this.#shelf.path(nameOf(entry));
     return readBody(path) ?? refuse({ code: "store_damaged", path, cause: "it is cut short" });
   }
 
-  remove(entries: readonly Entry[]): void {
+  remove(entries: readonly JournalEntry[]): void {
     this.#shelf.remove(entries.map(nameOf));
   }
 }

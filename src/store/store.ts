@@ -4,7 +4,7 @@ import { homedir, userInfo } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { Chips } from "./chips.js";
 import { Gain } from "./gain.js";
-import { type Entry, History, Pending } from "./history.js";
+import { History, type JournalEntry, Pending } from "./history.js";
 import { inStore } from "./record.js";
 import { FORMAT, makeRecords } from "./upgrade.js";
 
@@ -63,7 +63,7 @@ export class Store {
   }
 
   /** The transactions under way or cut short. Every call asks, so this opens nothing while there are none. */
-  pending(): Entry[] {
+  pending(): JournalEntry[] {
     if (existsSync(this.#records)) return new Pending(this.#records).list();
     return existsSync(join(this.folder, "pending.json")) ? this.history.pending.list() : [];
   }

@@ -16,7 +16,7 @@ import { refuse } from "../problem.js";
 import { hashOf } from "../text/hash.js";
 import { chipFileName } from "./chips.js";
 import { Database } from "./database.js";
-import { type Entry, nameOf } from "./history.js";
+import { type JournalEntry, nameOf } from "./history.js";
 import { RecordWriter } from "./record.js";
 
 export const FORMAT = 2;
@@ -111,7 +111,7 @@ function readIntent(path: string): [{ temps: string[] }?, { ok: boolean; reached
 function copyTables(database: Database, records: string): Record<string, number> {
   const blob = (sql: string, id: number) => Buffer.from(database.all<{ blob: Uint8Array }>(sql, id)[0]?.blob ?? []);
   const [litter, verdict] = readIntent(join(dirname(database.path), "pending.json"));
-  const rows = database.all<Omit<Entry, "subjects" | "summary"> & { subjects: string; summary: string }>(
+  const rows = database.all<Omit<JournalEntry, "subjects" | "summary"> & { subjects: string; summary: string }>(
     "SELECT * FROM entries",
   );
   for (const row of rows) {
@@ -143,7 +143,7 @@ function copyTables(database: Database, records: string): Record<string, number>
       state: "pending",
       scopes: litter.temps.slice(0, 1).map(dirname),
     };
-    write(join(records, "pending", nameOf(entry as unknown as Entry)), [entry, litter], undefined);
+    write(join(records, "pending", nameOf(entry as unknown as JournalEntry)), [entry, litter], undefined);
   }
   const chips = "SELECT id, workspace, tool, time, cut_off, chars, opening FROM chips";
   for (const { cut_off, ...chip } of database.all<{ id: number; workspace: string; cut_off: number }>(chips)) {

@@ -1,6 +1,6 @@
 // Gives a call its files to itself, with no transaction on them left halfway.
 import type { Signal } from "../problem.js";
-import type { Entry } from "../store/history.js";
+import type { JournalEntry } from "../store/history.js";
 import type { Store } from "../store/store.js";
 import { Locks, overlap } from "./locks.js";
 import { type Recovery, recover } from "./recovery.js";
@@ -44,7 +44,7 @@ export class Exclusion {
     this.#locks.close();
   }
 
-  async #recover({ id }: Entry): Promise<void> {
+  async #recover({ id }: JournalEntry): Promise<void> {
     try {
       const entry = this.#store.pending().find((one) => one.id === id);
       const recovery = entry && (await recover(this.#store.history, entry));

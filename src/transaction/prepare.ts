@@ -7,7 +7,7 @@ import { MEGABYTE } from "../limits.js";
 import type { Folder, Move } from "../plan/change.js";
 import { pathAfter, pathBefore } from "../plan/layout.js";
 import { problemsOf, Refusal } from "../problem.js";
-import type { Entry, History } from "../store/history.js";
+import type { History, JournalEntry } from "../store/history.js";
 import { RecordWriter } from "../store/record.js";
 import {
   AT_ONCE,
@@ -82,7 +82,7 @@ export async function stageAll(
   staged: readonly Staged[],
   toMake: readonly Folder[],
   { moves, removedFolders }: Work,
-  entry: Entry,
+  entry: JournalEntry,
   history: History,
   control: Control,
 ): Promise<number> {

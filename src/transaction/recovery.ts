@@ -2,7 +2,7 @@
 import { unlinkSync } from "node:fs";
 import { entryStats } from "../files/disk.js";
 import { causeOf, problemsOf, Refusal } from "../problem.js";
-import type { Entry, History, State } from "../store/history.js";
+import type { History, JournalEntry, State } from "../store/history.js";
 import { type StoredChange, wholeBefore } from "../store/payload.js";
 import { unseal } from "../store/record.js";
 import { hashOf } from "../text/hash.js";
@@ -72,7 +72,7 @@ async function saveDisplaced(findings: readonly Finding[], id: number): Promise<
 const hasLanded = ({ change, state, reached }: Finding) =>
   state === "new" || (state === "other" && reached && change.after !== undefined && !change.inPlace);
 
-async function settle(history: History, entry: Entry, told: State): Promise<Recovery | undefined> {
+async function settle(history: History, entry: JournalEntry, told: State): Promise<Recovery | undefined> {
   const { pending } = history;
   const { litter, payload } = pending.read(entry);
   if (!payload) {
@@ -107,7 +107,11 @@ async function settle(history: History, entry: Entry, told: State): Promise<Reco
  * Makes true what the transaction's caller was told. If that was nothing, it finishes it if every file is new, and
  * otherwise restores the old. The caller holds the locks. It can be interrupted and run again.
  */
-export async function recover(history: History, entry: Entry, told = entry.state): Promise<Recovery | undefined> {
+export async function recover(
+  history: History,
+  entry: JournalEntry,
+  told = entry.state,
+): Promise<Recovery | undefined> {
   try {
     return entryStats(history.pending.pathOf(entry)) ? await settle(history, entry, told) : undefined;
   } catch (error) {
