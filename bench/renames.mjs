@@ -55,7 +55,7 @@ async function tryRename({ address, word }, { sandbox, server, newFaults, files 
   const name = `${word}Zq`;
   const request = { operations: [{ file_path: address, rename_to: name }] };
   const { ok, text } = await server.attempt("multi_read_edit", request);
-  if (!ok) return { verdict: /is declared by/.test(text) ? "library" : "refused", text };
+  if (!ok) return { verdict: /a library's/.test(text) ? "library" : "refused", text };
   const listing = text.split("\n").filter((line) => /^unresolved | in text: /.test(line));
   const cost = tokens("multi_read_edit") + tokens(request) + tokens(text) - tokens(listing.join("\n"));
   const asBefore = (line) => line.replaceAll(name, word);
@@ -83,9 +83,11 @@ else {
   for (const subject of FOR_RENAMES.filter(({ language, name }) => flags.only.test(`${language} ${name}`))) {
     const opened = await openSubject(subject, "--no-types");
     const kinds = await symbolsOf(subject, opened);
-    const pick = picker(flags.seed, subject.name);
+    const [pick, taken] = [picker(flags.seed, subject.name), new Set()];
     for (let at = 0; at < shareOf(subject, FOR_RENAMES, flags.count); at++) {
-      const symbol = pick(kinds[at % kinds.length]);
+      const kind = kinds[at % kinds.length].filter((one) => !taken.has(one));
+      const symbol = pick(kind.length > 0 ? kind : kinds.flat().filter((one) => !taken.has(one)));
+      taken.add(symbol);
       const trial = { language: subject.language, ...(await tryRename(symbol, opened)) };
       trials.push(trial);
       const detail = trial.verdict === "done" ? "" : `\n${trial.text.replace(/^/gm, "    ")}`;

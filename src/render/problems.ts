@@ -101,6 +101,11 @@ function likelyFix(problem: Problem): object {
       return Object.fromEntries(problem.keys.map((key) => [key, null]));
     case "unknown_key":
       return problem.nearest ? { [problem.nearest]: "…" } : {};
+    case "bad_name":
+    case "name_taken":
+    case "name_captured":
+    case "rename_breaks":
+      return { rename_to: "…" };
     case "omission":
     case "line_prefixes":
     case "clip_marker":

@@ -10,7 +10,8 @@ import { ENGINES, engineFor } from "./engines/table.js";
 import { groupByProject, Project } from "./project.js";
 import { accountFor } from "./symbols/account.js";
 import { traceSymbol } from "./symbols/find.js";
-import { about, checkName, type RenameQuest, renameSymbols } from "./symbols/rename.js";
+import { checkName } from "./symbols/names.js";
+import { about, type RenameQuest, renameSymbols } from "./symbols/rename.js";
 import { TypeChecker } from "./types/checker.js";
 
 export class Meaning {

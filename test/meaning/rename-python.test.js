@@ -106,6 +106,27 @@ renames(
   ["total in text: a.py:2"],
 );
 
+renames(
+  "a mixin's method, with the one that it overrides in a third file",
+  {
+    "a.py": "class Base:\n    def «run»(self): pass\nclass Mixin:\n    def «run»(self): pass\n",
+    "b.py": "from a import Base\nclass Middle(Base): pass\n",
+    "c.py": "from a import Mixin\nfrom b import Middle\nclass Both(Mixin, Middle): pass\n",
+  },
+  "a.py#Base.run",
+  "go",
+);
+
+renames(
+  "a method's parameter, in its overrides too",
+  {
+    "a.py": "class Base:\n    def run(self, «speed»): pass\n",
+    "b.py": "from a import Base\nclass Sub(Base):\n    def run(self, «speed»): print(«speed»)\nSub().run(«speed»=1)\n",
+  },
+  "a.py:2#speed",
+  "pace",
+);
+
 const DISPATCH = 'class A:\n    def handle(self, kind): getattr(self, "on_" + kind)()\n    def on_open(self): pass\n';
 refuses(
   "a method that is only reached by a computed name",

@@ -389,6 +389,19 @@ describe("within its bounds", () => {
     expect(fs.existsSync(ran)).toBe(false);
   });
 
+  test("a user behind a link that leads out of the roots stops it", async () => {
+    const outside = scratch();
+    const folder = project({
+      "tsconfig.json": tsconfig({ paths: { a: ["./a.ts"] } }),
+      "a.ts": "export const rate = 1;\n",
+    });
+    fs.writeFileSync(`${outside}/b.ts`, 'import { rate } from "a";\nrate;\n');
+    fs.symlinkSync(outside, folder.at("linked"), "junction");
+    const workspace = await folder.library();
+    expect(workspace.describe(await workspace.rename("a.ts#rate", "speed"))).toMatch(/outside the roots/);
+    expect(fs.readFileSync(`${outside}/b.ts`, "utf8")).not.toMatch(/speed/);
+  });
+
   test("a user outside the roots stops it too", async () => {
     const folder = project(FILES);
     const workspace = await folder.library({ roots: [folder.at("lib")] });

@@ -61,7 +61,7 @@ export const meaningProblems = defineMessages<Wording>(
     unresolved_symbol: (p) =>
       `${p.program} can't tell what ${p.name} means here. Address its declaration, or replace it as text: old_string with word and count.`,
     foreign_symbol: (p) =>
-      `${p.name} is declared by ${p.path}, which is a library's or outside the roots, so it must keep its name.`,
+      `${p.name} is declared or used by ${p.path}, which is a library's or outside the roots, so a rename would part them. If that is meant, replace the name as text.`,
     rename_declined: (p) => `${p.program} will not rename this: ${oneLine(p.cause)}`,
     name_taken: (p) => `${p.name} is taken at ${p.place}. Choose another name.`,
     name_captured: (p) =>
@@ -90,7 +90,8 @@ export const meaningProblems = defineMessages<Wording>(
     bad_name: (p) => `${quote(p.name)} 在这里不是合法的名称。`,
     unresolved_symbol: (p) =>
       `${p.program} 无法确定此处 ${p.name} 的含义。请指向它的声明，或按文本替换：old_string 配合 word 和 count。`,
-    foreign_symbol: (p) => `${p.name} 由 ${p.path} 声明，该文件属于某个库或在根目录之外，因此不能改名。`,
+    foreign_symbol: (p) =>
+      `${p.name} 由 ${p.path} 声明或使用，该文件属于某个库或在根目录之外，改名会使两者脱节。若确有此意，请按文本替换。`,
     rename_declined: (p) => `${p.program} 拒绝此次重命名：${oneLine(p.cause)}`,
     name_taken: (p) => `${p.name} 已在 ${p.place} 使用。请换一个名称。`,
     name_captured: (p) => `改名后，${p.use} 的 ${p.name} 会指向 ${p.place} 的 ${p.newName}。请换一个名称。`,

@@ -1,7 +1,8 @@
 // One running engine: what it has been shown, and the questions that it answers, in indexes of those texts.
-import { basename, normalize } from "node:path";
+import { basename, isAbsolute, normalize } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type * as Lsp from "vscode-languageserver-protocol";
+import { realPathIfOpen } from "../../files/real-path.js";
 import type { StringSpan } from "../../text/positions.js";
 import { Text } from "../../text/text.js";
 import type { Engine, Ground, Launch } from "../engines/engine.js";
@@ -228,7 +229,9 @@ export class Session {
   }
 
   #spotOf(uri: string, position: Lsp.Position): Spot {
-    const path = pathOf(uri);
+    const named = pathOf(uri);
+    // An engine follows links, which may lead out of the roots.
+    const path = this.#open.has(named) || !isAbsolute(named) ? named : realPathIfOpen(named);
     return { path, line: position.line + 1, index: this.#open.get(path)?.text.positions.indexAt(position) ?? -1 };
   }
 

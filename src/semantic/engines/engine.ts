@@ -100,6 +100,8 @@ export interface Engine {
   readonly docComment?: RegExp;
   /** For an engine that doesn't follow inheritance: the probes that show what the members called `word` override. */
   inheritance?(code: string, word: string): Probe[];
+  /** The files among `others` whose classes may join a member of `holders` to another, without naming it. */
+  heirs?(holders: readonly string[], others: ReadonlyMap<string, string>): string[];
   /** An engine that understands the symbols of this file better. */
   specialist?(path: string, source: string): Engine | undefined;
 }

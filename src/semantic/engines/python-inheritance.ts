@@ -72,3 +72,25 @@ export function inheritanceProbes(code: string, word: string): Probe[] {
       members: members.get(one) ?? [],
     }));
 }
+
+const HEADER = /^[ \t]*class\s+(\w+)(?:\[.*?\])?(?:\(([^)]*)\))?/gm;
+
+/** The files with a class of several bases, one of which descends by its name from a class in `holders`. */
+export function heirsOf(holders: readonly string[], others: ReadonlyMap<string, string>): string[] {
+  const family = new Set(holders.flatMap((source) => Array.from(source.matchAll(HEADER), ([, name]) => name)));
+  const children = new Map<string | undefined, { path: string; name: string; isJoining: boolean }[]>();
+  for (const [path, source] of others) {
+    for (const [, name = "", bases = ""] of source.matchAll(HEADER)) {
+      const child = { path, name, isJoining: /,\s*[\w.]+\s*(,|\[|$)/.test(bases) };
+      for (const base of bases.match(/\w+/g) ?? []) children.get(base)?.push(child) ?? children.set(base, [child]);
+    }
+  }
+  const heirs = new Set<string>();
+  for (const parent of family) {
+    for (const { path, name, isJoining } of children.get(parent) ?? []) {
+      family.add(name);
+      if (isJoining) heirs.add(path);
+    }
+  }
+  return [...heirs];
+}

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, dirname, join } from "node:path";
 import type { Engine, Ground } from "./engine.js";
-import { inheritanceProbes } from "./python-inheritance.js";
+import { heirsOf, inheritanceProbes } from "./python-inheritance.js";
 
 const IMPORT = /^[ \t]*(?:from[ \t]+(\S+[ \t]+import[ \t]*(?:\([^)]*\)|(?:\\\r?\n|.)*))|import[ \t]+(.*))/gm;
 
@@ -67,4 +67,5 @@ export const PYTHON: Engine = {
   shapes: /\bProtocol\b/,
   tiesDeclarations: true,
   inheritance: inheritanceProbes,
+  heirs: heirsOf,
 };

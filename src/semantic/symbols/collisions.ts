@@ -65,7 +65,7 @@ export async function checkCollisions(trace: Trace, name: string, renamed: Renam
   await session.show(texts);
   const survey = new Survey(session, name, texts);
   const now = (spot: Spot) => renamed.placesFor(spot, name).map((one) => survey.own(one));
-  const again = new Trace(survey, `${name}Q`);
+  const again = new Trace(survey, `${name}Q`, trace.scope);
   try {
     for (const seed of trace.seeds.filter((spot) => trace.uses.has(spot)).flatMap(now)) await again.add(seed);
   } catch (error) {

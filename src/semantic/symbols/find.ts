@@ -58,12 +58,12 @@ export interface Quest {
 }
 
 /** The trace within some files, and the places that the address can mean. */
-async function traceIn(texts: Texts, session: Session, quest: Quest, partners: readonly Spot[]) {
+async function traceIn(texts: Texts, session: Session, quest: Quest, partners: readonly Spot[], scope?: StringSpan) {
   const { project, symbol, newName } = quest;
   const { name, text, spans } = symbol;
   await session.show(texts);
   const survey = new Survey(session, name, texts);
-  const trace = new Trace(survey, newName);
+  const trace = new Trace(survey, newName, scope);
   const candidates = await candidatesOf(symbol, survey);
   const origin = candidates[0] ?? refuse({ code: "no_word", name, line: text.positions.lineAt(spans[0]?.from ?? 0) });
   const checkOwn = (spots: readonly Spot[]) => {
@@ -88,12 +88,11 @@ async function traceLocal(session: Session, quest: Quest) {
   const declares = (index: number) =>
     body && session.engine.isLocal?.(codeOf(file.path, text).slice(body.from, body.from + index));
   if (!body || !placesOf(name, codeOf(file.path, text).slice(body.from, body.to)).some(declares)) return undefined;
-  const found = await traceIn(new Map([[file.path, text]]), session, quest, []);
+  const found = await traceIn(new Map([[file.path, text]]), session, quest, [], body);
   const { survey, uses, unshown } = found.trace;
   const spots = [...uses.keys()];
   const isInside = unshown.length === 0 && spots.every(({ index }) => body.from <= index && index < body.to);
   const isLocal = isInside && spots.some((spot) => survey.declaresItself(spot) && declares(spot.index - body.from));
-  found.trace.scope = body;
   return isLocal ? found : undefined;
 }
 

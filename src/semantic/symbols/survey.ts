@@ -2,7 +2,7 @@
 
 import { spanAt } from "../../syntax/spans.js";
 import type { StringSpan } from "../../text/positions.js";
-import { Text } from "../../text/text.js";
+import type { Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
 import type { Session, Texts } from "../client/session.js";
 import { codeOf, keyOf, type Spot, spansOf, spotAt } from "../spots.js";
@@ -90,43 +90,5 @@ export class Survey {
     const spans = this.#statements.get(key) ?? spansOf(this.session.engine[kind], codeOf(spot.path, this.textOf(spot)));
     this.#statements.set(key, spans);
     return spanAt(spans, spot.index);
-  }
-
-  /** Groups of places that override one another, for an engine that must be probed for that. */
-  async overrides(): Promise<Spot[][]> {
-    const { session, word, texts } = this;
-    const probed = [...texts].flatMap(([path, text]) => {
-      const probes = this.in(path).length > 0 ? (session.engine.inheritance?.(codeOf(path, text), word) ?? []) : [];
-      const pieces = probes.map(({ at, text: probe }, n) => text.string.slice(probes[n - 1]?.at ?? 0, at) + probe);
-      const shown = Text.of(pieces.join("") + text.string.slice(probes.at(-1)?.at));
-      return probes.length > 0 ? [{ path, probes, shown }] : [];
-    });
-    if (probed.length === 0) return [];
-
-    const groups: Spot[][] = [];
-    const questions: { spot: Spot; group: Spot[] }[] = [];
-    /** Each place in a probed text, as the place that it was before. */
-    const unshifted = new Map<string, Spot>();
-    for (const { path, probes, shown } of probed) {
-      let shift = 0;
-      for (const { at, text, members } of probes) {
-        const group = this.in(path).filter(({ index }) => members.includes(index));
-        groups.push(group);
-        for (const index of placesOf(word, text))
-          questions.push({ spot: spotAt(path, shown, at + shift + index), group });
-        shift += text.length;
-      }
-      for (const spot of this.in(path)) {
-        const inserted = probes.reduce((sum, { at, text }) => sum + (at <= spot.index ? text.length : 0), 0);
-        unshifted.set(keyOf(spotAt(path, shown, spot.index + inserted)), spot);
-      }
-    }
-    await session.show(new Map([...texts, ...probed.map(({ path, shown }) => [path, shown] as const)]));
-    await inBatches(questions, async ({ spot, group }) => {
-      const found = await session.follow("definition", spot);
-      group.push(...found.map((one) => unshifted.get(keyOf(one)) ?? this.own(one)));
-    });
-    await session.show(texts);
-    return groups;
   }
 }

@@ -5,6 +5,7 @@ import type { StringSpan } from "../../text/positions.js";
 import { Declined } from "../client/server.js";
 import type { Proposal } from "../client/session.js";
 import type { Spot } from "../spots.js";
+import { overridesIn } from "./overrides.js";
 import type { Survey } from "./survey.js";
 
 /** `exports.total = total` and `{ total: total }` give a value its own name. */
@@ -18,7 +19,7 @@ export class Trace {
   /** Places that belong to it by decision, where no engine would lead. */
   readonly seeds: Spot[] = [];
   /** For a local: its function. */
-  scope: StringSpan | undefined;
+  readonly scope: StringSpan | undefined;
   readonly #newName: string | undefined;
   readonly #asked = new Set<Spot>();
   readonly #namesakes = new Set<Spot>();
@@ -26,7 +27,8 @@ export class Trace {
   #overrides: Spot[][] | undefined;
 
   /** Without a new name, it only finds the places. */
-  constructor(survey: Survey, newName?: string) {
+  constructor(survey: Survey, newName?: string, scope?: StringSpan) {
+    this.scope = scope;
     this.survey = survey;
     this.#newName = newName;
   }
@@ -36,7 +38,8 @@ export class Trace {
     const { survey } = this;
     await survey.resolve([origin]);
     const definitions = survey.definitions(origin).filter((spot) => survey.has(spot));
-    if (definitions.some((spot) => survey.isIndented(spot))) this.#overrides ??= await survey.overrides();
+    if (!this.scope && definitions.some((spot) => survey.isIndented(spot)))
+      this.#overrides ??= await overridesIn(survey);
     let proposals = await this.#propose(origin);
     // From an import, an engine may rename the imported name alone.
     const reaches = (spot: Spot) => proposals.some((proposal) => this.#spotOf(proposal) === spot);
