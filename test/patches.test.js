@@ -62,7 +62,7 @@ describe("the short form", () => {
     const server = await folder.server();
     const id = viewId(await server.ok("be-read", { file: "f" }));
     await server.ok("be-patch", { patch: lines("@@ f:0+", "1") });
-    await server.refused("be-patch", { patch: lines("@@ f:3", "C") });
+    expect(await server.refused("be-patch", { patch: lines("@@ f:3", "C") })).toContain("@@ f:3 viewed_code_id=ID");
     await server.ok("be-patch", { patch: lines(`@@ f:0+ viewed_code_id=t1`, "0") });
     await server.ok("be-patch", { patch: lines(`@@ f:3 viewed_code_id=${id} @@ c`, "C", "@@ :5", "E") });
     expect(folder.text("f")).toBe("0\n1\na\nb\nC\nd\nE\n");

@@ -2,6 +2,7 @@ import type { Problem } from "../problem.js";
 import type { Failure } from "../results.js";
 import { fit, fitFairly, sizeOf } from "./budget.js";
 import { describeTypeIssue } from "./meaning.js";
+import { idInHeader } from "./messages/patches.js";
 import { problemMessages } from "./messages/problems.js";
 import { describeMissed } from "./missed.js";
 import { describeLeftOut, describeSyntaxErrors, joinWords, numbered, type Style, shownName, wordsOf } from "./style.js";
@@ -121,7 +122,15 @@ function chipHint({ chip, problems }: Failure, style: Style): string {
   if (!chip) return "";
   const words = wordsOf(style);
   if (problems.some(({ code }) => code === "cut_off_json")) return words.savedCutOff(chip);
-  if (style.patchRetry && problems.some(({ hunk }) => hunk)) return words.retryHunks(style.patchRetry(chip, true));
+  if (style.patchRetry && problems.some(({ hunk }) => hunk)) {
+    const stale = problems.find(
+      (problem) => problem.opening?.startsWith("@@") && "viewed_code_id" in likelyFix(problem),
+    );
+    const whereIdGoes = stale
+      ? `${idInHeader[style.language]}${shownName(stale.opening as string)} viewed_code_id=ID\n`
+      : "";
+    return whereIdGoes + words.retryHunks(style.patchRetry(chip, true));
+  }
   if (style.patchRetry && style.isPatch) return words.savedPatch(style.patchRetry(chip, false));
   const fixable = problems.find(({ index, code }) => index !== undefined && code !== "broken_json");
   if (!fixable || !style.retryTool || !style.listName) return words.saved(chip);

@@ -42,6 +42,8 @@ const faults = defineMessages<Record<PatchProblems["bad_patch"]["fault"], string
   },
 );
 
+export const idInHeader = defineMessages<string>("The id goes in the header: ", "id 写在标头中：");
+
 export const patchMessages = defineMessages<Wording>(
   {
     not_a_patch: () =>
