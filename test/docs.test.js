@@ -35,16 +35,16 @@ function toolTable() {
   return ["| Tool | Does | Parameters | Also |", "|---|---|---|---|", ...rows].join("\n");
 }
 
-/** A copy of the example project, and a shell in it that has `deftedit`. */
-function shop() {
+/** A copy of an example project, and a shell in it that has `deftedit`. */
+function example(name) {
   const [{ root, env }, bin] = [project(), scratch()];
-  fs.cpSync("examples/shop", root, { recursive: true });
+  fs.cpSync(`examples/${name}`, root, { recursive: true });
   fs.symlinkSync(EXECUTABLE, path.join(bin, "deftedit"));
   return { cwd: root, env: { ...env, PATH: `${bin}:${env.PATH}` }, encoding: "utf8" };
 }
 
 test.each(PAGES)("%s shows what the program does", async (page) => {
-  const [source, options] = [fs.readFileSync(page, "utf8"), shop()];
+  const [source, options] = [fs.readFileSync(page, "utf8"), example(page.startsWith("README") ? "orders" : "shop")];
   const replay = (block) =>
     [...block.matchAll(COMMAND)]
       .map(([typed, command]) => `${typed}\n${spawnSync("bash", ["-c", `exec 2>&1\n${command}`], options).stdout}`)
@@ -64,7 +64,9 @@ test.each(PAGES)("%s shows what the program does", async (page) => {
   expect(links.filter((link) => !fs.existsSync(link))).toEqual([]);
 });
 
-test("the example refactors four files and takes it back", () => {
+test("the example renames, moves, catches a type error and takes it all back", () => {
   const output = execFileSync(process.execPath, ["examples/run.mjs"], { encoding: "utf8", env: project().env });
-  expect(output).toMatch(/ok t1\n[\s\S]*src\/price\.js .*created[\s\S]*rolled back t1\n(.*\n){4}$/);
+  expect(output).toMatch(/^\+.*cart\.addItem\(item\);\n +seen\.add\(/m);
+  expect(output).toMatch(/^\+import \{ formatPrice \} from "\.\/price\.js";/m);
+  expect(output).toMatch(/src\/checkout\.ts:6:\d+ new type error[\s\S]*rolled back t3 t2 t1/);
 });

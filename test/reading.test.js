@@ -110,7 +110,7 @@ describe("the budget", () => {
       ["be-read", { files: names }, /No room for: file-\d+\.txt, .* more$/],
       ["be-search", { pattern: "row", limit: 9999 }, /^15000 matches in 300 files/],
       ["multi_edit", editing("row 1;;"), /chip:\/\/\d+.*$/],
-      ["multi_edit", editing("row 1;", { preview: true }), /more files$/],
+      ["multi_edit", editing("row 1;", { preview: true }), /more files\n.*chip:/],
       ["multi_edit", editing("row 1;"), /^ok t1[\s\S]*more files$/],
     ];
     for (const [tool, input, says] of calls) {
