@@ -92,6 +92,12 @@ describe("editing a source", () => {
     { at: ":6+", new_string: "y = 2" },
     book(A, withSource(B, 'print("one")\nx = 1\ny = 2'), C),
   );
+  edits(
+    "by wrap",
+    BOOK,
+    { at: "#2", wrap: ["if x:", "y"] },
+    book(A, withSource(B, 'if x:\n    print("one")\n    x = 1\ny'), C),
+  );
   edits("down to nothing", BOOK, { at: ":5-6", new_string: "" }, book(A, withSource(B, ""), C));
   edits("from nothing", book(code("a", "")), { at: "#1", new_string: "a\nb" }, book(code("a", "a\nb")));
   batch("by glob", FILES, [{ file_path: "**/*", ...swap("one", "two"), count: 1 }], { "n.ipynb": TWO });
@@ -106,6 +112,13 @@ describe("editing a source", () => {
   );
   edits("as JSON", BOOK, swap('"id": "a"', '"id": "z"', { literal: true }), book({ ...A, id: "z" }, B, C));
   edits("whole, as JSON", BOOK, { content: TWO }, TWO);
+  edits("JSON that is cut off is not taken for code", BOOK, { content: '{"cells": [' }, '{"cells": [', /syntax error/);
+  edits(
+    "code that looks like a notebook",
+    BOOK,
+    { at: "#2", new_string: '{"nbformat": 4}' },
+    book(A, withSource(B, '{"nbformat": 4}'), C),
+  );
   edits("mending a broken one", BOOK.replace("[\n", "[[\n"), swap("[[", "["), BOOK);
   edits("a source that looks like a header", book(code("a", "# %%\nx")), swap("x", "y"), book(code("a", "# %%\ny")));
   edits("a header cannot be joined to a line", BOOK, swap("x = 1\n", "x = 2"), /header would no longer start its line/);

@@ -69,12 +69,12 @@ const mayBeNewFile = ({ content, as, file_path }: Step) =>
   content !== undefined && (as === "file" || !/^#[^/]*[^#/]$|\*[^/#]*#/.test(file_path));
 
 /** A notebook reads as its cells, unless the operation is plainly about its JSON. */
-function encodingOf(step: Step, path: string, inherited: string | undefined): string | undefined {
+function encodingOf(step: Step, { path, part, gap }: Address, inherited: string | undefined): string | undefined {
   const named = step.encoding ?? (inherited === AS_CELLS ? undefined : inherited);
   if (!isNotebookPath(path) || (named !== undefined && !/^utf-?8$/i.test(named)))
     return named ?? (step.literal ? AS_JSON : undefined);
-  const isWholeJson =
-    /^[\s\S]{0,20}?\{[\s\S]*"nbformat\\?"/.test(step.content ?? step.new_string ?? "") && step.old_string === undefined;
+  const whole = part || gap || step.old_string ? "" : (step.content ?? step.new_string ?? "");
+  const isWholeJson = /^\s*(?:```\w*\s*)?\{/.test(whole);
   return step.literal || isWholeJson || step.set !== undefined ? AS_JSON : isGlob(path) ? undefined : AS_CELLS;
 }
 
@@ -100,7 +100,7 @@ export function placeOf(step: Step, previous: Place | undefined, reading: boolea
     all: address.all,
     gap: address.gap ?? (step.as === "gap" && address.part ? "after" : undefined),
     version: step.viewed_code_id ?? inherited?.version,
-    encoding: encodingOf(step, path, inherited?.encoding),
+    encoding: encodingOf(step, { ...address, path }, inherited?.encoding),
     checkedIn: step.checked_in,
   };
 }

@@ -80,6 +80,7 @@ function likelyFix(problem: Problem): object {
       return { old_string: "…", new_string: "…" };
     case "regex_reference":
     case "unbound_name":
+    case "broken_header":
     case "nothing_rewritten":
       return { new_string: "…" };
     case "escaped_twice":

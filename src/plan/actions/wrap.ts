@@ -11,7 +11,11 @@ export function wrapped(block: Block, frame: readonly [string, string], force: b
 export const wrap = defineAction({
   needs: ["wrap"],
   async plan(action, site) {
-    const { block, region } = await takeBlock(await openTarget(action, site), site);
+    const target = await openTarget(action, site);
+    const { start, end, declaration, side } = target.located;
+    // A cell's header is no part of its source.
+    const located = declaration?.kind === "cell" && !side ? { start: start + 1, end } : target.located;
+    const { block, region } = await takeBlock({ ...target, located }, site);
     const { lines } = wrapped(block, action.wrap, action.force);
     region.apply([{ ...block.span, insert: Buffer.from(lines.map(({ text }) => text).join("")) }]);
   },
