@@ -20,6 +20,7 @@ describe("#imports+ adds an import at the place marked", () => {
     ["f.java", "package p;\n§\nclass F {}\n"],
     ["f.h", "#ifndef F\n#define F\n#include <a.h>\n§#ifdef X\n#include <b.h>\n#endif\n#endif\n"],
     ["f.h", "#ifndef F\n#define F\n§int f();\n#endif\n"],
+    ["f.cs", "namespace N\n{\nusing A;\n§\nclass C {}\n}\n"],
     ["f.cs", "using A;\nusing B = C;\n§\nnamespace N;\n"],
     ["f.rb", "# frozen_string_literal: true\n§\nclass F; end\n"],
     ["f.php", "<?php\n\ndeclare(strict_types=1);\n\nnamespace N;\n§\nclass F {\n    use T;\n}\n"],
@@ -55,5 +56,22 @@ describe("#imports", () => {
     '<script>\n  import a from "a";\n</script>\n',
     { at: "#imports+", new_string: 'import b from "b";' },
     '<script>\n  import a from "a";\n  import b from "b";\n</script>\n',
+  );
+});
+
+describe("in Go", () => {
+  const GROUP = 'package f\n\nimport (\n\t"a"\n)\n';
+  for (const new_string of ['"b"', 'import "b"'])
+    onFile("f.go")(
+      `${new_string} joins the group`,
+      GROUP,
+      { at: "#imports+", new_string },
+      GROUP.replace(")", '\t"b"\n)'),
+    );
+  onFile("f.go")(
+    "or gets its keyword",
+    "package f\n",
+    { at: "#imports+", new_string: '"b"' },
+    'package f\nimport "b"\n',
   );
 });

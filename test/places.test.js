@@ -331,3 +331,17 @@ batch(
   [{ file_path: "d", ...swap("x", "y", ALL) }],
   { "d/a": "y", "d/e/b": "y" },
 );
+
+describe("a further key of a YAML item", () => {
+  const JOB = "jobs:\n  a:\n    steps:\n      - uses: x\n";
+  const more = swap("- uses: x", "- uses: x\n  with:\n    n: 0");
+  yaml("stays in it", `${JOB}      - run: y\n`, more, `${JOB}        with:\n          n: 0\n      - run: y\n`);
+  yaml("unless it could be the next job", JOB, more, /as sent/);
+});
+
+reads(
+  "a name that the file before lacks is looked for everywhere",
+  { "a.py": "x = 1\n", "b.py": "def g(): pass\n" },
+  { files: ["a.py", "#g"] },
+  /b\.py .* g\n/,
+);

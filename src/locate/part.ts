@@ -1,7 +1,8 @@
 import { refuse } from "../problem.js";
 import { pathOf } from "../syntax/keys/path.js";
 import type { Declaration, Structure } from "../syntax/types.js";
-import { excerptAt } from "../text/excerpt.js";
+import { excerpt, excerptAt } from "../text/excerpt.js";
+import { DECORATES } from "../text/indent.js";
 import type { LineRange, Text } from "../text/text.js";
 import type { Part } from "./address.js";
 import { matcherFor } from "./matchers/pattern.js";
@@ -39,7 +40,12 @@ function only(
   const candidates = found.slice(0, MOST_CANDIDATES).map((one) => {
     const own = uniqueName?.(one);
     const address = own === undefined ? linesAddress(name, one) : `${name}#${own}`;
-    return { address, text: excerptAt(text, text.lineStart(one.start)).text.trim() };
+    return {
+      address,
+      text: (
+        excerpt(text, one).find((line) => !DECORATES.test(line.text)) ?? excerptAt(text, text.lineStart(one.start))
+      ).text.trim(),
+    };
   });
   return refuse({ code: "ambiguous", count, candidates });
 }

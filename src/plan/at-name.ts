@@ -4,10 +4,9 @@ import type { Located } from "../locate/part.js";
 import { hasHeader } from "../syntax/keys/tree.js";
 import { fixedInNewText, shiftingOf } from "../syntax/shifting.js";
 import type { Declaration } from "../syntax/types.js";
-import { CLOSES_BLOCK, indentOf, indentUnit, isBlank, OPENS_BLOCK, reindent } from "../text/indent.js";
+import { CLOSES_BLOCK, DECORATES, indentOf, indentUnit, isBlank, OPENS_BLOCK, reindent } from "../text/indent.js";
 import { splitLines, type Text } from "../text/text.js";
 
-const DECORATES = /^\s*(?:@|#\[|\[\w.*\]\s*$)/;
 const HEADING = /^\s*(?: {0,3}#{1,6}(?:\s|$)|.+\r?\n {0,3}(?:-+|=+)[ \t]*(?:\r?\n|$))/;
 
 const linesIn = (text: Text, start: number, end: number) => {

@@ -25,7 +25,8 @@ export function mayNotFit(text: Text, match: Span, sent: string): boolean {
   // Later lines that matched were sent at their real depth.
   const code = rest.filter((line) => !isBlank(line));
   if (later.some((line) => !isBlank(line)) || code.length === 0) return false;
-  return code.some((line) => indentOf(line).length < depth.length) || lacksBody(sentFirst, code, depth);
+  const isShallow = (line: string) => indentOf(line).length < depth.length;
+  return code.some(isShallow) || lacksBody(sentFirst, code, depth) || continuesItem(sentFirst, code[0]);
 }
 
 const lacksBody = (first: string, [second = ""]: readonly string[], depth: string) =>
@@ -33,6 +34,20 @@ const lacksBody = (first: string, [second = ""]: readonly string[], depth: strin
   !/^\s*(?:case |default\b|- |public:|private:)/.test(second) &&
   indentOf(second).length <= depth.length &&
   !(CLOSES_BLOCK.test(second) && indentOf(second) === depth);
+
+/** Whether a line is a further key of the YAML list item that `first` starts, counted from that line's own margin. */
+const continuesItem = (first: string, line = "") =>
+  /^\s*- +[\w"'-]+:/.test(first) && indentOf(line).length === indentOf(first).length + 2 && !/^\s*- /.test(line);
+
+/** Whether a line above the match stands at this depth, with none further left since. */
+function isLevelOpen(text: Text, offset: number, indent: string): boolean {
+  for (let at = text.startOfLine(offset); at > 0; ) {
+    at = text.startOfLine(at - 1);
+    const line = text.slice(at, text.endOfLine(at));
+    if (/^\s*[^\s#/]/.test(line) && indentOf(line).length <= indent.length) return indentOf(line) === indent;
+  }
+  return false;
+}
 
 function nextCodeIndent(text: Text, offset: number): string {
   for (let at = text.nextLine(offset - 1); at < text.length; at = text.nextLine(at)) {
@@ -62,12 +77,19 @@ export function fitInBlock(
   const shift = (line: string) => (isBlank(line) ? line : lacking + line);
   const fixed = fixedInMatch(name, text, match, sent, (line) => line);
   const isCode = (line: string, row: number) => row > 0 && !fixed[row] && !isBlank(line);
-  if (!lacksBody(first, lines.filter(isCode), depth)) {
+  const second = lines.find(isCode) ?? "";
+  if (rigid && continuesItem(first, second)) {
+    const endsThere = nextCodeIndent(text, match.to).length <= indentOf(second).length;
+    if (endsThere && indentOf(second) !== depth && isLevelOpen(text, match.from, indentOf(second)))
+      refuseShift(text, match);
+  } else if (!lacksBody(first, lines.filter(isCode), depth)) {
     const row = lines.findIndex((line, at) => isCode(line, at) && indentOf(line).length < depth.length);
     const line = lines[row];
     if (line === undefined) return undefined;
     // A line may also leave the block on purpose, which shows in what it is and in where it stands.
-    const isRealColumn = indentOf(line).length > margin.length || indentOf(lines.find(isCode) ?? "") === depth;
+    const isRealColumn =
+      (indentOf(line).length > margin.length && isLevelOpen(text, match.from, indentOf(line))) ||
+      indentOf(second) === depth;
     const closes = indentOf(line).length < margin.length || CLOSES_BLOCK.test(line) || STARTS_CLAUSE.test(line);
     const opened = lines.slice(0, row).some((above) => indentOf(above) === indentOf(line) && OPENS_BLOCK.test(above));
     const continues = /[,([{\\]\s*$/.test(lines[row - 1] ?? "") || /^\s*[.?:|&+]/.test(line);

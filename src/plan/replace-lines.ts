@@ -6,7 +6,6 @@ import type { StringSpan } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import { excerpt } from "../text/excerpt.js";
 import { asCell } from "../text/notebook/cells.js";
-import { NO_BYTES } from "../text/splice.js";
 import { type LineRange, withEnding } from "../text/text.js";
 import { atDepthOf, droppedBy, firstReplaced, spacedBeside } from "./at-name.js";
 import type { Draft } from "./draft.js";
@@ -41,7 +40,7 @@ function withSeparator(source: string, { from, to }: StringSpan): StringSpan {
 /** The bytes for new text in these lines or this gap. At a name it is fitted to its place; at a number it is as sent. */
 export function newLines(draft: Draft, located: Located, sent: string, edit: Omit<LineEdit, "index">): Buffer {
   const { text } = draft.original;
-  const { declaration, imports, side, start } = located;
+  const { declaration, side, start } = located;
   const { name, literal, force } = edit;
   const span = text.span(located);
   guardText(sent, { name, text, line: () => start, removed: () => text.slice(span.from, span.to) }, force);
@@ -52,13 +51,6 @@ export function newLines(draft: Draft, located: Located, sent: string, edit: Omi
   if (declaration?.kind === "cell")
     return Buffer.from(asCell(terminated(content), side ? undefined : text.line(declaration.start)));
   if (declaration) content = atDepthOf(declaration, content, text, name);
-  if (imports && imports.end >= imports.start) {
-    const block = text.span(imports);
-    // An import that is there already was asked for without a read, and a second would be an error.
-    const trimmed = (lines: string) => `\n${lines.trim().replace(/\s*\n\s*/g, "\n")}\n`;
-    if (side && trimmed(text.slice(block.from, block.to)).includes(trimmed(content))) return NO_BYTES;
-    content = atDepthOf({ ...imports, docStart: imports.start }, content, text, name);
-  }
   if (declaration && side) content = spacedBeside(declaration, side, content, text, name);
   const lines = terminated(content);
   return Buffer.from(located.end < start ? withEnding(lines, ending) : inEndingsOf(text, span, lines));

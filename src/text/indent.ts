@@ -7,6 +7,7 @@ export const isBlank = (line: string): boolean => !/\S/.test(line);
 
 export const OPENS_BLOCK = /(?:[{([:]|=>|\b(?:do|then|else)|^\s*<[a-z][^/]*>)\s*$/i;
 export const CLOSES_BLOCK = /^\s*(?:[})\]]|<\/|(?:end|fi|done|esac)\b)/;
+export const DECORATES = /^\s*(?:@|#\[|\[\w.*\]\s*$)/;
 /** In Python, where nothing else tells that a block has ended. */
 export const STARTS_DECLARATION = /^\s*(?:(?:async )?def |class |@|if __name__)/;
 export const STARTS_CLAUSE = /^\s*(?:else|elif|elsif|except|finally|rescue|ensure)\b/;

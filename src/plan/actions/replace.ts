@@ -1,6 +1,7 @@
 // `new_string` replaces the addressed lines, or fills a gap.
 import { refuse } from "../../problem.js";
 import { pathOf } from "../../syntax/keys/path.js";
+import { atImports } from "../at-imports.js";
 import { replaceLines } from "../replace-lines.js";
 import { extractFence } from "../unwrap-content.js";
 import { defineAction, isWholeFile, openTarget } from "./action.js";
@@ -34,7 +35,13 @@ export const replace = defineAction({
     const edit = { name: file.name, index: site.index, literal, force };
     const member = located.declaration?.member;
     if (member) await (await import("../keys/write.js")).writeKey(target, member, new_string, edit, site);
-    else replaceLines(draft, located, new_string, edit);
+    else {
+      const fitted =
+        literal || !new_string
+          ? ([located, new_string] as const)
+          : atImports(located, new_string, draft.original.text, file.name);
+      if (fitted) replaceLines(draft, fitted[0], fitted[1], edit);
+    }
   },
 });
 

@@ -93,11 +93,16 @@ export function importBlock(name: string, text: Text): LineRange | undefined {
     (part, span) => (isString.has(span) ? `"${blank(part).slice(1, -1)}"` : blank(part)),
   ).split("\n");
 
+  // C# may have its imports just inside a namespace's braces.
+  const opener = lexicon === "CSHARP" ? lines.findIndex((line) => /^\s*namespace\b[^;]*$/.test(line)) : -1;
+  const brace = opener < 0 ? -1 : lines.findIndex((line, row) => row >= opener && line.includes("{"));
+  if (brace >= 0) lines[brace] = (lines[brace] as string).replace("{", ";");
+
   let block: LineRange | undefined;
   let [preambleEnd, firstCode] = [first - 1, 0];
   let conditions = 0;
   for (const { code, start, end } of statementsOf(lines, first)) {
-    const bare = script ? code.trimStart() : code;
+    const bare = script || brace >= 0 ? code.trimStart() : code;
     const isGuard = /^#\s*ifndef\b/.test(bare) && firstCode === 0 && /^#\s*define\b/.test(lines[end - first + 1] ?? "");
     if (lexicon === "C") conditions += /^#\s*if/.test(bare) && !isGuard ? 1 : /^#\s*endif/.test(bare) ? -1 : 0;
     if (conditions <= 0 && style.imports.test(bare)) block = { start: block?.start ?? start, end };
