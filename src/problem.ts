@@ -110,7 +110,6 @@ export interface ProblemDetails extends PatchProblems, MeaningProblems {
 
   bad_path: object;
   bad_glob: { limit: number };
-  unclear_depth: { glob: string; top: number; all: number };
   outside_roots: { roots: readonly string[] };
   unsafe_root: { root: string };
   git_internals: object;

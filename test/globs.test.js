@@ -59,18 +59,14 @@ describe("a glob with no folder", () => {
   const files = { "a.ts": "go", "s/b.ts": "go go", "s/c.md": "go" };
   const edit = (file_path, more) => [{ file_path, old_string: "go", new_string: "do", ...more }];
   const [top, all] = [{ "a.ts": "do" }, { "a.ts": "do", "s/b.ts": "do do" }];
-  test("fits at any depth in path, as in exclude", async () => {
-    expect(await listed(files, { path: "*.ts" })).toEqual(["a.ts", "s/b.ts"]);
+  test("keeps to the top in path, but not in exclude", async () => {
+    expect(await listed(files, { path: "*.ts" })).toEqual(["a.ts"]);
     expect(await listed(files, { exclude: ["*.ts"] })).toEqual(["s/c.md"]);
     expect(await listed(files, { path: "./*.ts" })).toEqual(["a.ts"]);
     expect(await listed(files, { exclude: ["./*.ts"] })).toEqual(["s/b.ts", "s/c.md"]);
   });
-  batch("is refused where it has two readings", files, edit("*.ts", { replace_all: true }), /\.\/\*\.ts.*\*\*\/\*\.ts/);
-  batch("keeps to the top with the top's count", files, edit("*.ts", { count: 1 }), top);
-  batch("goes down with a search's count", files, edit("*.ts", { count: 3 }), all);
-  batch("goes down if the top has no match", files, edit("*.md", { replace_all: true }), { "s/c.md": "do" });
-  batch("is clear after ./", files, edit("./*.ts", { replace_all: true }), top);
-  batch("is clear after **/", files, edit("**/*.ts", { replace_all: true }), all);
+  batch("edits the top alone", files, edit("*.ts", { replace_all: true }), top);
+  batch("goes down after **/", files, edit("**/*.ts", { replace_all: true }), all);
   batch("needs replace_all or a count", files, edit("**/*.ts"), /3 matches/);
 });
 

@@ -1,6 +1,6 @@
 // Which paths a folder or a glob reaches, less those that `exclude` takes.
 import { basename, dirname, join } from "node:path";
-import { isBareGlob, isGlob } from "../locate/address.js";
+import { isGlob } from "../locate/address.js";
 import { entryStats } from "./disk.js";
 import { compileGlobs, expandGlob } from "./glob.js";
 import { nameFrom, pathBelow, withSlashes } from "./paths.js";
@@ -42,7 +42,6 @@ function splitGlob(pattern: string, roots: Roots): { start: string; glob: string
     rest = [basename(start), ...rest];
     start = dirname(start);
   }
-  if (rest.length > 0 && isBareGlob(pattern)) rest = ["**", ...rest];
   const top = roots.locate(start);
   if (entryStats(top.path)) roots.checkAccess(top, "read");
   return { start: top.path, glob: rest.length > 0 ? rest.join("/") : undefined };

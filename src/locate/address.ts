@@ -124,6 +124,3 @@ export function withSpelling(address: Address, spelling: Spelling, reading: bool
 }
 
 export const isGlob = (path: string): boolean => /[*?]|\{.*,.*\}/.test(path);
-
-/** A wildcard with no folder before it, such as `*.ts`, fits names at any depth. */
-export const isBareGlob = (path: string): boolean => /[*?]/.test(path) && !/[\\/]/.test(path);

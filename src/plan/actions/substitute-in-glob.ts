@@ -1,5 +1,4 @@
 // `old_string` and `new_string` on a glob or a folder replace in every file, given `replace_all` or the right `count`.
-import { isBareGlob } from "../../locate/address.js";
 import { allMatches, type Matcher } from "../../locate/matchers/matcher.js";
 import { type LeftOut, type Problem, problemsOf, Refusal, refuse } from "../../problem.js";
 import type { Text } from "../../text/text.js";
@@ -24,8 +23,6 @@ interface Replacer {
   refuseNone(leftOut: LeftOut): Promise<never>;
 }
 
-const isAtTop = ({ name }: FileRef) => !name.includes("/");
-
 /** Gives the number of matches replaced. */
 export async function replaceInGlob(
   action: Pick<Operation, "old" | "exclude" | "count" | "replace_all">,
@@ -38,22 +35,14 @@ export async function replaceInGlob(
     refuse({ code: "conflicting_arguments", keys: ["glob", place.version ? "viewed_code_id" : "old"] });
   const { found, covers, leftOut } = await files.select(place.path, action.exclude ?? [], matcher);
   const changed = tree.targeted.filter(({ path }) => covers(path));
-  let candidates = [...new Map([...found, ...changed].map((file) => [file.path, file])).values()];
-  const findIn = async (file: FileRef) => {
-    await files.pace();
-    const text = tree.find(file, place.encoding)?.draft.text;
-    return text && find(file, text);
-  };
-  // `*.ts` may be meant for the top folder alone, as in a shell. Where that makes a difference, only a count can tell.
-  const isUnclear = isBareGlob(place.path) && !place.path.includes("**") && !candidates.every(isAtTop);
-  let [top, replaced] = [0, 0];
-  for (const file of tree.oneByOne(isUnclear ? candidates.filter(isAtTop) : []))
-    top += (await findIn(file))?.count ?? 0;
-  if (top > 0 && top === action.count) candidates = candidates.filter(isAtTop);
+  const candidates = [...new Map([...found, ...changed].map((file) => [file.path, file])).values()];
+  let replaced = 0;
   const counts: { file: string; count: number }[] = [];
   const problems: Problem[] = [];
   for (const file of tree.oneByOne(candidates)) {
-    const matched = await findIn(file);
+    await files.pace();
+    const text = tree.find(file, place.encoding)?.draft.text;
+    const matched = text && (await find(file, text));
     if (!matched?.count) continue;
     counts.push({ file: file.name, count: matched.count });
     if (matched.replaced === 0) continue;
@@ -66,8 +55,6 @@ export async function replaceInGlob(
     }
   }
   const total = counts.reduce((sum, { count }) => sum + count, 0);
-  if (top > 0 && top < total && total !== action.count)
-    refuse({ code: "unclear_depth", glob: place.path, top, all: total });
   if (total === 0) await refuseNone(leftOut);
   if (total !== (action.count ?? (action.replace_all && total)))
     refuse({ code: "wrong_count", expected: action.count, found: total, files: counts });

@@ -65,7 +65,7 @@ export const answerMessages = defineMessages(
 
     found: (matches: number, files: number) => `${plural(matches, "match", "matches")} in ${plural(files, "file")}`,
     listed: (files: number) => plural(files, "file"),
-    noFiles: "The path selects no file. a/* stays in that folder; a/**/* goes into all.",
+    noFiles: "The path selects no file. * stays in one folder; **/* goes into all.",
     truncated: "Not all are shown: narrow path or raise limit.",
     ignoredFiles: (files: string) => `Left out as ignored, unless named: ${files}`,
     protectedFiles: (files: string) => `Left out as protected: ${files}`,
@@ -147,7 +147,7 @@ export const answerMessages = defineMessages(
 
     found: (matches, files) => `${files} 个文件中共 ${matches} 处匹配`,
     listed: (files) => `${files} 个文件`,
-    noFiles: "该路径没有选中任何文件。a/* 只匹配该目录，a/**/* 匹配所有层级。",
+    noFiles: "该路径没有选中任何文件。* 只匹配一层目录，**/* 匹配所有层级。",
     truncated: "未全部显示：请缩小 path 或调大 limit。",
     ignoredFiles: (files) => `已忽略（写明路径才会包含）：${files}`,
     protectedFiles: (files) => `受保护，未包含：${files}`,

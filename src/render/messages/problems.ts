@@ -41,8 +41,6 @@ export const problemMessages = defineMessages<Wording>(
     cancelled: () => "the call was cancelled.",
 
     bad_glob: (p) => `a glob takes * ? ** [a-z] and up to ${p.limit} {a,b} choices. To leave files out, use exclude.`,
-    unclear_depth: (p) =>
-      `say which: ./${p.glob} is the top folder alone (${p.top} of the matches), **/${p.glob} every depth (all ${p.all}).`,
     bad_path: () => "the path is empty or has a character that no path can hold.",
     outside_roots: (p) => `outside the roots (${list(p.roots)}). The server's --root flag adds one.`,
     unsafe_root: (p) => `${p.root} is too wide to work in. Start the server with --root PROJECT_FOLDER.`,
@@ -181,8 +179,6 @@ export const problemMessages = defineMessages<Wording>(
     cancelled: () => "调用已取消。",
 
     bad_glob: (p) => `通配符支持 * ? ** [a-z] 和最多 ${p.limit} 种 {a,b} 组合。要排除文件，请用 exclude。`,
-    unclear_depth: (p) =>
-      `请写明范围：./${p.glob} 只含顶层目录（${p.top} 处匹配），**/${p.glob} 含所有层级（共 ${p.all} 处）。`,
     bad_path: () => "路径为空，或含有路径中不允许的字符。",
     outside_roots: (p) => `不在根目录（${list(p.roots)}）之内。可用服务器的 --root 参数添加根目录。`,
     unsafe_root: (p) => `${p.root} 范围过大，不能作为工作区。请用 --root 项目目录 启动服务器。`,
