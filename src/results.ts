@@ -99,7 +99,7 @@ export interface TypeReport {
   /** Why it failed. */
   readonly problems?: readonly Problem[];
   /** Why it was not made. */
-  readonly reason?: "language" | "config" | "size";
+  readonly reason?: "language" | "config" | "size" | "changed";
   /** The calls that it is about, unless that is this call alone. */
   readonly transactions?: readonly string[];
 }

@@ -11,7 +11,9 @@ export interface SymbolPlace {
   readonly spans: readonly StringSpan[];
   /** The qualified name, if it was addressed as a declaration. */
   readonly declared?: string;
-  /** The function around an addressed line. */
+  /** The span is not its declaration, but the class or function that declares it. */
+  readonly isInner?: boolean;
+  /** The function around it. */
   readonly body?: StringSpan;
 }
 

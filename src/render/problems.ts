@@ -106,8 +106,8 @@ function likelyFix(problem: Problem): object {
     case "bad_name":
     case "name_taken":
     case "name_captured":
-    case "rename_breaks":
       return { rename_to: "…" };
+    case "rename_breaks":
     case "omission":
     case "line_prefixes":
     case "clip_marker":

@@ -24,16 +24,20 @@ export const spotAt = (path: string, text: Text, index: number): Spot => ({
 export const spansOf = (pattern: RegExp | undefined, string: string): StringSpan[] =>
   pattern ? Array.from(string.matchAll(pattern), (one) => ({ from: one.index, to: one.index + one[0].length })) : [];
 
-const codes = new WeakMap<Text, string>();
+const lexed = new WeakMap<Text, { code: string; strings: readonly StringSpan[] }>();
 
-/** The text with its strings and comments blanked. */
-export function codeOf(path: string, text: Text): string {
-  let code = codes.get(text);
-  if (code === undefined) {
+function lexOnce(path: string, text: Text) {
+  let known = lexed.get(text);
+  if (!known) {
     const { [languageOf(path, text).lexicon ?? "UNKNOWN"]: lexicon } = lexicons;
     const { strings, comments } = lex(text.string, lexicon);
-    code = masked(text.string, [...strings, ...comments].sort(outerFirst));
-    codes.set(text, code);
+    known = { strings, code: masked(text.string, [...strings, ...comments].sort(outerFirst)) };
+    lexed.set(text, known);
   }
-  return code;
+  return known;
 }
+
+/** The text with its strings and comments blanked. */
+export const codeOf = (path: string, text: Text): string => lexOnce(path, text).code;
+
+export const stringsOf = (path: string, text: Text): readonly StringSpan[] => lexOnce(path, text).strings;

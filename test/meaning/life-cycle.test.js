@@ -111,6 +111,17 @@ describe.skipIf(process.platform !== "linux")("an engine", () => {
     expect(answers.join()).not.toMatch(/error/);
   });
 
+  test("that answers after another program has changed the file back is not believed", async () => {
+    const { folder, server, engine } = await warm();
+    process.kill(engine.pid, "SIGSTOP");
+    await server.ok("multi_read_edit", batch({ file_path: "a.ts#rate", new_string: 'export const rate = "1";' }));
+    folder.put("a.ts", FILES["a.ts"]);
+    process.kill(engine.pid, "SIGCONT");
+    await expect
+      .poll(() => server.ok("be-read", { file: "notes.txt" }), SLOWLY)
+      .toMatch(/types not checked.*another program/);
+  });
+
   test("that is stuck does not outlive a server that is killed", async () => {
     const { server, engine } = await warm();
     const all = descendants(server.pid);

@@ -92,7 +92,7 @@ renames(
   },
   "a.py#total",
   "amount",
-  ["total in text: a.py:5"],
+  ["unresolved total, check: a.py:5"],
 );
 
 renames(
@@ -125,6 +125,21 @@ renames(
   },
   "a.py:2#speed",
   "pace",
+);
+
+const ENCODER =
+  "class A:\n    def __init__(self, indent=0):\n        self.indent = indent\ndef dump(cls=None):\n    if cls is None:\n        cls = A\n    return cls(indent=1).indent\n";
+renames(
+  "an attribute, by its class",
+  { "a.py": ENCODER.replaceAll(".indent", ".«indent»").replace("cls=None", "cls: type[A] | None = None") },
+  "a.py#A.indent",
+  "width",
+);
+renames(
+  "a parameter that a call through a variable names",
+  { "a.py": ENCODER.replace(/(?<!\.)indent/g, "«indent»").replace(").indent", ")") },
+  "a.py#A.__init__.indent",
+  "width",
 );
 
 const DISPATCH = 'class A:\n    def handle(self, kind): getattr(self, "on_" + kind)()\n    def on_open(self): pass\n';

@@ -141,8 +141,66 @@ describe("TypeScript", () => {
     },
     "a.ts#A.run",
     "start",
-    ["unresolved run, check: b.ts:1,2,4 c.vue:1", "run in text: README.md:1 b.ts:3,5"],
+    ["unresolved run, check: b.ts:1,2,4,5 c.vue:1", "run in text: README.md:1 b.ts:3"],
   );
+
+  renames(
+    "an enum's member",
+    { ...TS, "a.ts": 'export enum Color { «Red», Blue }\nColor.«Red»;\nColor["«Red»"];\n' },
+    "a.ts#Color.Red",
+    "Rot",
+  );
+  renames(
+    "a parameter, by its function",
+    { ...TS, "a.ts": "export function f(«n»: number, o: { m: 1 }) {\n  return «n»;\n}\nconst n = 1;\n" },
+    "a.ts#f.n",
+    "count",
+  );
+  renames(
+    "a key that only the checker ties to it",
+    { ...TS, "a.ts": 'export interface A { «size»: 1 }\nexport type B = Pick<A, "«size»">;\n' },
+    "a.ts#A.size",
+    "extent",
+  );
+  renames(
+    "a script's function, with its declaration file, and lists one that may be its own",
+    {
+      ...TS,
+      "x.js": "export function «help»() {}\n",
+      "x.d.ts": "export function «help»(): void;\n",
+      "types/all.d.ts": "export function help(): void;\n",
+      "c.ts": 'import { «help» } from "./x.js";\n«help»();\n',
+    },
+    "x.js#help",
+    "aid",
+    ["unresolved help, check: types/all.d.ts:1"],
+  );
+  renames(
+    "across workspace packages that import each other's missing builds",
+    {
+      "core/package.json":
+        '{ "name": "@shop/core", "exports": { ".": { "types": "./dist/index.d.ts" }, "./a": "./dist/a.js" } }',
+      "core/tsconfig.json": tsconfig(),
+      "core/src/a.ts": "export function «total»() {}\n",
+      "core/src/index.ts": 'export * from "./a";\n',
+      "app/package.json": '{ "dependencies": { "@shop/core": "workspace:*" } }',
+      "app/tsconfig.json": tsconfig({ composite: true, rootDir: "src", paths: { "~/*": ["./src/*"] } }),
+      "app/src/one.ts": 'export { «total» } from "@shop/core";\n',
+      "app/src/two.ts":
+        'import { «total» } from "~/one";\nimport * as a from "@shop/core/a";\n«total»(); a.«total»();\n',
+    },
+    "core/src/a.ts#total",
+    "sum",
+  );
+
+  test("the references of an override leave out the calls of the library's method", async () => {
+    const workspace = await project({
+      ...TS,
+      "a.ts": "export class A extends Map {\n  override clear() {}\n}\nnew A().clear();\nnew Map().clear();\n",
+    }).library();
+    const { files } = await workspace.references("a.ts#A.clear");
+    expect(files[0].lines.map(({ line }) => line)).toEqual([2, 4]);
+  });
 
   const A = (text) => ({ ...TS, "a.ts": text });
   refuses("a name that is no identifier", A("export const a = 1;\n"), "a.ts#a", "b c", /not a valid name/);

@@ -1,6 +1,7 @@
 // Reads the address of a symbol.
 import { refuse } from "../../problem.js";
 import type { LineRange } from "../../text/text.js";
+import { placesOf } from "../../text/words.js";
 import { locate, type Place, type Planning } from "../place.js";
 import type { SymbolPlace } from "../semantic.js";
 
@@ -24,8 +25,18 @@ export async function symbolAt(place: Place, use: "read" | "edit", planning: Pla
     const body = around?.kind === "function" ? spanOf(around) : undefined;
     return { file, text, name, spans: [column ? { from, to: from + 1 } : line], body };
   }
+  const structure = await files.structure(file, text);
+  let found = structure.find(part.name);
+  const [, ownerName, inner] = /^(.+)\.(#?[\p{ID_Continue}$]+)$/u.exec(part.name) ?? [];
+  const [owner, rival] = found.length === 0 && ownerName ? structure.find(ownerName) : [];
+  // A parameter, a local or an attribute is in no outline, but what holds it is.
+  if (owner && !rival && inner) {
+    const span = owner.inline ?? spanOf(owner);
+    const body = owner.kind === "function" ? span : undefined;
+    if (placesOf(inner, text.string.slice(span.from, span.to)).length > 0)
+      return { file, text, name: inner, spans: [span], declared: part.name, isInner: true, body };
+  }
   // A getter and its setter, or a set of overloads, are several declarations of one name.
-  let found = (await files.structure(file, text)).find(part.name);
   if (found.length < 2 || found.some(({ name }) => name !== found[0]?.name)) {
     const { declaration } = await locate(place, addressed, draft, { use }, planning);
     found = declaration ? [declaration] : refuse({ code: "needs_symbol" });

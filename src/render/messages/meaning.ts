@@ -21,6 +21,7 @@ export const meaningMessages = defineMessages(
     reasons: {
       language: "no changed file has a language server",
       config: "the project's config leaves these files out",
+      changed: "another program has changed the files since",
       size: "the call changed too much",
     },
   },
@@ -32,7 +33,12 @@ export const meaningMessages = defineMessages(
     newError: "新增类型错误：",
     moreErrors: (count, files) => `另有 ${count} 个新增类型错误，分布在 ${files} 个文件中`,
     types: { ok: "类型无误", pending: "类型检查进行中", failed: "类型检查失败：", unchecked: "未检查类型：" },
-    reasons: { language: "被修改的文件都没有语言服务器", config: "项目配置未包含这些文件", size: "此次调用改动过大" },
+    reasons: {
+      language: "被修改的文件都没有语言服务器",
+      config: "项目配置未包含这些文件",
+      changed: "这些文件之后被其他程序修改过",
+      size: "此次调用改动过大",
+    },
   },
 );
 
@@ -67,7 +73,8 @@ export const meaningProblems = defineMessages<Wording>(
     name_captured: (p) =>
       `the ${p.name} at ${p.use} would then mean the ${p.newName} of ${p.place}. Choose another name.`,
     use_lost: (p) => `the ${p.name} at ${p.use} would no longer lead to this symbol. Replace the name as text instead.`,
-    rename_breaks: (p) => `the rename would add ${p.count} type errors. Choose another name, or send force: true.`,
+    rename_breaks: (p) =>
+      `the rename would add ${p.count} type errors, below. Send force: true to rename all the same, and mend those places in that call or the next.`,
     rename_overlap: (p) =>
       `another operation rewrites or moves ${p.place} and keeps the name ${p.name}. Write the new name there, or rename in a call of its own.`,
   },
@@ -96,7 +103,8 @@ export const meaningProblems = defineMessages<Wording>(
     name_taken: (p) => `${p.name} 已在 ${p.place} 使用。请换一个名称。`,
     name_captured: (p) => `改名后，${p.use} 的 ${p.name} 会指向 ${p.place} 的 ${p.newName}。请换一个名称。`,
     use_lost: (p) => `改名后，${p.use} 的 ${p.name} 将不再指向此符号。请改为按文本替换。`,
-    rename_breaks: (p) => `此次重命名会新增 ${p.count} 个类型错误。请换一个名称，或加上 force: true。`,
+    rename_breaks: (p) =>
+      `此次重命名会新增 ${p.count} 个类型错误，见下。可加上 force: true 照常重命名，并在同一次或下一次调用中修正这些位置。`,
     rename_overlap: (p) =>
       `另一个操作改写或移动了 ${p.place}，却保留了名称 ${p.name}。请在那里写新名称，或单独调用重命名。`,
   },

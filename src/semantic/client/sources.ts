@@ -1,6 +1,7 @@
 // The files below a root that an engine reads, and which of them have changed since the last look.
 import { type Dirent, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
+import { parse } from "jsonc-parser";
 import { entryStats, readAll, withFile } from "../../files/disk.js";
 import { ancestry } from "../../files/paths.js";
 import { Document } from "../../text/document.js";
@@ -23,6 +24,9 @@ export function readText(path: string): Text | undefined {
     return undefined;
   }
 }
+
+/** Comments are allowed. Empty for what is missing or no object. */
+export const readJson = (path: string): Record<string, unknown> => Object(parse(readText(path)?.string ?? ""));
 
 export function stampOf(path: string): string {
   try {

@@ -90,6 +90,8 @@ export interface Engine {
   readonly passing?: RegExp;
   /** Matches the statements that take names from elsewhere. A name that resolves no further than one is unresolved. */
   readonly borrowing?: RegExp;
+  /** Whether one of these files may declare the types of the other: `sure` if their names say so. */
+  describes?(path: string, other: string): "sure" | "maybe" | undefined;
   /** Matches the text of a file whose types may be fitted by their shape, from files that don't name their members. */
   readonly shapes?: RegExp;
   /** Every use is the bare name. One may resolve to several declarations, which must then keep one name. */

@@ -2,13 +2,14 @@
 // an earlier release is shown to it, in memory only, in words that mean the same.
 import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { parse } from "jsonc-parser";
 import { ancestry, withSlashes } from "../../files/paths.js";
-import { readText } from "../client/sources.js";
+import { readJson } from "../client/sources.js";
+import { type Package, workspacePaths } from "./workspaces.js";
 
 interface Options {
   baseUrl?: string | null;
   paths?: Record<string, string[]>;
+  pathsFolder?: string;
   module?: string;
   moduleResolution?: string;
   target?: string;
@@ -21,8 +22,6 @@ interface Config {
   [other: string]: unknown;
 }
 
-const readJson = (path: string): Config => Object(parse(readText(path)?.string ?? ""));
-
 const inPackages = (folder: string, name: string) => ancestry(folder).map((one) => join(one, "node_modules", name));
 
 function parentPath(name: string, folder: string): string | undefined {
@@ -31,17 +30,17 @@ function parentPath(name: string, folder: string): string | undefined {
   return candidates.find((path) => path.endsWith(".json") && existsSync(path));
 }
 
-/** A config's options with those that it inherits. `baseUrl` is absolute. */
+/** A config's options with those that it inherits. `baseUrl` is absolute, and `pathsFolder` is where `paths` was set. */
 function optionsOf(path: string, children: readonly string[] = []): Options {
   if (children.includes(path)) return {};
   const folder = dirname(path);
-  const { extends: parents = [], compilerOptions: own = {} } = readJson(path);
+  const { extends: parents = [], compilerOptions: own = {} }: Config = readJson(path);
   const inherited = [parents].flat().map((name) => {
     const parent = parentPath(String(name), folder);
     return parent && optionsOf(parent, [...children, path]);
   });
   const baseUrl = typeof own?.baseUrl === "string" && { baseUrl: resolve(folder, own.baseUrl) };
-  return Object.assign({}, ...inherited, own, baseUrl);
+  return Object.assign({}, ...inherited, own, baseUrl, own?.paths && { pathsFolder: folder });
 }
 
 /** The major release that the project has installed or asks for. */
@@ -57,11 +56,14 @@ function releaseAt(folder: string): number | undefined {
   return undefined;
 }
 
-function withoutBaseUrl({ baseUrl, paths = {} }: Options): Options {
-  if (!baseUrl) return {};
-  const absolute = (target: unknown) => withSlashes(resolve(baseUrl, String(target)));
+function allPaths({ baseUrl, pathsFolder, paths }: Options, linked: Options["paths"] = {}): Options {
+  if (!baseUrl && Object.keys(linked).length === 0) return {};
+  const absolute = (target: unknown) => withSlashes(resolve(baseUrl ?? pathsFolder ?? "", String(target)));
   const mapped = Object.entries(paths ?? {}).map(([name, targets]) => [name, [targets].flat().map(absolute)]);
-  return { baseUrl: null, paths: { "*": [absolute("*")], ...Object.fromEntries(mapped) } };
+  return {
+    baseUrl: null,
+    paths: { ...(baseUrl && { "*": [absolute("*")] }), ...linked, ...Object.fromEntries(mapped) },
+  };
 }
 
 function oldDefaults(options: Options): Options {
@@ -77,12 +79,12 @@ function oldDefaults(options: Options): Options {
 }
 
 /** Undefined if the config needs no change. */
-export function upgradedConfig(path: string): string | undefined {
+export function upgradedConfig(path: string, packages: readonly Package[]): string | undefined {
   const options = optionsOf(path);
   // Only a config that can be a project gets defaults: in a base, they would override those of another base.
   const isOld = (releaseAt(dirname(path)) ?? 5) < 6 && !/base/.test(basename(path));
-  const changes = { ...(isOld && oldDefaults(options)), ...withoutBaseUrl(options) };
+  const changes = { ...(isOld && oldDefaults(options)), ...allPaths(options, workspacePaths(dirname(path), packages)) };
   if (Object.keys(changes).length === 0) return undefined;
-  const config = readJson(path);
+  const config: Config = readJson(path);
   return JSON.stringify({ ...config, compilerOptions: { ...config.compilerOptions, ...changes } });
 }

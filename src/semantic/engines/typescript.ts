@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { type Engine, localIn } from "./engine.js";
 import { upgradedConfig } from "./tsconfig.js";
+import { packageAt } from "./workspaces.js";
 
 const CONFIG = /^[jt]sconfig.*\.json$/;
 
@@ -21,6 +22,15 @@ const SETTINGS = {
 };
 
 const packagesBeside = (configs: readonly string[]) => configs.map((path) => join(dirname(path), "node_modules"));
+
+function overlaysFor(configs: readonly string[]): Map<string, string> {
+  const manifests = configs.filter((path) => basename(path) === "package.json");
+  const packages = manifests.map(packageAt).filter(({ paths }) => Object.keys(paths).length > 0);
+  const upgraded = configs
+    .filter((path) => CONFIG.test(basename(path)))
+    .map((path) => [path, upgradedConfig(path, packages)]);
+  return new Map(upgraded.filter(([, text]) => text) as [string, string][]);
+}
 
 export const TYPESCRIPT: Engine = {
   language: "TypeScript, JavaScript",
@@ -46,16 +56,13 @@ export const TYPESCRIPT: Engine = {
     args: ["--lsp", "--stdio"],
     initializationOptions: { disablePushDiagnostics: true, runExternalCode: trusted, userPreferences: SETTINGS },
     settings: { "js/ts": SETTINGS, typescript: SETTINGS, javascript: SETTINGS },
-    overlays: new Map(
-      configs.flatMap((path) => {
-        const upgraded = CONFIG.test(basename(path)) && upgradedConfig(path);
-        return upgraded ? [[path, upgraded] as const] : [];
-      }),
-    ),
+    overlays: overlaysFor(configs),
     packages: packagesBeside(configs),
   }),
 
   diagnostics: "any",
+  // These two say that a file lies outside the project, as the sources of its sibling packages do.
+  isError: ({ severity, code }) => severity === 1 && code !== 6059 && code !== 6307,
   async isCovered(uri, ask) {
     const project = (await ask("custom/projectInfo", { textDocument: { uri } })) as { configFilePath?: string };
     return Boolean(project.configFilePath);
@@ -78,6 +85,12 @@ export const TYPESCRIPT: Engine = {
   keywordMembers: true,
   passing: new RegExp([IMPORT, REQUIRE, EXPORTS].join("|"), "g"),
   borrowing: new RegExp([IMPORT, DESTRUCTURING].join("|"), "g"),
+  describes(...paths) {
+    const [types, script] = [/\.d\.[cm]?ts$/, /\.[cm]?js$/].map((end) =>
+      paths.find((path) => end.test(path))?.replace(end, ""),
+    );
+    return types && script ? (types === script ? "sure" : "maybe") : undefined;
+  },
   specialist: (path, source) =>
     /\.c?jsx?$/.test(path) && /\.prototype\b|\bexports\b|\brequire\(/.test(source) ? TYPESCRIPT_5 : undefined,
   shapes: /\b(?:interface|type|class)\s/,

@@ -23,7 +23,7 @@ function isNamesake(spot: Spot, trace: Trace, project: Project, listed: Readonly
   const definitions = survey.definitions(spot);
   const isBuilt = ({ path }: Spot) => !listed.has(path) && !project.isForeign(path) && !survey.texts.has(path);
   const isBorrowed = (one: Spot) => one === spot && survey.statementAt("borrowing", one) !== undefined;
-  return !trace.leadsBack(spot) && definitions.some((one) => !isBuilt(one) && !isBorrowed(one));
+  return !trace.leadsBack(spot) && !trace.twinOf(spot) && definitions.some((one) => !isBuilt(one) && !isBorrowed(one));
 }
 
 export function accountFor(trace: Trace, { project, holders }: Quest, listed: ReadonlySet<string>): Traced {
@@ -41,7 +41,7 @@ export function accountFor(trace: Trace, { project, holders }: Quest, listed: Re
       .in(path)
       .filter((spot) => !uses.has(spot) && isInScope(spot) && !isNamesake(spot, trace, project, listed));
     const indexes = (isCode: boolean) =>
-      left.filter((spot) => survey.isCode(spot) === isCode).map(({ index }) => index);
+      left.filter((spot) => survey.isName(spot) === isCode).map(({ index }) => index);
     const own = survey.in(path).flatMap((spot) => uses.get(spot) ?? []);
     return {
       ...holder,

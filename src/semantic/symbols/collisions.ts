@@ -84,7 +84,7 @@ export async function checkCollisions(trace: Trace, name: string, renamed: Renam
   const expected = new Set([...trace.uses.keys()].flatMap(now));
   for (const spot of trace.uses.keys()) {
     const [first, ...rest] = now(spot);
-    if (!first || [first, ...rest].some((one) => again.uses.has(one))) continue;
+    if (!first || trace.adopted.has(spot) || [first, ...rest].some((one) => again.uses.has(one))) continue;
     const rival = survey.definitions(first).find((one) => !expected.has(one));
     if (rival)
       refuse({

@@ -23,13 +23,22 @@ export const sourcesAmong = (holders: Texts, engine: Engine): Map<string, Text> 
   new Map([...holders].filter(([path, text]) => speaks(engine, path) && text.length / text.lineCount < MINIFIED));
 
 /** In each span, the places that the address can mean. */
-async function candidatesOf({ file, spans, name, declared }: SymbolPlace, survey: Survey): Promise<Spot[]> {
+async function candidatesOf(
+  { file, spans, name, declared, isInner, body }: SymbolPlace,
+  survey: Survey,
+): Promise<Spot[]> {
   const within = ({ from, to }: StringSpan) =>
     survey.in(file.path).filter(({ index }) => from <= index + name.length - 1 && index < to);
   await survey.resolve(spans.flatMap(within));
   return spans.flatMap((span) => {
     const meant = within(span).filter((spot) => survey.isCode(spot) || survey.definitions(spot).length > 0);
     if (!declared) return meant;
+    if (isInner) {
+      const declaring = meant.filter((spot) => survey.declaresItself(spot));
+      const isField = (spot: Spot) => survey.textOf(spot).string[spot.index - 1] === ".";
+      const fitting = declaring.filter((spot) => isField(spot) === !body);
+      return fitting.length > 0 ? fitting : declaring;
+    }
     return meant.find((spot) => survey.declaresItself(spot)) ?? meant[0] ?? [];
   });
 }
@@ -71,24 +80,32 @@ async function traceIn(texts: Texts, session: Session, quest: Quest, partners: r
     if (foreign) refuse({ code: "foreign_symbol", name, path: project.shortNameOf(foreign.path) });
   };
   try {
-    for (const spot of [origin, ...partners]) await trace.add(survey.own(spot));
+    await trace.add(origin);
+    const others = partners.map((spot) => survey.own(spot));
+    await survey.resolve(others);
+    for (const spot of others) await (survey.declaresItself(spot) ? trace.add(spot) : trace.adopt(spot));
   } catch (error) {
     if (error instanceof Declined) checkOwn(survey.definitions(origin));
     throw error;
   }
   await trace.complete();
+  const isLibrarys = (spot: Spot) =>
+    survey.definitions(spot).length > 0 && survey.definitions(spot).every(({ path }) => project.isForeign(path));
+  // An engine counts every call of a library's method as a use of each method that overrides it.
+  if (!newName && !isLibrarys(origin))
+    for (const spot of trace.uses.keys()) if (isLibrarys(spot)) trace.uses.delete(spot);
   checkOwn(trace.uses.has(origin) ? trace.unshown : survey.definitions(origin));
   if (!trace.uses.has(origin)) refuse({ code: "unresolved_symbol", name, program: session.engine.program });
   return { trace, candidates };
 }
 
 /** A local's function is all that need be looked at, which spares a common word's thousands of places elsewhere. */
-async function traceLocal(session: Session, quest: Quest) {
+async function traceLocal(session: Session, quest: Quest, partners: readonly Spot[]) {
   const { file, text, body, name } = quest.symbol;
   const declares = (index: number) =>
     body && session.engine.isLocal?.(codeOf(file.path, text).slice(body.from, body.from + index));
   if (!body || !placesOf(name, codeOf(file.path, text).slice(body.from, body.to)).some(declares)) return undefined;
-  const found = await traceIn(new Map([[file.path, text]]), session, quest, [], body);
+  const found = await traceIn(new Map([[file.path, text]]), session, quest, partners, body);
   const { survey, uses, unshown } = found.trace;
   const spots = [...uses.keys()];
   const isInside = unshown.length === 0 && spots.every(({ index }) => body.from <= index && index < body.to);
@@ -112,8 +129,9 @@ async function traceEverywhere(session: Session, quest: Quest, partners: readonl
   }
 }
 
-/** `partners` are further declarations to take along. */
+/** `partners` are further declarations, or uses that only a type error has shown, to take along. */
 export async function traceSymbol(session: Session, quest: Quest, partners: readonly Spot[] = []): Promise<Trace> {
-  const { trace, candidates } = (await traceLocal(session, quest)) ?? (await traceEverywhere(session, quest, partners));
+  const { trace, candidates } =
+    (await traceLocal(session, quest, partners)) ?? (await traceEverywhere(session, quest, partners));
   return candidates.every((spot) => trace.uses.has(spot)) ? trace : refuseSeveral(candidates, quest.symbol);
 }

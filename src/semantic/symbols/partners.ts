@@ -1,5 +1,5 @@
 // A type can fit an interface by its shape alone, and an override must keep a parameter's name. No engine follows
-// either, so such a partner is looked for among the namesakes: it is the one whose renaming ends a type error.
+// either, and a checker may see a use that its engine does not resolve. Such a partner's renaming ends a type error.
 import type { TypeIssue } from "../../results.js";
 import { placesOf } from "../../text/words.js";
 import type { Project } from "../project.js";
@@ -9,19 +9,20 @@ import type { Trace } from "./trace.js";
 /** How many namesakes are tried that no error points to. */
 const MOST_GUESSES = 5;
 
-/** The type that a member probably belongs to: a Go receiver, or the last one declared before it. */
-function ownerAt(source: string, index: number): string {
-  const owners = source.slice(0, index).matchAll(/\b(?:class|interface|type)\s+(\w+)|^func \((?:\w+ )?\*?(\w+)/gm);
-  const [, type, receiver] = [...owners].at(-1) ?? [];
-  return type ?? receiver ?? "\0";
-}
-
-/** The likeliest first. */
-export function possiblePartners({ survey, uses }: Trace, errors: readonly TypeIssue[], project: Project): Spot[] {
+/** What to try, the likeliest first: all the unresolved uses that errors name, and then one namesake at a time. */
+export function possiblePartners({ survey, uses }: Trace, errors: readonly TypeIssue[], project: Project): Spot[][] {
   const messages = errors.map(({ message }) => message).join("\n");
-  const places = new Set(errors.map(({ file, line }) => `${file}:${line}`));
+  const messageAt = new Map(errors.map(({ file, line, message }) => [`${file}:${line}`, message]));
+  const left = survey.spots.filter((spot) => !uses.has(spot));
+  const unresolved = left.filter((spot) => survey.definitions(spot).length === 0 && survey.isName(spot));
+  const named = unresolved.filter(
+    (spot) =>
+      placesOf(survey.word, messageAt.get(project.placeOf(spot)) ?? "").length > 0 &&
+      !unresolved.some((other) => other !== spot && other.path === spot.path && other.line === spot.line),
+  );
   const isBlamed = (spot: Spot) =>
-    places.has(project.placeOf(spot)) || placesOf(ownerAt(survey.textOf(spot).string, spot.index), messages).length > 0;
-  const namesakes = survey.spots.filter((spot) => !uses.has(spot) && survey.declaresItself(spot));
-  return [...namesakes.filter(isBlamed), ...namesakes.filter((spot) => !isBlamed(spot)).slice(0, MOST_GUESSES)];
+    messageAt.has(project.placeOf(spot)) || placesOf(survey.ownerOf(spot), messages).length > 0;
+  const namesakes = left.filter((spot) => survey.declaresItself(spot));
+  const guesses = namesakes.filter((spot) => !isBlamed(spot)).slice(0, MOST_GUESSES);
+  return [...(named.length > 0 ? [named] : []), ...[...namesakes.filter(isBlamed), ...guesses].map((spot) => [spot])];
 }

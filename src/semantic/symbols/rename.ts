@@ -111,9 +111,9 @@ class Renaming {
     const place = ({ file, line }: TypeIssue) => `${file}:${line}`;
     const paths = errors.map(({ file }) => this.#project.roots.absolute(file));
     for (const [at, quest] of this.#quests.entries()) {
-      for (const spot of possiblePartners(this.#traces[at] as Trace, errors, this.#project)) {
+      for (const spots of possiblePartners(this.#traces[at] as Trace, errors, this.#project)) {
         if (this.#triesLeft-- <= 0) return false;
-        const partners = [...(this.#partners[at] as Spot[]), spot];
+        const partners = [...(this.#partners[at] as Spot[]), ...spots];
         const trace = await this.#trace(quest, partners).catch((error) =>
           isVerdict(error) ? undefined : Promise.reject(error),
         );

@@ -5,7 +5,7 @@ import type { StringSpan } from "../../text/positions.js";
 import type { Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
 import type { Session, Texts } from "../client/session.js";
-import { codeOf, keyOf, type Spot, spansOf, spotAt } from "../spots.js";
+import { codeOf, keyOf, type Spot, spansOf, spotAt, stringsOf } from "../spots.js";
 
 const QUESTIONS_AT_ONCE = 64;
 
@@ -82,6 +82,20 @@ export class Survey {
     const text = this.textOf(spot);
     const before = text.string.slice(Math.max(0, spot.index - 200), spot.index);
     return codeOf(spot.path, text)[spot.index] !== " " || /(\$\{|\bf["'][^\n]*\{)[^{}\n"'`]*$/.test(before);
+  }
+
+  /** In code, or the whole of a string, which is likely to be a key. */
+  isName(spot: Spot): boolean {
+    const string = spanAt(stringsOf(spot.path, this.textOf(spot)), spot.index);
+    return this.isCode(spot) || (string?.from === spot.index - 1 && string.to === spot.index + this.word.length + 1);
+  }
+
+  /** The type that a member probably belongs to: a Go receiver, or the last one declared before it. */
+  ownerOf(spot: Spot): string {
+    const before = codeOf(spot.path, this.textOf(spot)).slice(0, spot.index);
+    const owners = before.matchAll(/\b(?:class|interface|type)\s+(\w+)|^func \((?:\w+ )?\*?(\w+)/gm);
+    const [, type, receiver] = [...owners].at(-1) ?? [];
+    return type ?? receiver ?? "\0";
   }
 
   /** The statement of this kind that holds a place. */

@@ -18,6 +18,7 @@ export class Trace {
   readonly unshown: Spot[] = [];
   /** Places that belong to it by decision, where no engine would lead. */
   readonly seeds: Spot[] = [];
+  readonly adopted = new Set<Spot>();
   /** For a local: its function. */
   readonly scope: StringSpan | undefined;
   readonly #newName: string | undefined;
@@ -49,6 +50,12 @@ export class Trace {
     this.#take(seed, proposals);
   }
 
+  /** Adds a use that the engine can't resolve. */
+  adopt(spot: Spot): void {
+    this.uses.set(spot, this.#plain(spot));
+    this.adopted.add(spot);
+  }
+
   /** Follows every lead. With `sameNames`, also the exported names that merely repeat the symbol's. */
   async complete(sameNames = this.#newName !== undefined): Promise<void> {
     const { survey, uses } = this;
@@ -59,7 +66,11 @@ export class Trace {
       known = uses.size + this.#asked.size;
       if (tiesDeclarations) this.#tie();
       for (const spot of survey.spots) {
-        const isPassedOn = sameNames && !uses.has(spot) && this.#repeatsName(spot);
+        const isPassedOn =
+          sameNames &&
+          !uses.has(spot) &&
+          !this.#asked.has(spot) &&
+          (this.#repeatsName(spot) || this.twinOf(spot) === "sure");
         if (isPassedOn) this.seeds.push(spot);
         // Only an engine's own answer has a declaration's strings, such as those of `__all__`.
         const isTied = tiesDeclarations && uses.has(spot) && survey.declaresItself(spot) && !this.#proposed.has(spot);
@@ -93,9 +104,23 @@ export class Trace {
     return true;
   }
 
+  /** Whether this declares the types of what the symbol's script implements, or the other way round. */
+  twinOf(spot: Spot): "sure" | "maybe" | undefined {
+    const { survey, seeds } = this;
+    if (!survey.declaresItself(spot)) return undefined;
+    const ownerOf = (one: Spot) => survey.isIndented(one) && survey.ownerOf(one);
+    const kinds = seeds
+      .flatMap((seed) => survey.definitions(seed).filter((one) => this.uses.has(one)))
+      .map((declaration) => {
+        const kind = survey.session.engine.describes?.(declaration.path, spot.path);
+        return kind && ownerOf(declaration) === ownerOf(spot) ? kind : undefined;
+      });
+    return kinds.includes("sure") ? "sure" : kinds.find(Boolean);
+  }
+
   #repeatsName(spot: Spot): boolean {
     const { survey } = this;
-    if (this.#asked.has(spot) || !survey.statementAt("passing", spot)) return false;
+    if (!survey.statementAt("passing", spot)) return false;
     const next = survey.in(spot.path).find(({ index }) => index > spot.index);
     const between = next && survey.textOf(spot).string.slice(spot.index + survey.word.length, next.index);
     return next !== undefined && this.#isPlain(next) && SAME_NAME.test(between as string);

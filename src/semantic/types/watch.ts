@@ -1,6 +1,7 @@
 // Checks a connection's writes in the background, and keeps the result until an answer can carry it. Writes that come
 // before a result is told are checked together with the earlier ones, so no answer reports what is already mended.
 import type { TypeReport } from "../../results.js";
+import { readText } from "../client/sources.js";
 import type { TextChange } from "./match.js";
 
 /** Never rejects. */
@@ -31,12 +32,13 @@ export class TypeWatch {
     return checked;
   }
 
-  /** The result that no answer has told yet. */
+  /** The result that no answer has told yet, unless another program has changed its files since. */
   take(): TypeReport | undefined {
     const report = this.#ready;
     if (!report) return undefined;
+    const isOutdated = [...this.#untold.values()].some(({ path, after }) => readText(path)?.string !== after?.string);
     [this.#latest, this.#ready, this.#transactions] = [undefined, undefined, []];
     this.#untold.clear();
-    return report;
+    return isOutdated ? { status: "unchecked", reason: "changed", transactions: report.transactions } : report;
   }
 }
