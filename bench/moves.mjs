@@ -93,8 +93,11 @@ function newFaults(before, after) {
   return [...more, ...before.filter((line) => line[0] === "+" && !after.includes(line))];
 }
 
-/** The answer shows a remedy of up to 40 addresses. */
-const isFollowable = (problem) => problem?.along?.length > 0 && problem.along.length <= 40;
+/** The addresses that a refusal offers: what must move along (the answer shows up to 40), or the parts of one name. */
+function remedyOf({ problems: [problem] }) {
+  const addresses = problem?.along ?? problem?.candidates?.map(({ address }) => address) ?? [];
+  return addresses.length <= 40 ? addresses : [];
+}
 
 async function attempt(trial, drawn) {
   const { workspace } = trial;
@@ -103,8 +106,8 @@ async function attempt(trial, drawn) {
   let result = await workspace.edit(operations);
   const milliseconds = performance.now() - start;
   // As a caller would, take along what a refusal names.
-  for (let tries = 0; tries < 2 && isFollowable(result.problems[0]) && drawn[0].move_to; tries++) {
-    operations = result.problems[0].along.map((file_path) => ({ file_path, move_to: drawn[0].move_to }));
+  for (let tries = 0; tries < 2 && remedyOf(result).length > 0 && drawn[0].move_to; tries++) {
+    operations = remedyOf(result).map((file_path) => ({ file_path, move_to: drawn[0].move_to }));
     result = await workspace.edit(operations);
   }
   const answer = workspace.describe(result);
