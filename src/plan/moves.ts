@@ -1,4 +1,5 @@
 // What a batch moved, noted so that imports can follow once all of its operations are planned.
+import type { Located } from "../locate/part.js";
 import type { LineRange } from "../text/text.js";
 import type { FileRef } from "./files.js";
 import type { Planning } from "./place.js";
@@ -13,6 +14,8 @@ export interface Moves {
     readonly from: string;
     readonly to: string;
     readonly lines: LineRange;
+    /** They were addressed as a declaration. */
+    readonly isNamed: boolean;
     readonly renamesBefore: number;
   }[];
 }
@@ -46,13 +49,19 @@ export function noteRename(from: FileRef, to: FileRef, keepsImports: boolean, { 
 }
 
 export function noteTransfer(
-  source: { file: FileRef; located: LineRange },
+  source: { file: FileRef; located: Located },
   to: FileRef,
   { tree, moves }: Planning,
 ): void {
   const { file, located } = source;
   if (isPlainText(file.path, tree.find(file))) return;
-  moves.transfers.push({ from: file.path, to: to.path, lines: located, renamesBefore: moves.renames.length });
+  moves.transfers.push({
+    from: file.path,
+    to: to.path,
+    lines: located,
+    isNamed: located.declaration !== undefined,
+    renamesBefore: moves.renames.length,
+  });
 }
 
 /** Comes after every operation. The files that it edits count as reached. */

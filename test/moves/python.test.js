@@ -182,3 +182,10 @@ refuses(
   rename("pkg/a.py", "pkg/sub/a.py"),
   /cycle .* K \(pkg\/sub\/__init__\.py:1\)/,
 );
+
+refuses(
+  "a name that a try declares",
+  { "a.py": "try:\n    import x\nexcept ImportError:\n    ok = False\n" },
+  move("a.py#ok", "b.py"),
+  /part of ok .* a\.py:1-4/,
+);

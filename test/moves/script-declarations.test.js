@@ -301,3 +301,10 @@ moves(
   [move("a.ts#f", "b.ts"), move("b.ts#g", "a.ts")],
   { "a.ts": "export const g = () => 1;\n", "b.ts": 'import { g } from "./a";\n\nexport const f = () => g();\n' },
 );
+
+refuses(
+  "code that uses its file's exports",
+  { "a.js": "exports.k = 1;\nfunction f() {\n  return exports.k;\n}\n" },
+  move("a.js#f", "b.js"),
+  /exports would be out of reach at a\.js:3/,
+);

@@ -81,9 +81,9 @@ async function jobOf(project: Project, moves: Moves): Promise<Job> {
   const outward: string[] = [];
   for (const rename of renames) for (const path of await outwardIn(project, rename)) outward.push(project.moved(path));
   const suspects = new Set([...(await project.holding(renames.flatMap((one) => wordsFor(project, one)))), ...outward]);
-  const lineMoves = moves.transfers.flatMap(({ from, to, lines, renamesBefore }): LineMove[] => {
+  const lineMoves = moves.transfers.flatMap(({ from, to, lines, isNamed, renamesBefore }): LineMove[] => {
     const [source, destination] = [project.moved(from, renamesBefore), project.moved(to, renamesBefore)];
-    return [{ origin: project.origin(from, renamesBefore) ?? from, source, destination, lines }];
+    return [{ origin: project.origin(from, renamesBefore) ?? from, source, destination, lines, isNamed }];
   });
   return { project, renames, files, suspects: [...suspects], lineMoves };
 }

@@ -15,6 +15,7 @@ export interface LineMove {
   readonly source: string;
   readonly destination: string;
   readonly lines: LineRange;
+  readonly isNamed: boolean;
 }
 
 export interface Job {

@@ -1,10 +1,13 @@
 // Follows moves in Python: of modules first, then of declarations.
+
 import { basename, dirname } from "node:path";
+import { refuse } from "../../../problem.js";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";
+import { holds, lineAt } from "../edits.js";
 import type { Follow, LineMove } from "../job.js";
 import { checkLoading } from "../load-order.js";
-import { withParser } from "../plain-tree.js";
-import { checkWhole, shipmentsOf } from "../shipments.js";
+import { type Node, withParser } from "../plain-tree.js";
+import { addressesOf, checkWhole, shipmentsOf } from "../shipments.js";
 import { reader, type View } from "../view.js";
 import { mendSource, settle, supplyDestination } from "./ends.js";
 import { checkNewPackages, pythonLoaders } from "./loading.js";
@@ -14,10 +17,28 @@ import { followPaths, type Sides } from "./paths.js";
 import { Relocation } from "./relocation.js";
 import { repointUser } from "./users.js";
 
+/** A name that an `if` or a `try` at the top level declares can only leave with that statement. */
+function checkUnconditional({ project, before }: Sides, { origin, lines, isNamed }: LineMove): void {
+  const old = isNamed ? before.read(origin) : undefined;
+  const isMoved = ({ from }: Node) =>
+    lineAt(old?.source ?? "", from) >= lines.start && lineAt(old?.source ?? "", from) <= lines.end;
+  const name = old?.names.declared.find(isMoved);
+  const unit = name && old?.units.find((one) => holds(one, name));
+  if (!old || !name || !unit || isMoved(unit.node)) return;
+  refuse({
+    code: "move_blocked",
+    reason: "split",
+    name: name.text,
+    at: project.at(origin, unit.from),
+    along: addressesOf(project, old, [unit]),
+  });
+}
+
 async function followDeclarations(sides: Sides, moves: readonly LineMove[]): Promise<LineMove[]> {
   const { project, after } = sides;
   const isFit = ({ destination }: LineMove) => isDotted(basename(baseOf(destination)));
   const { shipments, loose } = shipmentsOf(project, moves.filter(isFit), (view, path) => after.read(path, view));
+  for (const move of loose) checkUnconditional(sides, move);
   const untouched = [...loose, ...moves.filter((move) => !isFit(move))];
   if (shipments.length === 0) return untouched;
 

@@ -1,6 +1,7 @@
 // Mends the two ends of a move: the destination gets what the moved code uses, and the source what it lost.
 
 import { dirname, join } from "node:path";
+import { refuse } from "../../../problem.js";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";
 import { groupBy, holds, replacement } from "../edits.js";
 import { checkFree, refuseTaken } from "../shipments.js";
@@ -31,6 +32,19 @@ export function settle(relocation: Relocation, shipment: ScriptShipment): void {
   const { project, after } = relocation;
   const { old, left, source, destination, names } = shipment;
   checkFree(project, shipment, (name) => destination.importOf(name) !== undefined);
+  // In another file, `exports` is another object.
+  for (const unit of old.isCommonJs ? left : []) {
+    const isExport = (use: ScriptUse) => use.from === unit.from && use.isAssigned;
+    const use = old.uses.find((one) => /^(?:module|exports)$/.test(one.name) && holds(unit, one) && !isExport(one));
+    if (use)
+      refuse({
+        code: "move_blocked",
+        reason: "private",
+        name: use.name,
+        at: project.at(old.path, use.from),
+        along: [],
+      });
+  }
   const editor = relocation.editor(destination);
   for (const link of destination.links) {
     const meaning = relocation.meaningOf(destination, link);
@@ -199,9 +213,6 @@ export function supplyDestination(
     const patterns = dirname(old.path) === dirname(destination.path) ? [OF_THE_FILE] : [OF_THE_FILE, OF_THE_FOLDER];
     for (const { index } of patterns.flatMap((pattern) => [...destination.textOf(unit).matchAll(pattern)]))
       project.flag(destination.path, unit.from + index);
-    for (const use of unit.uses)
-      if (/^(?:module|exports)$/.test(use.name) && !use.isAssigned && editor.isCommonJs)
-        project.flag(destination.path, use.from);
   }
 }
 
