@@ -90,3 +90,15 @@ refuses(
   move("a/a.go#F", "a/b.go"),
   /F would come under another build constraint \(a\/b\.go:1\)/,
 );
+
+moves(
+  "there too, the old path is listed without its extension",
+  {
+    "lib/rack/head.rb": "",
+    "lib/rack.rb": 'autoload :Head, "rack/head"\nrequire_relative "./rack/head"\n',
+    "t/a.rb": 'require "rack/head"\n',
+  },
+  rename("lib/rack/head.rb", "lib/rack/top.rb"),
+  {},
+  { untouched: ["lib/rack/top.rb"], left: ["lib/rack.rb:1", "lib/rack.rb:2", "t/a.rb:1"] },
+);

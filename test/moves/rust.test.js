@@ -28,3 +28,13 @@ moves(
   {},
   { untouched: ["src/d/a.rs"] },
 );
+
+describe("outside a crate", { timeout: 300_000 }, () => {
+  moves(
+    "the move goes ahead",
+    { "main.rs": "mod a;\n", "a.rs": "" },
+    rename("a.rs", "b.rs"),
+    {},
+    { untouched: ["b.rs"] },
+  );
+});

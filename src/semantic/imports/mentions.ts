@@ -9,12 +9,12 @@ import { stemOf, type View } from "./view.js";
 
 const PATH_CHARACTER = /[^\s"'`<>()[\]{},;:=|*!?#\\]/;
 const LONGEST_PATH = 300;
-const ENDINGS = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json", ".vue", ".py"];
+const ENDINGS = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json", ".vue", ".py"];
 
 /** The file or folder that a path means, if its extension is left out or is that of the built file. */
-function found(view: View, path: string): string | undefined {
+function found(view: View, path: string, ending = ""): string | undefined {
   const bare = path.replace(/(?:\.d\.ts|\.[cm]?jsx?)$/, "");
-  return [path, ...ENDINGS.slice(1).map((ending) => bare + ending)].find((one) => view.kind(one));
+  return [path, path + ending, ...ENDINGS.map((one) => bare + one)].find((one) => view.kind(one));
 }
 
 /** The run of path characters around a match. */
@@ -46,7 +46,7 @@ function isStale(project: Project, { path, spelled, tail, isLoose }: Mention, { 
   const isFolder = before.kind(from) === "folder";
   const target = (view: View, start: string) => {
     const whole = resolve(start, spelled + tail);
-    return isLoose ? found(view, whole) : view.kind(whole) && whole;
+    return isLoose ? found(view, whole, extname(from)) : view.kind(whole) && whole;
   };
   if (target(after, dirname(path))) return false;
   const folder = dirname(project.origin(path) ?? path);
@@ -57,7 +57,7 @@ function isStale(project: Project, { path, spelled, tail, isLoose }: Mention, { 
   if (isWord || spelled.startsWith(".") || starts.some((one) => target(after, one))) return false;
   // It may start in a folder that only its reader knows, or be the end of a URL.
   const named = (one: string) => withSlashes(isFolder ? one : join(dirname(one), stemOf(one)));
-  if (!isFolder && found(before, named(from) + tail) !== from) return false;
+  if (!isFolder && found(before, named(from) + tail, extname(from)) !== from) return false;
   const fromTops = tops
     .filter((top) => isInside(top, dirname(dirname(from))))
     .map((top) => named(from).slice(top.length));

@@ -195,13 +195,13 @@ export class Project {
     this.edit(path, carried(edits));
   }
 
-  /** The uses of the name that a file declared here before the call. Undefined if its language's engine is not installed. */
+  /** The uses of the name that a file declared here before the call. Undefined if no engine can tell. */
   async references(origin: string, span: StringSpan): Promise<Traced | undefined> {
     const file = this.#files.locate(origin);
     const { text } = this.#files.open(file) as Document;
     const symbol = { file, text, name: text.string.slice(span.from, span.to), spans: [span], isDeclaration: false };
     return (await this.#files.semantic()).references(symbol).catch((error) => {
-      if (problemsOf(error)[0]?.code !== "engine_missing") throw error;
+      if (["cancelled", "internal"].includes(problemsOf(error)[0]?.code ?? "")) throw error;
       return undefined;
     });
   }
