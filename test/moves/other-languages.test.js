@@ -32,7 +32,7 @@ const inA = (code) => ({ "go.mod": GO["go.mod"], "a/a.go": `package a\n\n${code}
 refuses(
   "a constant that iota numbers",
   inA("const (\n\tX = iota\n\tY\n)\n"),
-  move("a/a.go#X", "a/b.go"),
+  move("a/a.go:4", "a/b.go"),
   /a\/a\.go:3-6/,
 );
 refuses(
