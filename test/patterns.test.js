@@ -76,6 +76,7 @@ rewrites("f.js", [
   ["a comment in a capture that goes", "foo(a, g(/* why */ b));\nfoo(c, d);\n", SWAP[0], "bar($A)", "foo(a, g(/* why */ b));\nbar(c);\n", /comment would be lost: f\.js:1$/],
   ["a spread is not moved as one argument", "foo(...a, b);\nfoo(a, b);\n", ...SWAP, "foo(...a, b);\nbar(b, a);\n", /Left.*f\.js:1$/],
   ["a declaration where none may stand", "export function f() {}\nexport default function g() {}\n", "function $F() {}", "const $F = 1;", "export const f = 1;\nexport default function g() {}\n", /Left.*f\.js:2$/],
+  ["a keyword is no constructor", "import(a);\nf(a);\n", "$F($A)", "new $F($A)", "import(a);\nnew f(a);\n", /Left.*f\.js:1$/],
   ["an object as a statement", "copy(a);\n", "copy($A)", "{ ...$A }", "({ ...a });\n"],
   ["await before a parenthesis", "async () => await (a || b).has(c);\n", "$A.has($B)", "$B in $A", "async () => await (c in (a || b));\n"],
   ["cases", "switch (a) {\n  case 1:\n    x();\n}\n", "switch ($X) { $$$C }", "switch (+$X) { $$$C }", "switch (+a) {\n  case 1:\n    x();\n}\n"],

@@ -73,7 +73,8 @@ export function misreadInScript(node: Node, origin: Node): boolean {
 /** A declaration or a keyword where it may not stand. */
 export function rejectedInScript(node: Node): boolean {
   const { type, parent } = node;
-  if (!type.includes("property") && (node.is("import") || node.is("super"))) return !CHAIN.test(parent?.type ?? "");
+  if (!type.includes("property") && (node.is("import") || node.is("super")))
+    return !CHAIN.test(parent?.type ?? "") || (type === "import" && parent?.parent?.type === "new_expression");
   if (type === "import_statement" || type === "export_statement") {
     return parent?.type !== "program" && !/module$|^ambient/.test(parent?.parent?.type ?? "");
   }
