@@ -46,7 +46,7 @@ export interface MeaningProblems {
   bad_name: { name: string };
   unresolved_symbol: { name: string; program: string };
   foreign_symbol: { name: string; path: string };
-  rename_declined: { program: string; cause: string };
+  rename_declined: { program: string; cause: string; needs: string | undefined };
   name_taken: { name: string; place: string };
   name_captured: { name: string; newName: string; use: string; place: string };
   use_lost: { name: string; use: string };

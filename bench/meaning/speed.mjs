@@ -39,7 +39,9 @@ async function measure(files) {
   const [compiles, renames, checks, peaks] = [[], [], [], []];
   const pick = picker(1, "speed");
   for (let round = 0; round < ROUNDS; round++) {
-    compiles.push((await timed(() => compile(sandbox.root, "typescript5", "--noEmit"))).ms);
+    // One run of a large project's compiler is long enough to be steady.
+    if (round === 0 || names.length < 1000)
+      compiles.push((await timed(() => compile(sandbox.root, "typescript5", "--noEmit"))).ms);
     const server = await startDeftedit(sandbox);
     const edit = async (operation) => {
       const { value, ms } = await timed(() => server.call("multi_read_edit", { operations: [operation], types: true }));

@@ -26,6 +26,17 @@ describeEngine("gopls", "version", () => {
     "Total",
   );
   renames(
+    "a declaration for another system, but not a method of that name",
+    {
+      ...MOD,
+      "plat.go": "//go:build !windows\n\npackage shop\n\nfunc «Sep»() {}\n",
+      "plat_windows.go": "package shop\n\nfunc «Sep»() {}\n\nvar _ = «Sep»\n",
+      "use.go": "package shop\n\ntype T struct{ Sep int }\n\ntype U int\n\nfunc (U) Sep() { «Sep»() }\n",
+    },
+    "plat.go#Sep",
+    "Divider",
+  );
+  renames(
     "in tests and in files for another system",
     {
       ...MOD,

@@ -68,7 +68,8 @@ export const meaningProblems = defineMessages<Wording>(
       `${p.program} can't tell what ${p.name} means here. Address its declaration, or replace it as text: old_string with word and count.`,
     foreign_symbol: (p) =>
       `${p.name} is declared or used by ${p.path}, which is a library's or outside the roots, so a rename would part them. If that is meant, replace the name as text.`,
-    rename_declined: (p) => `${p.program} will not rename this: ${oneLine(p.cause)}`,
+    rename_declined: (p) =>
+      `${p.program} will not rename this: ${oneLine(p.cause)}.${p.needs ? ` It knows only files below a ${p.needs}, with their dependencies installed.` : ""} Where no name collides, replace it as text: old_string with word and count.`,
     name_taken: (p) => `${p.name} is taken at ${p.place}. Choose another name.`,
     name_captured: (p) =>
       `the ${p.name} at ${p.use} would then mean the ${p.newName} of ${p.place}. Choose another name.`,
@@ -99,7 +100,8 @@ export const meaningProblems = defineMessages<Wording>(
       `${p.program} 无法确定此处 ${p.name} 的含义。请指向它的声明，或按文本替换：old_string 配合 word 和 count。`,
     foreign_symbol: (p) =>
       `${p.name} 由 ${p.path} 声明或使用，该文件属于某个库或在根目录之外，改名会使两者脱节。若确有此意，请按文本替换。`,
-    rename_declined: (p) => `${p.program} 拒绝此次重命名：${oneLine(p.cause)}`,
+    rename_declined: (p) =>
+      `${p.program} 拒绝此次重命名：${oneLine(p.cause)}。${p.needs ? `它只认识 ${p.needs} 之下且依赖已安装的文件。` : ""}若没有名称冲突，可按文本替换：old_string 配合 word 和 count。`,
     name_taken: (p) => `${p.name} 已在 ${p.place} 使用。请换一个名称。`,
     name_captured: (p) => `改名后，${p.use} 的 ${p.name} 会指向 ${p.place} 的 ${p.newName}。请换一个名称。`,
     use_lost: (p) => `改名后，${p.use} 的 ${p.name} 将不再指向此符号。请改为按文本替换。`,

@@ -144,7 +144,7 @@ export class Session {
       const { items } = await this.server.ask<Lsp.FullDocumentDiagnosticReport>("textDocument/diagnostic", params);
       return items.filter(isError);
     } catch (error) {
-      if (error instanceof Declined && outsideBuild?.test(error.message)) return undefined;
+      if (error instanceof Declined && outsideBuild?.reason.test(error.message)) return undefined;
       throw error;
     }
   }

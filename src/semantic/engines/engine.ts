@@ -33,6 +33,14 @@ export interface Probe {
   readonly members: readonly number[];
 }
 
+interface Source {
+  readonly path: string;
+  readonly source: string;
+}
+
+/** A namesake in a file that is surely akin is renamed too. In one that may be, it is listed. */
+export type Kinship = "sure" | "maybe";
+
 export interface Engine {
   readonly language: string;
   /** The protocol's name for the language of each extension. */
@@ -61,8 +69,8 @@ export interface Engine {
   readonly diagnostics: "any" | "open" | "push";
   /** Whether the compiler would fail on this. By default, every diagnostic of the severity "error". */
   isError?(diagnostic: Diagnostic): boolean;
-  /** Matches its reason for giving no errors for a file that is no part of the build. */
-  readonly outsideBuild?: RegExp;
+  /** Matches its reason for not answering about a file that is no part of a build, and names the config that makes one. */
+  readonly outsideBuild?: { readonly reason: RegExp; readonly config: string };
   /** Whether a config takes in this file. By default, every file below one. */
   isCovered?(uri: string, ask: (method: string, params: object) => Promise<unknown>): Promise<boolean>;
   /** Matches the statements that name other files. Its first group that took part holds their names. */
@@ -90,8 +98,8 @@ export interface Engine {
   readonly passing?: RegExp;
   /** Matches the statements that take names from elsewhere. A name that resolves no further than one is unresolved. */
   readonly borrowing?: RegExp;
-  /** Whether one of these files may declare the types of the other: `sure` if their names say so. */
-  describes?(path: string, other: string): "sure" | "maybe" | undefined;
+  /** Whether two files declare the same things: for different builds, or one as the types of the other. */
+  kinship?(one: Source, other: Source): Kinship | undefined;
   /** Matches the text of a file whose types may be fitted by their shape, from files that don't name their members. */
   readonly shapes?: RegExp;
   /** Every use is the bare name. One may resolve to several declarations, which must then keep one name. */

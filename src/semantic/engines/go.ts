@@ -1,5 +1,8 @@
 // Go, through gopls.
+import { dirname } from "node:path";
 import { type Engine, localIn } from "./engine.js";
+
+const PACKAGE = /^package\s+(\w+)/m;
 
 export const GO: Engine = {
   language: "Go",
@@ -26,9 +29,9 @@ export const GO: Engine = {
   },
 
   diagnostics: "open",
-  outsideBuild: /no package metadata|no packages found/,
+  outsideBuild: { reason: /no package metadata|no packages found/, config: "go.mod" },
   imports: /^import\s*(?:\(([^)]*)\)|(.*))/gm,
-  ownName: /^package\s+(\w+)/m,
+  ownName: PACKAGE,
   seals: (start) => /^func .*\{\s*\n/.test(start) && !/(struct|interface)\s*\{\s*\n/.test(start),
   folderFiles: /./,
 
@@ -38,6 +41,11 @@ export const GO: Engine = {
   isLocal: localIn(/\b(?:var|for|if)\s+(?:\w+,\s*)*$|\n\s+(?:\w+,\s*)*$/),
   shapes: /\bfunc\s*\(|\binterface\b/,
   tiesDeclarations: true,
+  // One package can't declare a name twice, so the two are never built together.
+  kinship(...files) {
+    const [one, other] = files.map(({ path, source }) => `${dirname(path)} ${PACKAGE.exec(source)?.[1]}`);
+    return one === other ? "sure" : undefined;
+  },
   coupled: /no longer assignable/,
   docComment: /^\/\/ \w+.*\n(?:[ \t]*\/\/.*\n)*.*$/,
 };

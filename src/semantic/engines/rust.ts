@@ -43,6 +43,7 @@ export const RUST: Engine = {
   isReady: (method, { quiescent }: { quiescent: boolean }) => method === "experimental/serverStatus" && quiescent,
 
   diagnostics: "open",
+  outsideBuild: { reason: /No references found/, config: "Cargo.toml" },
   imports: /\b(?:use|mod)\s+([^;]*);|(\w+)::/g,
   seals: (start, whole) => start.includes("{") && !/\b(impl|const fn|macro_rules)\b/.test(whole),
   folderFiles: /^(mod|lib)$/,

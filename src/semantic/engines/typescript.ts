@@ -85,11 +85,14 @@ export const TYPESCRIPT: Engine = {
   keywordMembers: true,
   passing: new RegExp([IMPORT, REQUIRE, EXPORTS].join("|"), "g"),
   borrowing: new RegExp([IMPORT, DESTRUCTURING].join("|"), "g"),
-  describes(...paths) {
-    const [types, script] = [/\.d\.[cm]?ts$/, /\.[cm]?js$/].map((end) =>
-      paths.find((path) => end.test(path))?.replace(end, ""),
+  kinship(...files) {
+    const stemAt = (end: RegExp) => files.find(({ path }) => end.test(path))?.path.replace(end, "");
+    const [types, script] = [stemAt(/\.d\.[cm]?ts$/), stemAt(/\.[cm]?js$/)];
+    if (types && script) return types === script ? "sure" : "maybe";
+    const [one, other] = files.map(({ path }) =>
+      path.replace(/([.-](ios|android|native|web|browser|node))?\.\w+$/, ""),
     );
-    return types && script ? (types === script ? "sure" : "maybe") : undefined;
+    return one === other ? "maybe" : undefined;
   },
   specialist: (path, source) =>
     /\.c?jsx?$/.test(path) && /\.prototype\b|\bexports\b|\brequire\(/.test(source) ? TYPESCRIPT_5 : undefined,

@@ -21,7 +21,7 @@ export function possiblePartners({ survey, uses }: Trace, errors: readonly TypeI
       !unresolved.some((other) => other !== spot && other.path === spot.path && other.line === spot.line),
   );
   const isBlamed = (spot: Spot) =>
-    messageAt.has(project.placeOf(spot)) || placesOf(survey.ownerOf(spot), messages).length > 0;
+    messageAt.has(project.placeOf(spot)) || placesOf(survey.ownerOf(spot) || "\0", messages).length > 0;
   const namesakes = left.filter((spot) => survey.declaresItself(spot));
   const guesses = namesakes.filter((spot) => !isBlamed(spot)).slice(0, MOST_GUESSES);
   return [...(named.length > 0 ? [named] : []), ...[...namesakes.filter(isBlamed), ...guesses].map((spot) => [spot])];

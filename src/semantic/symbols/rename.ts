@@ -88,7 +88,9 @@ class Renaming {
     } catch (error) {
       if (!(error instanceof Declined)) throw error;
       const cause = error.message.replaceAll(`${this.#project.root}/`, "");
-      return refuse({ code: "rename_declined", program: this.#session.engine.program, cause });
+      const { program, outsideBuild } = this.#session.engine;
+      const needs = outsideBuild?.reason.test(cause) ? outsideBuild.config : undefined;
+      return refuse({ code: "rename_declined", program, cause, needs });
     }
   }
 

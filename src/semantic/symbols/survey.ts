@@ -7,6 +7,7 @@ import { placesOf } from "../../text/words.js";
 import type { Session, Texts } from "../client/session.js";
 import { codeOf, keyOf, type Spot, spansOf, spotAt, stringsOf } from "../spots.js";
 
+const OWNER = /^func \((?:\w+ )?\*?(\w+)|\b(?:class|interface|type|enum|function|func|def)\s+(\w+).*[{:]/;
 const QUESTIONS_AT_ONCE = 64;
 
 /** Asks about many things, without flooding the engine or waiting for each answer in turn. */
@@ -90,12 +91,14 @@ export class Survey {
     return this.isCode(spot) || (string?.from === spot.index - 1 && string.to === spot.index + this.word.length + 1);
   }
 
-  /** The type that a member probably belongs to: a Go receiver, or the last one declared before it. */
+  /** The name of the type or function that a declaration belongs to, by a Go receiver or by indentation. Else empty. */
   ownerOf(spot: Spot): string {
-    const before = codeOf(spot.path, this.textOf(spot)).slice(0, spot.index);
-    const owners = before.matchAll(/\b(?:class|interface|type)\s+(\w+)|^func \((?:\w+ )?\*?(\w+)/gm);
-    const [, type, receiver] = [...owners].at(-1) ?? [];
-    return type ?? receiver ?? "\0";
+    const lines = codeOf(spot.path, this.textOf(spot)).slice(0, spot.index).split("\n");
+    const own = lines.pop() as string;
+    const depthOf = (line: string) => line.search(/\S|$/);
+    const head = lines.findLast((line) => /^\s*[^\s)\]}{]/.test(line) && depthOf(line) < depthOf(own));
+    const [, receiver, named] = OWNER.exec(own) ?? OWNER.exec(`${head} {`) ?? [];
+    return receiver ?? named ?? "";
   }
 
   /** The statement of this kind that holds a place. */

@@ -4,6 +4,7 @@ import type { TextEdit } from "../../plan/semantic.js";
 import type { StringSpan } from "../../text/positions.js";
 import { Declined } from "../client/server.js";
 import type { Proposal } from "../client/session.js";
+import type { Kinship } from "../engines/engine.js";
 import type { Spot } from "../spots.js";
 import { overridesIn } from "./overrides.js";
 import type { Survey } from "./survey.js";
@@ -104,17 +105,19 @@ export class Trace {
     return true;
   }
 
-  /** Whether this declares the types of what the symbol's script implements, or the other way round. */
-  twinOf(spot: Spot): "sure" | "maybe" | undefined {
-    const { survey, seeds } = this;
-    if (!survey.declaresItself(spot)) return undefined;
-    const ownerOf = (one: Spot) => survey.isIndented(one) && survey.ownerOf(one);
-    const kinds = seeds
-      .flatMap((seed) => survey.definitions(seed).filter((one) => this.uses.has(one)))
-      .map((declaration) => {
-        const kind = survey.session.engine.describes?.(declaration.path, spot.path);
-        return kind && ownerOf(declaration) === ownerOf(spot) ? kind : undefined;
-      });
+  /** Whether this declares the same thing for another build, or declares the types of what the symbol implements. */
+  twinOf(spot: Spot): Kinship | undefined {
+    const { survey, seeds, uses } = this;
+    const { kinship } = survey.session.engine;
+    if (!kinship || !survey.declaresItself(spot)) return undefined;
+    const fileOf = (one: Spot) => ({ path: one.path, source: survey.textOf(one).string });
+    const declarations = seeds
+      .flatMap((seed) => survey.definitions(seed))
+      .filter((one) => uses.has(one) && one.path !== spot.path);
+    const kinds = declarations.map((one) => {
+      const kind = kinship(fileOf(one), fileOf(spot));
+      return kind && survey.ownerOf(one) === survey.ownerOf(spot) ? kind : undefined;
+    });
     return kinds.includes("sure") ? "sure" : kinds.find(Boolean);
   }
 
