@@ -8,7 +8,7 @@ function refuse(message) {
   process.exit(2);
 }
 
-const options = { write: { type: "boolean" }, only: { type: "string" } };
+const options = { write: { type: "boolean" }, only: { type: "string" }, verbose: { type: "boolean" } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const unknown = positionals.find((name) => !SECTIONS.includes(name));
 if (unknown) refuse(`No section is named ${unknown}. Choose from: ${SECTIONS.join(", ")}.`);

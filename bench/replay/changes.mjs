@@ -19,10 +19,10 @@ export const RELEASES = [
 
 const CONTEXT_LINES = 10;
 
-const splitLines = (text) => text.split(/(?<=\n)/);
+export const splitLines = (text) => text.split(/(?<=\n)/);
 
 /** Each hunk turns `before.slice(from, to)` into `after.slice(newFrom, newTo)`. */
-function hunksOf(before, after) {
+export function hunksOf(before, after) {
   const hunks = [];
   let [to, newTo] = [0, 0];
   for (const { added, removed, count } of diffArrays(before, after)) {

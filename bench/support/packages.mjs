@@ -25,3 +25,6 @@ export function sources(folder, wanted = /./) {
 }
 
 export const sourceOf = (spec, name) => fs.readFileSync(path.join(release(spec), name), "utf8");
+
+/** A release as a project to work on: all of it but its build. */
+export const published = (spec) => ({ name: spec, files: () => sources(release(spec), /^(?!dist\/)/) });

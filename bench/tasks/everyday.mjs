@@ -1,107 +1,115 @@
+// Jobs that touch one or two places. tasks.mjs explains the fields.
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { gunzipSync } from "node:zlib";
+import { debian } from "../moves/subjects.mjs";
 import { shownLines } from "../support/answers.mjs";
-import { moveFunction } from "./move.mjs";
+import { published } from "../support/packages.mjs";
 
-const EXPRESS = "express@4.18.3";
+const EXPRESS = published("express@4.18.3");
+const NOTEBOOK = "code-cells.ipynb";
+const TITLE = "ax.set_title('Samples');";
 
 const find = (answer, pattern) => shownLines(answer).find(({ text }) => pattern.test(text));
+const changed = (name, from, to) => (files) => [[name, files.get(name).replace(from, to)]];
 
-/**
- * Each task's `run` builds its second call from the first one's answer, as an agent must. Its `expect` gives the
- * changed files from the original ones, by plain string operations. All other files must stay as they were.
- */
-export const TASKS = [
+const wrapped = (loop) => `  try {\n${loop.replace(/^(?=.)/gm, "  ")}\n  } catch (err) {\n    debug(err);\n  }`;
+
+export const EVERYDAY = [
   {
-    label: "rename a method across files, sparing a namesake",
-    release: "eslint@9.17.0",
-    async run(call) {
-      const name = "commentsExistBetween";
-      const answer = await call("be-search", { pattern: name, word: true });
-      const exclude = find(answer, new RegExp(`function ${name}`)).file;
-      const hits = shownLines(answer).filter(({ file }) => file !== exclude);
-      const count = hits.reduce((total, { text }) => total + text.split(name).length - 1, 0);
-      const rename = { file_path: "lib/**", old_string: name, new_string: "hasCommentsBetween", word: true };
-      await call("multi_read_edit", { operations: [{ ...rename, count, exclude }] });
-    },
-    expect: (files) =>
-      [...files].map(([name, text]) => [
-        name,
-        text.replace(/(?<=\.|^ +)commentsExistBetween\b/gm, "hasCommentsBetween"),
-      ]),
-  },
-  {
-    label: "change one method in an unseen file of 2,000+ lines",
-    release: "commander@12.1.0",
-    async run(call) {
-      const answer = await call("be-read", { file: "lib/command.js#Command.unknownCommand" });
+    label: "change a line of a method in a long file",
+    project: published("commander@12.1.0"),
+    expect: changed("lib/command.js", /(const unknownName.*);/, '$1?.trim() ?? "";'),
+    async deftedit(call) {
+      const answer = await call("be-read", { file: "lib/command.js#unknownCommand" });
       const { file, number, text } = find(answer, /const unknownName/);
-      await call("be-replace", { file: `${file}:${number}`, content: text.replace(";", '?.trim() ?? "";') });
+      await call("be-patch", { patch: `@@ ${file}:${number}\n${text.replace(";", '?.trim() ?? "";')}` });
     },
-    expect: (files) => [
-      ["lib/command.js", files.get("lib/command.js").replace(/(const unknownName.*);/, '$1?.trim() ?? "";')],
-    ],
+    look: (call) => call("grep", { pattern: "^ *unknownCommand", path: "lib/command.js", after: 18 }),
   },
-  moveFunction,
   {
-    label: "wrap a block in try",
-    release: EXPRESS,
-    async run(call) {
+    label: "wrap a block in `try`",
+    project: EXPRESS,
+    expect: changed("lib/view.js", /^ {2}for .*roots[\s\S]*?^ {2}\}/m, wrapped),
+    async deftedit(call) {
       const answer = await call("be-read", { file: "lib/view.js#lookup" });
       const file_path = `lib/view.js:${find(answer, /^ {2}for /).number}-${find(answer, /^ {2}\}/).number}`;
       const wrap = ["try {", "} catch (err) {\n  debug(err);\n}"];
       await call("multi_read_edit", { operations: [{ file_path, wrap }] });
     },
-    expect(files) {
-      const wrapped = (loop) => `  try {\n${loop.replace(/^(?=.)/gm, "  ")}\n  } catch (err) {\n    debug(err);\n  }`;
-      return [["lib/view.js", files.get("lib/view.js").replace(/^ {2}for .*roots[\s\S]*?^ {2}\}/m, wrapped)]];
-    },
+    look: (call) => call("grep", { pattern: "function lookup", path: "lib/view.js", after: 19 }),
   },
   {
-    label: "make five line edits after one read",
-    release: EXPRESS,
-    async run(call) {
+    label: "change five lines of a function",
+    project: EXPRESS,
+    expect: changed("lib/response.js", /(?<=\/\/ settings\n)(?: {2}var .*\n){5}/, (lines) =>
+      lines.replaceAll("var ", "const "),
+    ),
+    async deftedit(call) {
       const answer = await call("be-read", { file: "lib/response.js#json" });
-      const operations = shownLines(answer)
-        .filter(({ text }) => /^ {2}var /.test(text))
-        .slice(-5)
-        .map(({ file, number, text }, index) => ({
-          file_path: `${index ? "" : file}:${number}`,
-          new_string: text.replace("var", "const"),
-        }));
-      assert.equal(operations.length, 5);
-      await call("multi_read_edit", { operations });
+      const file_path = `lib/response.js:${find(answer, /var app/).number}-${find(answer, /var body/).number}`;
+      await call("multi_read_edit", {
+        operations: [{ file_path, old_string: "var", new_string: "const", count: 5 }],
+      });
     },
-    expect(files) {
-      const firstSettings = /(?<=\/\/ settings\n)(?: {2}var .*\n){5}/;
-      const text = files.get("lib/response.js").replace(firstSettings, (lines) => lines.replaceAll("var ", "const "));
-      return [["lib/response.js", text]];
-    },
+    look: (call) => call("grep", { pattern: "^res.json =", path: "lib/response.js", after: 29 }),
   },
   {
-    label: "make a wrong edit and undo it",
-    release: EXPRESS,
-    async run(call, sandbox) {
+    label: "delete a function, and take that back",
+    project: EXPRESS,
+    expect: () => [],
+    async deftedit(call, sandbox) {
       await call("be-delete", { file: "lib/application.js#tryRender" });
       assert.doesNotMatch(sandbox.read("lib/application.js"), /function tryRender/);
       await call("be-trx", { action: "rollback" });
     },
-    expect: () => [],
+    async look(call) {
+      const file_path = "lib/application.js";
+      const text = await call("grep", { pattern: "^function tryRender", path: file_path, after: 6 });
+      const above = "*/\n\n";
+      await call("edit", { file_path, old_string: text, new_string: "" });
+      const end = `view.\n * @private\n ${above}`;
+      await call("edit", { file_path, old_string: end, new_string: end + text });
+    },
   },
   {
     label: "change a Markdown section and a JSON key",
-    release: EXPRESS,
-    async run(call) {
-      const answer = await call("be-read", { files: ["Readme.md#Installation", "package.json#engines.node"] });
-      const [version] = /\d+\.\d+/.exec(find(answer, /"node"/).text);
-      const operations = [
-        { file_path: "Readme.md#Installation", old_string: version, new_string: "18" },
-        { file_path: "package.json#engines.node", old_string: version, new_string: "18.0" },
-      ];
-      await call("multi_read_edit", { operations });
-    },
+    project: EXPRESS,
     expect: (files) => [
-      ["Readme.md", files.get("Readme.md").replace("Node.js 0.10", "Node.js 18")],
-      ["package.json", files.get("package.json").replace(">= 0.10.0", ">= 18.0.0")],
+      ...changed("Readme.md", "Node.js 0.10", "Node.js 18")(files),
+      ...changed("package.json", ">= 0.10.0", ">= 18")(files),
     ],
+    deftedit: (call) =>
+      call("multi_read_edit", {
+        operations: [
+          { file_path: "Readme.md#Installation", old_string: "js [\\d.]+", new_string: "js 18", use_regex: true },
+          { file_path: "package.json#engines.node", set: ">= 18" },
+        ],
+      }),
+    look: (call) => call("grep", { pattern: 'Node.js 0|"node"', path: ["Readme.md", "package.json"] }),
+  },
+  {
+    label: "set a TOML key",
+    project: published("node-gyp@11.0.0"),
+    expect: changed("gyp/pyproject.toml", "line-length = 88", "line-length = 100"),
+    deftedit: (call) => call("be-patch", { patch: "@@ gyp/pyproject.toml#tool.ruff.line-length\n100" }),
+    look: (call) => call("grep", { pattern: "line-length", path: "gyp/pyproject.toml" }),
+  },
+  {
+    label: "add a line to a notebook's cell",
+    project: {
+      name: "python-nbsphinx-doc",
+      files() {
+        const examples = debian(this.name, "usr/share/doc/python-nbsphinx/html");
+        return [[NOTEBOOK, String(gunzipSync(fs.readFileSync(path.join(examples, `${NOTEBOOK}.gz`))))]];
+      },
+    },
+    expect: changed(NOTEBOOK, /( +)("ax\.plot.*)"\n/, `$1$2\\n",\n$1"${TITLE}"\n`),
+    deftedit: (call) =>
+      call("multi_read_edit", {
+        operations: [{ file_path: NOTEBOOK, old_string: "ax.plot.*", new_string: `$&\n${TITLE}`, use_regex: true }],
+      }),
+    look: (call) => call("grep", { pattern: "ax.plot", path: NOTEBOOK }),
   },
 ];
