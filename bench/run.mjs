@@ -1,7 +1,8 @@
-// Usage: node bench/run.mjs [section...] [--write | --only TEXT]. DEFTEDIT_DIST names the build to measure, if not dist/.
+// Usage: node bench/run.mjs [section...] [--write | --only TEXT] [--verbose].
+// DEFTEDIT_DIST names the build to measure, if not dist/.
 import { parseArgs } from "node:util";
 
-const SECTIONS = ["latency", "tokens", "patches", "tasks", "scaling"];
+const SECTIONS = ["latency", "scaling", "memory", "tasks", "tokens", "patches"];
 
 function refuse(message) {
   console.error(message);

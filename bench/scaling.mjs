@@ -1,24 +1,22 @@
 import assert from "node:assert/strict";
-import { atMost, figure, GOAL_COLUMNS, megabytes, milliseconds, table, times } from "./report/table.mjs";
-import { CASES, USUAL_HISTORY } from "./scaling/cases.mjs";
-import { memoryOver } from "./scaling/endurance.mjs";
+import { figure, milliseconds, table } from "./report/table.mjs";
+import { FILE_CASES, USUAL_HISTORY } from "./scaling/files.mjs";
+import { FORMAT_CASES } from "./scaling/formats.mjs";
 import { openCli, openLibrary, openMcp, runNode } from "./scaling/interfaces.mjs";
+import { PROJECT_CASES } from "./scaling/projects.mjs";
 import { Sandbox } from "./support/sandbox.mjs";
 import { EXECUTABLE } from "./support/server.mjs";
 import { longSource } from "./support/specimens.mjs";
 import { median, race } from "./support/timing.mjs";
 
 const GROWTH = 10;
-/** Allowances for noise: a linear cost can measure a little over `GROWTH`, and a steady heap breathes. */
-const MOST_TIME_GROWTH = GROWTH * 1.25;
-const MOST_MEMORY_GROWTH = 1.1;
 const WARM_CALLS = 5;
 const CLI_RUNS = 3;
-const ENDURANCE_CALLS = 10_000;
-const ENDURANCE_PARTS = 5;
+
+const brief = (ms) => (ms < 10 ? ms.toFixed(1) : figure(Math.round(ms)));
 
 /** Milliseconds: first and warm through MCP, the same through the library, and a run of the CLI. */
-async function timeCase([tool, variant, prepare], scale) {
+async function timeCase([label, tool, prepare], scale) {
   const sandbox = new Sandbox();
   const nextCall = await prepare(sandbox, scale);
   const sample = async (open, count) => {
@@ -27,7 +25,7 @@ async function timeCase([tool, variant, prepare], scale) {
     while (taken.length < count) {
       const { input, check } = nextCall();
       const { ok, text, ms } = await send(tool, input);
-      assert(ok && !/new syntax error/.test(text), `${tool} ${variant} through ${open.name}: ${text}`);
+      assert(ok && !/new syntax error/.test(text), `${label} through ${open.name}: ${text}`);
       check(text);
       taken.push(ms);
     }
@@ -55,40 +53,27 @@ function raceCliRead() {
   return race(contenders, { rounds: 21 });
 }
 
-/** With `only`, just the rows whose tool, variant or size holds that text. */
+/** With `only`, just the rows whose label or size holds that text. */
 export async function measure({ only = "" }) {
   const rows = [];
-  let worst = 0;
-  for (const [size, cases] of Object.entries(CASES)) {
-    for (const one of cases.filter(([tool, variant]) => `${tool} ${variant} ${size}`.includes(only))) {
+  for (const [size, cases] of Object.entries({ ...FILE_CASES, ...FORMAT_CASES, ...PROJECT_CASES })) {
+    const chosen = cases.filter(([label]) => `${label} ${size}`.includes(only));
+    if (chosen.length > 0) rows.push([`**${size}**`]);
+    for (const one of chosen) {
       const [usual, large] = [await timeCase(one, 1), await timeCase(one, GROWTH)];
       const growth = Math.max(...usual.map((ms, column) => large[column] / ms));
-      worst = Math.max(worst, growth);
       rows.push([
-        `\`${one[0]}\` ${one[1]}`.trim(),
-        size,
-        ...usual.map((ms, column) => `${figure(ms)} → ${figure(large[column])}`),
-        growth > MOST_TIME_GROWTH ? `**${times(growth)}**` : times(growth),
+        one[0],
+        ...usual.map((ms, column) => `${brief(ms)} → ${brief(large[column])}`),
+        `${growth.toFixed(1)}×`,
       ]);
     }
   }
-  const columns = ["MCP, first", "MCP, warm", "library, first", "library, warm", "CLI", "most growth"];
-  const byTool = table([[`ms, usual size → ${GROWTH} times it`, "usual size", ...columns], ...rows]);
-  if (only) return { text: byTool };
-
-  const [cliRead, bareNode] = await raceCliRead();
-  const memory = await memoryOver(ENDURANCE_CALLS, ENDURANCE_PARTS);
-  // The first part is left out, since caches and compiled code are still filling up.
-  const memoryGrowth = memory.at(-1) / memory[1];
-
-  const summary = table([
-    ["", "measured", ...GOAL_COLUMNS],
-    [`most growth for ${GROWTH} times the input`, times(worst), ...atMost(worst, MOST_TIME_GROWTH, GROWTH, times)],
-    [`memory in each fifth of ${figure(ENDURANCE_CALLS)} calls`, memory.map(megabytes).join(", ")],
-    ["the last fifth over the second", times(memoryGrowth), ...atMost(memoryGrowth, MOST_MEMORY_GROWTH, 1, times)],
-    ["a CLI read of 40 lines", milliseconds(cliRead)],
-    ["Node running an empty script", milliseconds(bareNode)],
-    ["the read over that", times(cliRead / bareNode), ...atMost(cliRead / bareNode, 2, undefined, times)],
-  ]);
-  return { text: `${byTool}\n\n${summary}` };
+  const columns = ["MCP, first", "MCP, warm", "library, first", "library, warm", "command", "most growth"];
+  const byFeature = table([[`ms, usual size → ${GROWTH} times it`, ...columns], ...rows]);
+  if (only) return { text: byFeature };
+  const [cliRead, bareNode] = (await raceCliRead()).map(milliseconds);
+  return {
+    text: `${byFeature}\n\nA command that reads 40 lines takes ${cliRead}, and Node with an empty script ${bareNode}.`,
+  };
 }

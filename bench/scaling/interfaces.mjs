@@ -6,7 +6,7 @@ import { timed } from "../support/timing.mjs";
 // Each interface opens as `{ send, close }`, and `send(tool, input)` gives `{ ok, text, ms }`.
 
 export async function openMcp(sandbox, history) {
-  const server = await startDeftedit(sandbox, "--history", history);
+  const server = await startDeftedit(sandbox, "--no-types", "--history", history);
   const send = async (tool, input) => {
     const { value, ms } = await timed(() => server.attempt(tool, input));
     return { ...value, ms };
@@ -32,14 +32,19 @@ export async function openLibrary({ root, env }, history) {
 /** One run of Node, from its start to its exit. */
 export async function runNode({ root, env }, args, input) {
   const { value, ms } = await timed(() =>
-    spawnSync(process.execPath, args, { cwd: root, env, input, encoding: "utf8" }),
+    spawnSync(process.execPath, args, { cwd: root, env, input, encoding: "utf8", maxBuffer: 2 ** 28 }),
   );
   return { ok: value.status === 0, text: value.stdout + value.stderr, ms };
 }
 
 /** The command line for a tool call, and its standard input. The three batch tools are one command there. */
 function commandFor(tool, input) {
-  if (tool.endsWith("_edit")) return [["edit", "-"], JSON.stringify(input.operations ?? input.edits ?? [input])];
+  if (tool.endsWith("_edit")) {
+    const operations = input.operations ?? input.edits ?? [input];
+    return [["edit", "-", ...(input.types ? ["--types"] : [])], JSON.stringify(operations)];
+  }
+  if (input.patch) return [["patch", "-"], input.patch];
+  if (input.references) return [["references", input.references]];
   const { action, files, content, ...values } = input;
   const flags = Object.entries(values).flatMap(([key, value]) => (value === true ? `--${key}` : [`--${key}`, value]));
   const operands = files ?? (action ? [action] : []);

@@ -9,6 +9,14 @@ export const EXECUTABLE = path.join(DIST, "deftedit.cjs");
 export const REFERENCE = path.join(ROOT, "node_modules/@modelcontextprotocol/server-filesystem");
 
 const NEWLINE = 10;
+const CLIENT = { name: "bench", version: "1" };
+
+/** What the 2026 protocol sends with every request, in place of a handshake. */
+const ENVELOPE = {
+  "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+  "io.modelcontextprotocol/clientInfo": CLIENT,
+  "io.modelcontextprotocol/clientCapabilities": {},
+};
 
 /** An MCP server over stdio. The client validates nothing, so that the time measured is the server's. */
 class Server {
@@ -16,6 +24,7 @@ class Server {
   #waiting = new Map();
   #partialLine = [];
   #lastId = 0;
+  #meta;
 
   constructor(args, { root, env }) {
     this.#child = spawn(process.execPath, args, { cwd: root, env, stdio: ["pipe", "pipe", "ignore"] });
@@ -30,10 +39,13 @@ class Server {
   }
 
   /** Shakes hands and lists the tools, as a client does first. */
-  async open() {
-    const clientInfo = { name: "bench", version: "1" };
-    await this.#request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });
-    this.#send({ method: "notifications/initialized" });
+  async open(meta) {
+    this.#meta = meta;
+    if (meta) await this.#request("server/discover", {});
+    else {
+      await this.#request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: CLIENT });
+      this.#send({ method: "notifications/initialized" });
+    }
     this.tools = (await this.#request("tools/list", {})).tools;
     return this;
   }
@@ -70,7 +82,7 @@ class Server {
     const id = ++this.#lastId;
     return new Promise((resolve, reject) => {
       this.#waiting.set(id, ({ result, error }) => (error ? reject(new Error(error.message)) : resolve(result)));
-      this.#send({ id, method, params });
+      this.#send({ id, method, params: { ...params, _meta: this.#meta } });
     });
   }
 
@@ -87,6 +99,8 @@ class Server {
 }
 
 export const startDeftedit = (sandbox, ...flags) => new Server([EXECUTABLE, ...flags], sandbox).open();
+
+export const startDeftedit2026 = (sandbox, ...flags) => new Server([EXECUTABLE, ...flags], sandbox).open(ENVELOPE);
 
 export const startReference = (sandbox) =>
   new Server([path.join(REFERENCE, "dist/index.js"), sandbox.root], sandbox).open();

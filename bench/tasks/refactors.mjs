@@ -1,5 +1,4 @@
 // Jobs that reach across files. tasks.mjs explains the fields.
-import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { SUBJECTS } from "../moves/subjects.mjs";
 import { shownLines } from "../support/answers.mjs";
@@ -150,14 +149,25 @@ const changeSignature = {
   project: RXJS,
   expect: everywhere((text) => withName(text).replace("  return ctorFunc;", NAMING)),
   async deftedit(call) {
-    const hits = shownLines(await call("be-search", { pattern: "createErrorClass[(<]|return ctorFunc", use_regex: true }));
-    const entries = hits.map(({ file, number, text }, at) => {
-      const lines = withName(text).replace("  return ctorFunc;", NAMING);
-      const place = `@@ ${file === hits[at - 1]?.file ? "" : file}:${number}`;
-      if (lines.startsWith(`${text}\n`)) return `${place}+\n${lines.slice(text.length + 1)}`;
-      return `${place}\n${lines}`;
-    });
-    assert.match(await call("be-patch", { patch: entries.join("\n"), types: true }), /types ok/);
+    const hits = shownLines(
+      await call("be-search", { pattern: "createErrorClass[(<]|return ctorFunc", use_regex: true }),
+    );
+    const [head, tail, inline] = ["function create", "return", "EmptyError"].map((words) =>
+      hits.find(({ text }) => text.includes(words)),
+    );
+    await checked(
+      call,
+      { file_path: `${head.file}:${head.number}`, new_string: withName(head.text) },
+      { file_path: `:${tail.number}`, new_string: NAMING },
+      { file_path: inline.file, old_string: "Class(", new_string: "Class('EmptyError', " },
+      {
+        file_path: "src/**",
+        old_string: "(\\w+): .* createErrorClass\\($",
+        new_string: "$&\n  '$1',",
+        use_regex: true,
+        count: 7,
+      },
+    );
   },
   look: (call) => call("grep", { pattern: "createErrorClass[(<]|return ctorFunc" }),
 };
