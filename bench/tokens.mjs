@@ -72,8 +72,5 @@ export async function measure() {
       ...[ours.edits.total, theirs.edits.total, ours.edits.total / theirs.edits.total].map(figure),
     ]),
   ]);
-  const comparisons = Object.entries({ editTokens: edits, readTokens: reads, calls }).map(
-    ([id, [ours, ...theirs]]) => ({ id, ours, reference: Math.min(...theirs) }),
-  );
-  return { text: `${summary}\n\n${byPackage}`, comparisons };
+  return { text: `${summary}\n\n${byPackage}` };
 }

@@ -4,7 +4,7 @@ import path from "node:path";
 import { ROOT } from "../support/packages.mjs";
 import { REFERENCE } from "../support/server.mjs";
 import { chart } from "./chart.mjs";
-import { headlineRows, headlineTable } from "./headline.mjs";
+import { headlineTable } from "./headline.mjs";
 
 const READMES = { en: "README.md", zh: "README.zh.md" };
 
@@ -25,7 +25,7 @@ function provenance(section) {
   return `\`npm run bench -- ${section}\` on ${machine}; ${software}; ${versions}.`;
 }
 
-/** Writes the sections that ran into the docs. The chart and the headlines need both `latency` and `tokens`. */
+/** Writes the sections that ran into the docs. The chart and the headlines come from `tasks`. */
 export function publish(results) {
   for (const [section, { text }] of Object.entries(results))
     fill(
@@ -33,8 +33,8 @@ export function publish(results) {
       section,
       `${text}\n\n${provenance(section)}`,
     );
-  if (!results.latency || !results.tokens) return;
-  const rows = headlineRows([...results.latency.comparisons, ...results.tokens.comparisons]);
-  fs.writeFileSync(path.join(ROOT, "docs/benchmarks.svg"), chart(rows));
-  for (const [language, name] of Object.entries(READMES)) fill(name, "headline", headlineTable(rows, language));
+  if (!results.tasks) return;
+  const { jobs, totals } = results.tasks;
+  fs.writeFileSync(path.join(ROOT, "docs/benchmarks.svg"), chart(jobs));
+  for (const [language, name] of Object.entries(READMES)) fill(name, "headline", headlineTable(totals, language));
 }

@@ -17,9 +17,9 @@ export interface SyntaxLimits {
   readonly cachedBytes: number;
 }
 
-const LIMITS: SyntaxLimits = { largestFile: 2 * 1024 * 1024, parseMilliseconds: 1000, cachedBytes: 1024 * 1024 };
-/** How many bytes of source may have their structures in memory. */
-const STRUCTURED_BYTES = 4 * 1024 * 1024;
+/** How much source may have its trees and structures in memory: enough for the files of a wide refactor. */
+const CACHED_BYTES = 4 * 1024 * 1024;
+const LIMITS: SyntaxLimits = { largestFile: 2 * 1024 * 1024, parseMilliseconds: 1000, cachedBytes: CACHED_BYTES };
 const CLEAN: SyntaxCheck = { errors: [] };
 
 /** Understands source files. Owns the parsers and their caches. */
@@ -28,8 +28,8 @@ export class Syntax {
   readonly #trees: Trees;
   /** The latest structure of each file, for addresses, outlines and searches alike. */
   readonly #structures = new LRUCache<string, { text: Text; structure: Structure }>({
-    maxSize: STRUCTURED_BYTES,
-    sizeCalculation: ({ text }) => Math.min(text.length + 1024, STRUCTURED_BYTES),
+    maxSize: CACHED_BYTES,
+    sizeCalculation: ({ text }) => Math.min(text.length + 1024, CACHED_BYTES),
   });
   /** One edit's result is the next one's start, so its faults are kept. */
   readonly #faults = new WeakMap<Text, { path: string; faults: readonly Fault[] }>();
