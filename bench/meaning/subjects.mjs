@@ -61,6 +61,7 @@ const python = (name) => ({
 /** Python has no compiler that checks types, so this judge is Pyright's own command on the whole package. */
 const typedPython = (name) => ({
   ...python(name),
+  files: () => pythonFiles(name).filter(([file]) => !file.includes("tests/")),
   judge(root) {
     const report = run(root, process.execPath, [path.join(ROOT, "node_modules/pyright/index.js"), "--outputjson"]);
     const errors = JSON.parse(report.join("")).generalDiagnostics.filter(({ severity }) => severity === "error");
@@ -80,4 +81,4 @@ export const FOR_RENAMES = [
   ...GO,
 ];
 
-export const FOR_TYPES = [...TYPESCRIPT, ...["tomlkit", "packaging"].map(typedPython), ...GO];
+export const FOR_TYPES = [...TYPESCRIPT, ...["isodate", "packaging"].map(typedPython), ...GO];

@@ -1,3 +1,4 @@
+// The way in to the language servers: one for each connection, made when a call first needs it.
 import type { Context } from "../files/context.js";
 import type { Control } from "../files/control.js";
 import type { Files } from "../plan/files.js";

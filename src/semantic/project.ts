@@ -1,5 +1,6 @@
 // The folders that a question about one file concerns, and their files as the caller may see them.
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { ancestry, isInside, pathBelow, withSlashes } from "../files/paths.js";
 import type { Roots } from "../files/roots.js";
 import { matcherFor } from "../locate/matchers/pattern.js";
@@ -8,7 +9,7 @@ import { problemsOf, Refusal } from "../problem.js";
 import type { Declaration } from "../syntax/types.js";
 import type { Text } from "../text/text.js";
 import { FOREIGN_FOLDER, namesIn } from "./client/sources.js";
-import type { Engine } from "./engines/engine.js";
+import { type Engine, isSetUp } from "./engines/engine.js";
 import { engineFor } from "./engines/table.js";
 
 const INSTALLED = ["node_modules", "site-packages"];
@@ -20,9 +21,7 @@ function rootOf(path: string, engine: Engine, roots: Roots): string {
   const folders = ancestry(dirname(path)).filter((folder) => !roots.isTooWide(folder));
   const top =
     folders.find((folder) => namesIn(folder).includes(".git")) ??
-    folders.findLast((folder) =>
-      namesIn(folder).some((name) => engine.configs.test(name) || engine.manifests?.test(name)),
-    );
+    folders.findLast((folder) => namesIn(folder).some((name) => isSetUp(engine, name)));
   const usable = root && !roots.isTooWide(root) ? root : undefined;
   return (top && !(usable && isInside(usable, top)) ? top : usable) ?? dirname(path);
 }
@@ -98,7 +97,7 @@ export class Project {
 /** Whether a file lies below a config of its language. */
 export const isConfigured = (path: string, { configs }: Engine, roots: Roots): boolean =>
   ancestry(dirname(path)).some(
-    (folder) => !roots.isTooWide(folder) && namesIn(folder).some((name) => configs.test(name)),
+    (folder) => !roots.isTooWide(folder) && configs.some((name) => existsSync(join(folder, name))),
   );
 
 /** Leaves out what belongs to no engine. */

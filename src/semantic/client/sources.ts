@@ -7,7 +7,7 @@ import { ancestry } from "../../files/paths.js";
 import { Document } from "../../text/document.js";
 import type { Text } from "../../text/text.js";
 import type { Engine } from "../engines/engine.js";
-import { speaks } from "../engines/engine.js";
+import { isSetUp, speaks } from "../engines/engine.js";
 
 /** Folders of what others wrote. A venv is known by its `pyvenv.cfg`, and a cache, such as Cargo's, by its tag. */
 export const FOREIGN_FOLDER = /(?:^|[\\/])(?:node_modules|site-packages|__pycache__|\.git|\.hg|\.svn)(?:[\\/]|$)/;
@@ -102,12 +102,12 @@ export class Sources {
   }
 
   look(): Map<string, Difference> {
-    const { configs, manifests, data } = this.#engine;
+    const { data } = this.#engine;
     const [before, differences] = [this.#known, new Map<string, Difference>()];
     const unsettled = Date.now() - UNSETTLED_MILLISECONDS;
     this.#known = new Map();
     this.#configs = [];
-    const isConfig = (name: string) => configs.test(name) || manifests?.test(name);
+    const isConfig = (name: string) => isSetUp(this.#engine, name);
     for (const folder of ancestry(this.#root).slice(1))
       this.#configs.push(
         ...namesIn(folder)

@@ -6,7 +6,7 @@ const CPP = "h cc cpp cxx hh hpp hxx".split(" ").map((extension) => [extension, 
 export const C: Engine = {
   language: "C, C++",
   extensions: { c: "c", ...Object.fromEntries(CPP) },
-  configs: /^compile_(commands\.json|flags\.txt)$/,
+  configs: ["compile_commands.json", "compile_flags.txt"],
 
   program: "clangd",
   install: "apt install clangd, or brew install llvm",

@@ -48,7 +48,7 @@ export interface Engine {
   /** Extensions of files that may hold its code among other text, which it can't read. */
   readonly embeddedIn?: readonly string[];
   /** Files that make a folder a project of this language, where types are checked unasked. */
-  readonly configs: RegExp;
+  readonly configs: readonly string[];
   /** Other files that it reads once, so that it is started anew when they change. */
   readonly manifests?: RegExp;
   /** Files that its code can import. */
@@ -127,3 +127,7 @@ export const localIn =
     const tail = before.slice(-200);
     return /\((?:[^(){}[\]<>]*,)?\s*$/.test(tail) || (before.includes("{") && declarer.test(tail));
   };
+
+/** Whether the engine reads a file of this name once, as it starts. */
+export const isSetUp = ({ configs, manifests }: Engine, name: string): boolean =>
+  configs.includes(name) || Boolean(manifests?.test(name));

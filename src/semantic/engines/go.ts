@@ -7,7 +7,7 @@ const PACKAGE = /^package\s+(\w+)/m;
 export const GO: Engine = {
   language: "Go",
   extensions: { go: "go" },
-  configs: /^go\.(mod|work)$/,
+  configs: ["go.mod", "go.work"],
   manifests: /^go\.sum$/,
 
   program: "gopls",

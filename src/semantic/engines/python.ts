@@ -39,7 +39,7 @@ export const PYTHON: Engine = {
   language: "Python",
   extensions: { py: "python", pyi: "python", pyw: "python" },
   embeddedIn: ["ipynb", "pyx"],
-  configs: /^(pyproject\.toml|pyrightconfig\.json|setup\.(py|cfg)|mypy\.ini)$/,
+  configs: ["pyproject.toml", "pyrightconfig.json", "setup.py", "setup.cfg", "mypy.ini"],
 
   program: "pyright",
   bundled: async () => [process.execPath, createRequire(import.meta.url).resolve("pyright/langserver.index.js")],

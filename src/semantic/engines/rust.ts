@@ -13,7 +13,7 @@ const RUNS_CODE = /^\s*(\[\s*)?["']?(cargo|procMacro|check\w*|workspace|rustc|li
 export const RUST: Engine = {
   language: "Rust",
   extensions: { rs: "rust" },
-  configs: /^Cargo\.toml$/,
+  configs: ["Cargo.toml"],
   manifests: /^(rust-analyzer\.toml|rust-toolchain(\.toml)?)$/,
 
   program: "rust-analyzer",

@@ -40,8 +40,8 @@ export const TYPESCRIPT: Engine = {
     js: "javascript", mjs: "javascript", cjs: "javascript", jsx: "javascriptreact",
   },
   embeddedIn: ["vue", "svelte", "astro", "html"],
-  configs: CONFIG,
-  manifests: /^package\.json$/,
+  configs: ["tsconfig.json", "jsconfig.json"],
+  manifests: /^(package|[jt]sconfig.*)\.json$/,
   data: /\.json$/,
 
   program: "tsc",
