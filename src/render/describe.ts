@@ -67,7 +67,8 @@ function describeHits({ file, matches, viewed_code_id, lines }: SearchFile, list
     if (lines[index - 1]?.line !== line - 1 || lines[index - 1]?.hit) runStart = shown.length;
     // A label stands above the lines of context that lead to its first hit. A bare "#" leaves the last symbol.
     const label = symbol && `#${symbol.name} ${symbol.start}-${symbol.end}`;
-    if (hit && label !== named) {
+    const namesItself = !named && symbol?.start === line && text.includes(symbol.name);
+    if (hit && label !== named && !namesItself) {
       shown.splice(runStart, 0, label ?? "#");
       named = label;
     }
