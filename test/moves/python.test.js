@@ -189,3 +189,15 @@ refuses(
   move("a.py#ok", "b.py"),
   /part of ok .* a\.py:1-4/,
 );
+
+refuses(
+  "a module whose old package would close one",
+  {
+    "p/__init__.py": "",
+    "p/g/__init__.py": "from .a import f\n",
+    "p/g/a.py": `from .k import K\n\n\n${F}`,
+    "p/g/k.py": "K = 1\n",
+  },
+  rename("p/g/a.py", "p/a.py"),
+  /cycle .* f \(p\/g\/__init__\.py:1\)/,
+);

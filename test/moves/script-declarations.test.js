@@ -308,3 +308,11 @@ refuses(
   move("a.js#f", "b.js"),
   /exports would be out of reach at a\.js:3/,
 );
+
+const SELF = "export class C {\n  later() { return one; }\n}\nconst one = new C();\n";
+moves(
+  "a read that only looks early, as it did before, is no obstacle",
+  { "a.ts": "export const f = 1;\nexport const g = () => f;\n", "b.ts": SELF },
+  move("a.ts#f", "b.ts:0+"),
+  { "a.ts": 'import { f } from "./b";\n\nexport const g = () => f;\n', "b.ts": `export const f = 1;\n${SELF}` },
+);

@@ -77,11 +77,11 @@ function earlyReads(members: ReadonlySet<string>, loader: Loader): (entry: strin
   };
   // A package that loads its modules does so in the same way, whichever of them is asked for.
   const fromPackage = cached((path) => play([path]));
-  return (entry) => {
+  return cached((entry) => {
     const paths = loader.entry(entry);
     const shared = paths.length > 1 ? fromPackage(paths[0] as string) : undefined;
     return (shared?.started.has(entry) ? shared : play(paths)).early;
-  };
+  });
 }
 
 /** A language's modules on both sides of the call. */
@@ -113,8 +113,11 @@ export async function newEarlyRead(
     const early = readsAfter(entry);
     if (early.length === 0) continue;
     readsBefore ??= earlyReads(await cyclesThrough([...members].map(originOf), before, project), before);
-    const known = new Set(readsBefore(originOf(entry)).map(({ name }) => name));
-    const fresh = early.find(({ name }) => !known.has(name));
+    const wasEarly = (from: string, name: string) => readsBefore?.(originOf(from)).some((one) => one.name === name);
+    // What a module reads of its own does not depend on the entry, which may not have reached it before.
+    const fresh = early.find(
+      ({ path, name, reader }) => !wasEarly(entry, name) && !(path === reader && wasEarly(path, name)),
+    );
     const reader = fresh && originOf(fresh.reader);
     if (fresh && reader) return { ...fresh, at: project.at(reader, loaders.offsetOf(reader, fresh.name) ?? 0) };
   }

@@ -10,7 +10,7 @@ import { type Node, withParser } from "../plain-tree.js";
 import { addressesOf, checkWhole, shipmentsOf } from "../shipments.js";
 import { reader, type View } from "../view.js";
 import { mendSource, settle, supplyDestination } from "./ends.js";
-import { checkNewPackages, pythonLoaders } from "./loading.js";
+import { checkPackages, pythonLoaders } from "./loading.js";
 import { PythonModule } from "./module.js";
 import { baseOf, isDotted, Modules, mayName } from "./modules.js";
 import { followPaths, type Sides } from "./paths.js";
@@ -89,6 +89,6 @@ export const follow: Follow = (job) =>
     };
     if (files.length > 0) await followPaths(sides, job);
     const untouched = await followDeclarations(sides, lineMoves);
-    await checkNewPackages(sides, job.renames);
+    await checkPackages(sides, job.renames);
     return untouched;
   });

@@ -106,17 +106,19 @@ export const pythonLoaders = ({ before, after }: Sides): Loaders => ({
   },
 });
 
-/** Importing a module runs its packages first, so one that joins another package may close a cycle. */
-export async function checkNewPackages(sides: Sides, renames: readonly PathMove[]): Promise<void> {
+/** Importing a module runs its packages first, so one that leaves or joins a package may close a cycle. */
+export async function checkPackages(sides: Sides, renames: readonly PathMove[]): Promise<void> {
   const { project, before, after } = sides;
   const packagesOf = (modules: Modules, path: string) => filesFor(modules, dirname(baseOf(path)));
-  const joined = renames.flatMap(({ from, to }) => {
+  const changed = renames.flatMap(({ from, to }) => {
     const old = packagesOf(before, from).map((path) => project.moved(path));
     const fresh = after.exists(baseOf(to)) ? packagesOf(after, to) : [];
-    return fresh.filter((path) => !old.includes(path) && after.read(path)?.imports.length);
+    return [...old, ...fresh].filter(
+      (path) => old.includes(path) !== fresh.includes(path) && after.read(path)?.imports.length,
+    );
   });
   const early =
-    joined.length > 0 &&
-    (await newEarlyRead(project, joined, pythonLoaders(sides), (path) => project.origin(path) ?? path));
+    changed.length > 0 &&
+    (await newEarlyRead(project, changed, pythonLoaders(sides), (path) => project.origin(path) ?? path));
   if (early) refuse({ code: "move_blocked", reason: "cycle", name: early.name, at: early.at, along: [] });
 }
