@@ -94,7 +94,8 @@ export async function checkCollisions(trace: Trace, name: string, renamed: Renam
         use: project.placeOf(spot),
         place: project.isForeign(rival.path) ? project.shortNameOf(rival.path) : project.placeOf(rival),
       });
-    if (survey.isCode(first) && !survey.definitions(first).some((one) => one !== first && again.uses.has(one)))
+    const leadsHome = (one: Spot) => one !== first || trace.survey.definitions(spot).every((was) => was === spot);
+    if (survey.isCode(first) && !survey.definitions(first).some(leadsHome))
       refuse({ code: "use_lost", name: word, use: project.placeOf(spot) });
   }
 
