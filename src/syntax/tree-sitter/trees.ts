@@ -1,3 +1,4 @@
+// The parsers and their trees. What is marked internal stays out of the library's types, since tree-sitter's own do not compile alone.
 import { createRequire } from "node:module";
 import { LRUCache } from "lru-cache";
 import type { Language, Parser, Point, Tree } from "web-tree-sitter";
@@ -35,7 +36,7 @@ function chunkAt(source: string, index: number): string {
   return source.slice(index, index + CHUNK + (splitsPair ? 1 : 0));
 }
 
-/** Where the parser's row and column stand after this part of the source. */
+/** Where the parser's row and column stand after this part of the source. @internal */
 export function pointAfter(source: string, { from, to }: StringSpan, start: Point = { row: 0, column: 0 }): Point {
   let { row } = start;
   let lineStart = from - start.column;
@@ -53,7 +54,7 @@ interface Cached {
   readonly tree: Tree | undefined;
 }
 
-/** Gives nothing if it runs out of time or fails. The tree is valid until the next parse. */
+/** Gives nothing if it runs out of time or fails. The tree is valid until the next parse. @internal */
 export type Parse = (path: string, text: Text, edit?: SyntaxEdit) => Tree | undefined;
 
 /** The latest tree of each file, with the least recently used deleted past a bound. */
@@ -70,6 +71,7 @@ export class Trees {
     this.#cache = new LRUCache({ maxSize, sizeCalculation, dispose: ({ tree }) => tree?.delete() });
   }
 
+  /** @internal */
   async parserFor(grammar: string): Promise<Parse> {
     runtime ??= startRuntime();
     const module = await runtime;
