@@ -120,7 +120,10 @@ function companions({ units }: Parsed, left: readonly Unit[], withUsed: boolean)
 export function addressesOf(project: Project, { path, source, units }: Parsed, some: readonly Unit[]): string[] {
   return some.map((unit) => {
     const [name, ...others] = unit.declares;
-    const isAlone = name && others.length === 0 && units.filter(({ declares }) => declares.includes(name)).length === 1;
+    const isAlone =
+      name &&
+      others.length === 0 &&
+      !units.some((other) => other !== unit && (other.declares.includes(name) || assigns(other, name)));
     const head = source.slice(unit.from, unit.to);
     if (isAlone && name !== "default" && !/^(?:if|try|for|with|while|exports|module)\b/.test(head))
       return `${project.name(path)}#${name}`;

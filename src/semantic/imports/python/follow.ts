@@ -19,10 +19,12 @@ import { repointUser } from "./users.js";
 
 /** A name that an `if` or a `try` at the top level declares can only leave with that statement. */
 function checkUnconditional({ project, before }: Sides, { origin, lines, isNamed }: LineMove): void {
-  const old = isNamed ? before.read(origin) : undefined;
+  const old = before.read(origin);
   const isMoved = ({ from }: Node) =>
     lineAt(old?.source ?? "", from) >= lines.start && lineAt(old?.source ?? "", from) <= lines.end;
-  const name = old?.names.declared.find(isMoved);
+  const name = old?.names.declared.find(
+    (node) => (isNamed || node.parent?.type.endsWith("_definition")) && isMoved(node),
+  );
   const unit = name && old?.units.find((one) => holds(one, name));
   if (!old || !name || !unit || isMoved(unit.node)) return;
   refuse({
