@@ -123,7 +123,12 @@ export function addressesOf(project: Project, { path, source, units }: Parsed, s
     const isAlone =
       name &&
       others.length === 0 &&
-      !units.some((other) => other !== unit && (other.declares.includes(name) || assigns(other, name)));
+      !units.some(
+        (other) =>
+          other !== unit &&
+          (other.declares.includes(name) ||
+            other.uses.some((use) => use.name === name && use.isAssigned && !use.isDeferred)),
+      );
     const head = source.slice(unit.from, unit.to);
     if (isAlone && name !== "default" && !/^(?:if|try|for|with|while|exports|module)\b/.test(head))
       return `${project.name(path)}#${name}`;
