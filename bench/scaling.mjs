@@ -12,6 +12,8 @@ import { median, race } from "./support/timing.mjs";
 const GROWTH = 10;
 const WARM_CALLS = 5;
 const CLI_RUNS = 3;
+/** Past this, a case takes no more samples than it must. */
+const ENOUGH_MILLISECONDS = 3000;
 
 const brief = (ms) => (ms < 10 ? ms.toFixed(1) : figure(Math.round(ms)));
 
@@ -19,10 +21,11 @@ const brief = (ms) => (ms < 10 ? ms.toFixed(1) : figure(Math.round(ms)));
 async function timeCase([label, tool, prepare], scale) {
   const sandbox = new Sandbox();
   const nextCall = await prepare(sandbox, scale);
-  const sample = async (open, count) => {
+  const sample = async (open, fewest, most) => {
     const { send, close } = await open(sandbox, USUAL_HISTORY * scale);
     const taken = [];
-    while (taken.length < count) {
+    const hasTime = () => taken.reduce((sum, ms) => sum + ms, 0) < ENOUGH_MILLISECONDS;
+    while (taken.length < (hasTime() ? most : fewest)) {
       const { input, check } = nextCall();
       const { ok, text, ms } = await send(tool, input);
       assert(ok && !/new syntax error/.test(text), `${label} through ${open.name}: ${text}`);
@@ -34,9 +37,9 @@ async function timeCase([label, tool, prepare], scale) {
   };
   const firstAndWarm = ([first, ...later]) => [first, median(later)];
   return [
-    ...firstAndWarm(await sample(openMcp, 1 + WARM_CALLS)),
-    ...firstAndWarm(await sample(openLibrary, 1 + WARM_CALLS)),
-    median(await sample(openCli, CLI_RUNS)),
+    ...firstAndWarm(await sample(openMcp, 2, 1 + WARM_CALLS)),
+    ...firstAndWarm(await sample(openLibrary, 2, 1 + WARM_CALLS)),
+    median(await sample(openCli, 1, CLI_RUNS)),
   ];
 }
 

@@ -21,12 +21,15 @@ await workspace.close();
 console.log(added);
 `;
 
-/** One file for each engine that comes with the package. */
-const ENGINE_SAMPLES = {
-  "b.ts": "export const one = 1;\none;\n",
-  "b.cjs": "function one() {}\nmodule.exports = { one };\n",
-  "b.py": "one = 1\nprint(one)\n",
-};
+/** A declaration and a user in another file, for each engine that comes with the package. */
+const RENAMED = [
+  { "b.ts": "export const one = 1;\n", "c.ts": 'import { one } from "./b.js";\nconsole.log(one);\n' },
+  {
+    "d.cjs": "exports.one = function () {};\n",
+    "e.cjs": 'require("./d.cjs").one();\n',
+  },
+  { "f.py": "one = 1\n", "g.py": "from f import one\n\nprint(one)\n" },
+];
 const MOST_MEGABYTES = 190;
 
 const scratch = mkdtempSync(join(tmpdir(), "deftedit-package-"));
@@ -61,13 +64,14 @@ async function tryOut(label, cwd, node) {
   await client.callTool({ name: "be-insert", arguments: { file: "a.py#f", content: "server = 1" } });
   await client.close();
   assert.match(run(node, [executable, "insert", "a.py:0", "-c", "cli = ("], { cwd, env }), /new syntax error/);
-  assert.equal(readFileSync(join(cwd, "a.py"), "utf8"), "cli = (\ndef f():\n    return 1\nserver = 1\n");
+  assert.equal(readFileSync(join(cwd, "a.py"), "utf8"), "cli = (\ndef f():\n    return 1\n\n\nserver = 1\n");
   assert.equal(run(node, ["consumer.js"], { cwd, env }), "1\n");
   assert.equal(readFileSync(join(cwd, "a.yml"), "utf8"), "key: library\n");
-  for (const [name, text] of Object.entries(ENGINE_SAMPLES)) {
-    writeFileSync(join(cwd, name), text);
-    assert.match(run(node, [executable, "rename", `${name}#one`, "two", "--types"], { cwd, env }), /types ok/);
-    assert.equal(readFileSync(join(cwd, name), "utf8"), text.replaceAll("one", "two"));
+  for (const files of RENAMED.map(Object.entries)) {
+    for (const [name, text] of files) writeFileSync(join(cwd, name), text);
+    assert.match(run(node, [executable, "rename", `${files[0][0]}#one`, "two", "--types"], { cwd, env }), /types ok/);
+    for (const [name, text] of files)
+      assert.equal(readFileSync(join(cwd, name), "utf8"), text.replaceAll("one", "two"));
   }
   console.log(`works: ${label}, Node ${run(node, ["--version"]).trim()}`);
 }

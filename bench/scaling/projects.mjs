@@ -5,7 +5,9 @@ import { release, sources } from "../support/packages.mjs";
 import { answering, turns } from "./files.mjs";
 
 const MOBX = [...sources(release("mobx@6.13.5"), /^src\/.*(?<!\.d)\.ts$/)];
-const PACKAGING = [...sources(`${release("node-gyp@11.0.0")}/gyp/pylib/packaging`, /\.py$/)];
+const PACKAGING = [...sources(`${release("node-gyp@11.0.0")}/gyp/pylib/packaging`, /\.py$/)].filter(
+  ([, text]) => text.length < 10_000,
+);
 const OPTIONS = { target: "es2022", module: "esnext", moduleResolution: "bundler", strict: true, types: [] };
 const SHARED = "shared/log.ts";
 const WITNESS = "p0/src/api/action.ts";
@@ -143,7 +145,7 @@ export const PROJECT_CASES = {
       "multi_read_edit",
       alternating(NAMES, (from, to) => ({ file_path: `shared.py#${from}`, rename_to: to }), called, {
         filesOf: python,
-        witness: "p0/tags.py",
+        witness: "p0/utils.py",
       }),
     ],
   ],
