@@ -219,7 +219,7 @@ describe("in a repository", () => {
     const remark = /ignored.*: out\/, x\.log/;
     expect(await server.ok("be-search", { pattern: "go" })).toMatch(remark);
     expect(await server.ok("be-search", { pattern: "here" })).not.toMatch(/ignored/);
-    expect(await server.refused("be-read", { file: "*.log" })).toMatch(remark);
+    expect(await server.refused("be-read", { file: "**/*.log" })).toMatch(remark);
     const operations = [{ file_path: "**", old_string: "go", new_string: "run", replace_all: true }];
     expect(await server.refused("multi_read_edit", { operations })).toMatch(remark);
   });

@@ -338,10 +338,3 @@ describe("a further key of a YAML item", () => {
   yaml("stays in it", `${JOB}      - run: y\n`, more, `${JOB}        with:\n          n: 0\n      - run: y\n`);
   yaml("unless it could be the next job", JOB, more, /as sent/);
 });
-
-reads(
-  "a name that the file before lacks is looked for everywhere",
-  { "a.py": "x = 1\n", "b.py": "def g(): pass\n" },
-  { files: ["a.py", "#g"] },
-  /b\.py .* g\n/,
-);

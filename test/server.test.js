@@ -154,7 +154,7 @@ test("a rollback passes an outside change right beside the edit of a large file"
   await second.ok("be-replace", { file: "f:200", content: "ours" });
   await second.client.close();
   changeOutside(202);
-  await first.ok("be-trx", { action: "rollback" });
+  await (await folder.server()).ok("be-trx", { action: "rollback" });
   expect(folder.text("f")).toBe(rows(5000).replace(/row [12]02;/g, "theirs"));
 });
 

@@ -38,17 +38,13 @@ async function findPlaces(place: Place, step: Step, purpose: Purpose, isSingle: 
   const { part } = place;
   if (part?.kind !== "symbol" && part?.kind !== "function") return [place];
   const { name } = part;
-  // A read of `#name` that its list's last file lacks can only mean another file.
-  const strays =
-    purpose === "read" && place.scope === undefined && step.file_path.startsWith("#") && name !== "imports";
-  const scope = await scopeOf(strays ? { ...place, scope: EVERYWHERE } : place, name, planning);
+  const scope = await scopeOf(place, name, planning);
   if (scope === undefined) return [place];
   const { findDeclared } = await import("./declarations.js");
   const query = { name, glob: scope === EVERYWHERE ? "" : scope, exclude: step.exclude ?? [] };
   const { declared, leftOut } = await findDeclared(query, planning);
   const chosen = choose(declared, name, purpose);
   const file = scope === EVERYWHERE ? undefined : scope;
-  if (chosen.length === 0 && strays && scope !== place.path) return [place];
   if (chosen.length === 0) refuse({ code: "no_declaration", name, leftOut, file });
   if (chosen.length > 1 && isSingle) {
     const candidates = chosen

@@ -7,7 +7,7 @@ export const toolMessages = defineMessages(
       'Get all you need in one read or search, then make every change in one call. Cheapest is a patch of addresses and new lines: "@@ a.ts:12-14", then the lines. Never retype old code.',
     tools: {
       "be-read":
-        'Read numbered lines; ask for all parts at once. Addresses: a.ts, a.ts:12-40, a.ts:12-auto (its function), a.py#Class.method, #Name (any file), a.py#imports, a.md#Heading, a.json#key.sub, n.ipynb#3 (cell), a folder or glob (*.ts: top only; **/*.ts); ":50-60" or "#g" stays in the previous file.',
+        'Read numbered lines; ask for all parts at once. Addresses: a.ts, a.ts:12-40, a.ts:12-auto (its function), a.py#Class.method, **#Name (any file), a.py#imports, a.md#Heading, a.json#key.sub, n.ipynb#3 (cell), a folder or glob (*.ts: top only; **/*.ts); ":50-60" or "#g" stays in the previous file.',
       "be-search":
         "Find text (skips what git ignores): a count, and numbered hits ready to edit. No pattern lists files.",
       multi_read_edit:
@@ -55,7 +55,7 @@ export const toolMessages = defineMessages(
       '先用一次读取或搜索取得所需的全部内容，再用一次调用完成所有修改。最省的是由地址和新内容组成的补丁："@@ a.ts:12-14"，其下写新的各行。不要重新抄写原有代码。',
     tools: {
       "be-read":
-        '带行号读取，请一次列出所需的各个部分。地址：a.ts、a.ts:12-40、a.ts:12-auto（所在函数）、a.py#Class.method、#Name（任意文件）、a.py#imports、a.md#标题、a.json#key.sub、n.ipynb#3（单元格）、目录或通配符（*.ts 仅顶层；**/*.ts）；":50-60"、"#g" 沿用上一个文件。',
+        '带行号读取，请一次列出所需的各个部分。地址：a.ts、a.ts:12-40、a.ts:12-auto（所在函数）、a.py#Class.method、**#Name（任意文件）、a.py#imports、a.md#标题、a.json#key.sub、n.ipynb#3（单元格）、目录或通配符（*.ts 仅顶层；**/*.ts）；":50-60"、"#g" 沿用上一个文件。',
       "be-search": "查找文本（跳过 git 忽略的文件），返回总数和带行号的命中，可直接编辑。不给 pattern 则列出文件。",
       multi_read_edit:
         "在一次可撤销的原子调用中编辑、重构多个文件，无需先读取。file_path 是与读取相同的地址，或间隙：a.ts:12+、a.py#f+、a.py#imports+（其后）、a.py#f-（其前）、a.ts+（末尾）。行号以调用前的文件为准。每个操作任选其一：new_string（整行：替换所指内容及其装饰器，或填入间隙；按名称寻址时自动缩进；对键可只写值）；old_string+new_string（地址内唯一）；content（整个文件）；set；wrap；move_to；rename_to；delete；都不给则为读取。",
