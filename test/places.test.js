@@ -338,3 +338,10 @@ describe("a further key of a YAML item", () => {
   yaml("stays in it", `${JOB}      - run: y\n`, more, `${JOB}        with:\n          n: 0\n      - run: y\n`);
   yaml("unless it could be the next job", JOB, more, /as sent/);
 });
+
+batch(
+  "a top-level declaration is not reformatted for its new file",
+  { "a.js": "export function f() {\n  a();\n}\n", "b.js": "export function g() {\n\tb();\n}\n" },
+  [{ file_path: "a.js#f", move_to: "b.js" }],
+  { "a.js": "", "b.js": "export function g() {\n\tb();\n}\n\nexport function f() {\n  a();\n}\n" },
+);

@@ -4,7 +4,6 @@ import { accessSync, constants, lstatSync, readdirSync, type Stats } from "node:
 import { basename, dirname, join } from "node:path";
 import { MEGABYTE } from "../limits.js";
 import type { Matcher } from "../locate/matchers/matcher.js";
-import { nearestNames } from "../locate/nearest.js";
 import type { Metadata } from "../plan/change.js";
 import { checkSize, type Revision } from "../plan/draft.js";
 import type { Convention, FileRef, Files, Seen, Selection } from "../plan/files.js";
@@ -23,11 +22,11 @@ import { entryStats } from "./disk.js";
 import type { Loaded } from "./documents.js";
 import { checkFolder, checkMove, entriesIn } from "./folders.js";
 import { metadataOf } from "./metadata.js";
+import { nearNames, shallowFiles } from "./near-names.js";
 import type { Query, Selected } from "./select.js";
 import { SetAside } from "./set-aside.js";
 import { twinOf } from "./spelling.js";
 
-const NAME_SEARCH_FOLDERS = 300;
 /** Once a call has kept this much, it sets files aside, as it does any one that is larger than the second limit. */
 const ENOUGH_KEPT_BYTES = 8 * MEGABYTE;
 const LARGEST_KEPT_BYTES = 32 * MEGABYTE;
@@ -194,18 +193,10 @@ export class CallFiles implements Files {
     return (this.#loaded.get(file.path) ?? this.#read(file))?.document.atHand();
   }
 
-  /** Like names in the same folder, and the same name elsewhere near the top of the root. */
   nearNames({ path }: Pick<FileRef, "path">): string[] {
     const { roots } = this.#context;
-    const [folder, name] = [dirname(path), basename(path)];
-    const siblings = roots.contains(folder) ? list(folder).map((entry) => entry.name) : [];
-    const near = nearestNames(name, siblings).map((sibling) => join(folder, sibling));
-    this.#knownPaths ??= this.#listShallow();
-    const namesakes = this.#knownPaths.filter((other) => basename(other) === name).slice(0, 3);
-    return [...new Set([...namesakes, ...near])]
-      .filter((one) => one !== path && !roots.protection.hides(one))
-      .slice(0, 4)
-      .map((one) => roots.refer(one).name);
+    this.#knownPaths ??= shallowFiles(roots);
+    return nearNames(path, this.#knownPaths, roots);
   }
 
   /** Also for a file that is not there, and for the `earlier` bytes that it held. */
@@ -325,31 +316,5 @@ export class CallFiles implements Files {
     const first = this.#byInode.get(inode) ?? file;
     this.#byInode.set(inode, first);
     return first;
-  }
-
-  #listShallow(): string[] {
-    const { roots } = this.#context;
-    const [folders, paths] = [[roots.base], [] as string[]];
-    for (const folder of folders) {
-      for (const entry of list(folder)) {
-        const path = join(folder, entry.name);
-        if (!entry.isDirectory()) paths.push(path);
-        else if (
-          folders.length < NAME_SEARCH_FOLDERS &&
-          !/^(\.|node_modules$)/.test(entry.name) &&
-          !roots.isOwnState(path)
-        )
-          folders.push(path);
-      }
-    }
-    return paths;
-  }
-}
-
-function list(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
   }
 }

@@ -93,13 +93,20 @@ async function move(source: Target, action: Move, site: Site): Promise<void> {
   const kind = wrap && (named || !place.part) ? ({ kind: "function", start: 0, end: 0 } as const) : named;
   const spacing =
     kind && kind.kind !== "cell" && gap.declaration?.kind !== "cell" ? usualSpacing(kind, "", file.name) : 0;
+  const indent = gap.declaration
+    ? indentOf(draft.original.text.line(gap.declaration.start))
+    : place.part
+      ? undefined
+      : "";
+  // A declaration that keeps its depth is not reformatted.
+  const staysAtTop = moved?.depth === 0 && !wrap && !action.keep_imports && !indent && lines.indent === "";
   const paste = pasteBlock(block, {
     text,
     offset,
-    indent: gap.declaration ? indentOf(draft.original.text.line(gap.declaration.start)) : place.part ? undefined : "",
+    indent,
     reindents,
     remark,
-    unit: isSameFile ? block.unit : indentUnitNear(draft.original.text, claimed.from),
+    unit: isSameFile || staysAtTop ? block.unit : indentUnitNear(draft.original.text, claimed.from),
     spacing: spacing > 0 && hadTwoBlankAbove(lines) ? 2 : spacing,
   });
   const isNewCell = gap.declaration?.kind === "cell" && !(isCell && isSameFile);
