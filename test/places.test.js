@@ -345,3 +345,16 @@ batch(
   [{ file_path: "a.js#f", move_to: "b.js" }],
   { "a.js": "", "b.js": "export function g() {\n\tb();\n}\n\nexport function f() {\n  a();\n}\n" },
 );
+
+python(
+  "a function that takes self is a member",
+  "class A:\n    def a(self): pass\n",
+  put("#A+", "def b(self): pass"),
+  "class A:\n    def a(self): pass\n\n    def b(self): pass\n",
+);
+onFile("package.json")(
+  "a package's name is one key",
+  '{"dependencies": {"a": "1"}}',
+  { at: "#dependencies.b.c", set: "^2" },
+  '{"dependencies": {"a": "1", "b.c": "^2"}}',
+);

@@ -6,6 +6,7 @@ import { indentOf, isBlank, STARTS_DECLARATION } from "../text/indent.js";
 import type { Site, Target } from "./actions/action.js";
 import { locate } from "./place.js";
 
+const PYTHON_METHOD = /^\s*(?:@.*\s+)*(?:async )?def \w+\(\s*(?:self|cls)\b/;
 const HAS_KEY = /^\s*(?:(?:"(?:[^"\\]|\\.)*"|'[^']*'|[\w-]+)\s*[:=.]|[[#/])/;
 
 /** Whether the text is an item for a bracketed list, where a sibling would need a key. */
@@ -30,14 +31,15 @@ export async function gapInside(target: Target, sent: string, site: Site): Promi
     const place = { ...site.place, part: { kind: "symbol", name: pathOf(last) }, version: undefined } as const;
     return { ...target, located: await locate(place, file, draft, { use: "edit", trusted: true }, site) };
   }
-  if (!isDeeper || kind === "section" || kind === "cell") return target;
+  const isMethod = kind === "class" && PYTHON_METHOD.test(sent);
+  if (!(isDeeper || isMethod) || kind === "section" || kind === "cell") return target;
   const outline = kind === "function" ? [] : (await site.files.structure(file, text)).outline();
   const inner = outline.findLast(
     (one) => one.depth === depth + 1 && one.start > start && one.end <= end && !one.inline,
   );
-  if (inner && indentOf(text.line(inner.start)) === indentOf(first))
+  if (inner && (isMethod || indentOf(text.line(inner.start)) === indentOf(first)))
     return { ...target, located: { start: inner.end + 1, end: inner.end, declaration: inner, side: "after" } };
   // Where no bracket closes the body, it goes on as sent.
   const continuesBody = shiftingOf(file.path, text).offside && !(kind === "function" && STARTS_DECLARATION.test(first));
-  return continuesBody && !inner ? { ...target, located: { start: end + 1, end } } : target;
+  return continuesBody && isDeeper && !inner ? { ...target, located: { start: end + 1, end } } : target;
 }

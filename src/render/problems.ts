@@ -83,6 +83,10 @@ function likelyFix(problem: Problem): object {
     case "broken_header":
     case "nothing_rewritten":
       return { new_string: "…" };
+    case "folder_count":
+      return { count: problem.found };
+    case "not_a_value":
+      return { set: "…" };
     case "escaped_twice":
       return { literal: true };
     case "wrong_count":

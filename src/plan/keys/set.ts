@@ -54,14 +54,16 @@ const mergedInto = (map: Member): Member[] =>
     .flatMap((merge) => (merge.holds === "list" ? merge.children : [merge]))
     .flatMap(({ target }) => (target && target.to < map.to ? [target, ...mergedInto(target)] : []));
 
-/** The keys to create. Beside `editor.tabSize`, `editor.fontSize` is one key; beside other dotted keys it could be either. */
+/** The keys to create. Beside `editor.tabSize`, `editor.fontSize` is one key, as is a package's name; beside other dotted keys it could be either. */
 function newSteps({ pieces, rest }: Reached): PathStep[] {
   const steps: PathStep[] = [];
   for (let left = rest; left !== ""; left = steps.at(-1)?.rest ?? "") steps.push(firstSteps(left)[0] as PathStep);
   const [first, second] = steps;
   if (!first || !second || first.isQuoted || second.isQuoted || second.name === "[]") return steps;
   const dotted = pieces.map(dottedPrefixesIn);
-  if (dotted.some((prefixes) => prefixes.has(first.name))) return [{ name: rest, isQuoted: true, rest: "" }];
+  const isPackage = pieces[0].tree.format === "json" && /^(?:dependencies|\w+Dependencies)$/.test(pieces[0].name);
+  if (isPackage || dotted.some((prefixes) => prefixes.has(first.name)))
+    return [{ name: rest, isQuoted: true, rest: "" }];
   const path = pathOf(pieces[0]);
   const [flat, nested] = [path + quotedStep(rest), `${path}${quotedStep(first.name)}.${first.rest}`];
   return dotted.some(({ size }) => size > 0) ? refuse({ code: "dotted_key", flat, nested }) : steps;

@@ -147,7 +147,8 @@ export const problemMessages = defineMessages<Wording>(
     nothing_to_undo: () => "nothing to roll back.",
     nothing_to_redo: () => "no rollback to redo.",
     unknown_entry: (p) => `no entry ${quote(p.id)} to use: it is unknown, expired or already rolled back.`,
-    undo_conflict: (p) => `conflict: a later change overlaps ${p.id}${p.line ? ` near line ${p.line}` : ""}.`,
+    undo_conflict: (p) =>
+      `conflict: a later change overlaps ${p.id}${p.line ? ` near line ${p.line}` : ""}. Take that back first, or copy from the diff that status shows for this id.`,
     unknown_chip: (p) => `no chip ${quote(p.id)} in this workspace.`,
     not_retryable: (p) => `${p.id} holds text from a broken or cut-off call, not a batch that can be retried.`,
     bad_index: (p) => `with retry, each operation needs an index from 0 to ${p.count - 1}.`,
@@ -274,7 +275,8 @@ export const problemMessages = defineMessages<Wording>(
     nothing_to_undo: () => "没有可回滚的记录。",
     nothing_to_redo: () => "没有可重做的回滚。",
     unknown_entry: (p) => `记录 ${quote(p.id)} 不可用：不存在、已过期或已回滚。`,
-    undo_conflict: (p) => `冲突：之后的修改与 ${p.id} 重叠${p.line ? `（第 ${p.line} 行附近）` : ""}。`,
+    undo_conflict: (p) =>
+      `冲突：之后的修改与 ${p.id} 重叠${p.line ? `（第 ${p.line} 行附近）` : ""}。请先撤回该修改，或从 status 为此 id 显示的差异中复制。`,
     unknown_chip: (p) => `此工作区没有 ${quote(p.id)}。`,
     not_retryable: (p) => `${p.id} 保存的是损坏或被截断的调用中的文本，不是可重试的批量操作。`,
     bad_index: (p) => `使用 retry 时，每个操作都需要 0 到 ${p.count - 1} 之间的 index。`,

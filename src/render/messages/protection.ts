@@ -16,7 +16,7 @@ export const protectionMessages = defineMessages(
       const builtIn = restriction === "secret" ? `as a secret (${pattern})` : `as an agent's own settings (${pattern})`;
       const rule =
         source === undefined ? builtIn : source === "--deny" ? `by --deny ${pattern}` : `by ${pattern} in ${source}`;
-      return `protected ${restriction === "frozen" ? "from changes " : ""}${rule}. Only the user can lift that, with the server's flag ${allowFlag(path)}.`;
+      return `protected ${restriction === "frozen" ? "from changes " : ""}${rule}. Only the user can lift that, with the server's flag ${allowFlag(path)}.${restriction === "frozen" ? " A glob can exclude it." : ""}`;
     },
     unreadable_rules: ({ source }: ProblemDetails["unreadable_rules"]) =>
       `${source} can't be read, so which files it protects is unknown. Make it readable.`,
@@ -36,7 +36,7 @@ export const protectionMessages = defineMessages(
           : source === "--deny"
             ? `规则为 --deny ${pattern}`
             : `规则为 ${source} 中的 ${pattern}`;
-      return `受保护${restriction === "frozen" ? "，不可修改" : ""}：${rule}。只有用户能解除，方法是给服务器加上 ${allowFlag(path)}。`;
+      return `受保护${restriction === "frozen" ? "，不可修改" : ""}：${rule}。只有用户能解除，方法是给服务器加上 ${allowFlag(path)}。${restriction === "frozen" ? "通配符可用 exclude 排除它。" : ""}`;
     },
     unreadable_rules: ({ source }) => `无法读取 ${source}，因此不知道它保护哪些文件。请将其设为可读。`,
     roots_withdrawn: () => "客户端的根目录已变更，但尚未给出新的目录。请重试，或用 --root 项目目录 启动服务器。",
