@@ -27,7 +27,7 @@ async function loadGrammar(name: string, { Language }: Runtime): Promise<Languag
 /** The runtime copies all it is handed, and a reparse reads only a little at each of many places. */
 const CHUNK = 512;
 /** Past this many changes, the stretch from the first to the last is parsed afresh. */
-const MOST_CHANGES = 32;
+const MOST_CHANGES = 2000;
 /** What even an empty file's entry is taken to cost, in bytes of source. */
 const OVERHEAD = 1024;
 
@@ -38,13 +38,14 @@ function chunkAt(source: string, index: number): string {
 
 /** Where the parser's row and column stand after this part of the source. @internal */
 export function pointAfter(source: string, { from, to }: StringSpan, start: Point = { row: 0, column: 0 }): Point {
+  const part = source.slice(from, to);
   let { row } = start;
-  let lineStart = from - start.column;
-  for (let feed = source.indexOf("\n", from); feed >= 0 && feed < to; feed = source.indexOf("\n", feed + 1)) {
+  let lineStart = -start.column;
+  for (let feed = part.indexOf("\n"); feed >= 0; feed = part.indexOf("\n", feed + 1)) {
     row++;
     lineStart = feed + 1;
   }
-  return { row, column: to - lineStart };
+  return { row, column: to - from - lineStart };
 }
 
 interface Cached {
@@ -85,9 +86,8 @@ export class Trees {
       if (old?.tree) {
         const splices = edit?.before && sameBytes(edit.before, old.text) ? edit.splices : [];
         const isFew = splices.length > 0 && splices.length <= MOST_CHANGES;
-        for (const change of changesOf(old.text, isFew ? splices : [rewrite(old.text, text)])) {
-          old.tree.edit(new module.Edit(editOf(old.text.string, text.string, change)));
-        }
+        const changes = changesOf(old.text, isFew ? splices : [rewrite(old.text, text)]);
+        for (const one of editsOf(old.text.string, text.string, changes)) old.tree.edit(new module.Edit(one));
       }
       const tree = this.#parse(module, language, text.string, old?.tree);
       this.#cache.set(path, { text, language, tree });
@@ -120,15 +120,20 @@ export class Trees {
   }
 }
 
-/** A change as the tree sees it once the changes before it are applied. */
-function editOf(old: string, source: string, { before, after }: StringChange) {
-  const startPosition = pointAfter(source, { from: 0, to: after.from });
-  return {
-    startIndex: after.from,
-    oldEndIndex: after.from + before.to - before.from,
-    newEndIndex: after.to,
-    startPosition,
-    oldEndPosition: pointAfter(old, before, startPosition),
-    newEndPosition: pointAfter(source, after, startPosition),
-  };
+/** Each change as the tree sees it once the changes before it are applied. */
+function editsOf(old: string, source: string, changes: readonly StringChange[]) {
+  let previous = { newEndIndex: 0, newEndPosition: { row: 0, column: 0 } };
+  return changes.map(({ before, after }) => {
+    const startPosition = pointAfter(source, { from: previous.newEndIndex, to: after.from }, previous.newEndPosition);
+    const edit = {
+      startIndex: after.from,
+      oldEndIndex: after.from + before.to - before.from,
+      newEndIndex: after.to,
+      startPosition,
+      oldEndPosition: pointAfter(old, before, startPosition),
+      newEndPosition: pointAfter(source, after, startPosition),
+    };
+    previous = edit;
+    return edit;
+  });
 }
