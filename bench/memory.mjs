@@ -6,8 +6,8 @@ import { startDeftedit } from "./support/server.mjs";
 import { Specimen, usualSources } from "./support/specimens.mjs";
 import { median } from "./support/timing.mjs";
 
-const CALLS = 10_000;
-const PARTS = 5;
+const CALLS = 20_000;
+const PARTS = 10;
 const CALLS_A_ROUND = 20;
 
 async function round(server, specimen, turn) {
