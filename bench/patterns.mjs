@@ -156,10 +156,9 @@ async function measureSearch() {
     milliseconds(median(ours)),
     milliseconds(median(theirs)),
     times(median(ours) / median(theirs)),
-    index === 0 ? "3×" : "0.5×",
   ]);
   const size = files.reduce((sum, [, text]) => sum + Buffer.byteLength(text), 0) / 2 ** 20;
-  return `${table([["search", "matches, ours / theirs", "deftedit", `ast-grep ${AST_GREP}`, "ratio", "at most"], ...rows])}
+  return `${table([["search", "matches, ours / theirs", "deftedit", `ast-grep ${AST_GREP}`, "ratio"], ...rows])}
 
 ${files.length} files, ${megabytes(size)}; medians of ${ROUNDS} servers, with ${THINKING_MILLISECONDS} ms between calls. The server's peak memory: ${megabytes(peak)}.`;
 }
