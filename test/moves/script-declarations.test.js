@@ -233,6 +233,12 @@ refuses(
   /cycle .*Base \(a\.ts:2\).* in this order: a\.ts#Base a\.ts#Sub/,
 );
 refuses(
+  "a cycle over a destructured name, which the remedy gives by its line",
+  { "a.js": "const { k } = globalThis;\nconst f = () => k;\nmodule.exports = { g: () => f() };\n" },
+  move("a.js#f", "b.js"),
+  /cycle .* in this order: a\.js:1 a\.js#f/,
+);
+refuses(
   "a cycle in CommonJS",
   { "a.js": "const k = 1;\nconst f = () => k;\nmodule.exports = { g: () => f() };\n" },
   move("a.js#f", "b.js"),

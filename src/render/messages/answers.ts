@@ -1,7 +1,5 @@
 import type { Tolerance } from "../../locate/matchers/forgiving.js";
-import { defineMessages } from "./define.js";
-
-const plural = (count: number, one: string, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+import { defineMessages, plural } from "./define.js";
 
 /** The markers that programs rely on are not here: they are the same in every language. */
 export const answerMessages = defineMessages(

@@ -1,6 +1,6 @@
 // The wording of renames, references, type errors and what can go wrong with an engine.
 import type { MeaningProblems } from "../../problem.js";
-import { defineMessages } from "./define.js";
+import { defineMessages, plural } from "./define.js";
 
 const quote = (text: string) => JSON.stringify(text);
 const oneLine = (text: string) =>
@@ -75,7 +75,7 @@ export const meaningProblems = defineMessages<Wording>(
       `the ${p.name} at ${p.use} would then mean the ${p.newName} of ${p.place}. Choose another name.`,
     use_lost: (p) => `the ${p.name} at ${p.use} would no longer lead to this symbol. Replace the name as text instead.`,
     rename_breaks: (p) =>
-      `the rename would add ${p.count} type errors, below. Send force: true to rename all the same, and mend those places in that call or the next.`,
+      `the rename would add ${plural(p.count, "type error")}, below. Send force: true to rename all the same, and mend those places in that call or the next.`,
     rename_overlap: (p) =>
       `another operation rewrites or moves ${p.place} and keeps the name ${p.name}. Write the new name there, or rename in a call of its own.`,
   },

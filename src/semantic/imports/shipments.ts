@@ -116,6 +116,9 @@ function companions({ units }: Parsed, left: readonly Unit[], withUsed: boolean)
   return all.size > left.length ? units.filter((unit) => all.has(unit)) : [];
 }
 
+/** Blocks, CommonJS exports and destructuring: the outline has no name for the whole statement. */
+const NAMELESS = /^(?:(?:if|try|for|with|while|exports|module)\b|(?:export\s+)?(?:const|let|var)\s*[{[]|[([]|\w+\s*,)/;
+
 /** An address for each of these statements: a name where that means just the statement, else its lines. */
 export function addressesOf(project: Project, { path, source, units }: Parsed, some: readonly Unit[]): string[] {
   return some.map((unit) => {
@@ -130,8 +133,7 @@ export function addressesOf(project: Project, { path, source, units }: Parsed, s
             other.uses.some((use) => use.name === name && use.isAssigned && !use.isDeferred)),
       );
     const head = source.slice(unit.from, unit.to);
-    if (isAlone && name !== "default" && !/^(?:if|try|for|with|while|exports|module)\b/.test(head))
-      return `${project.name(path)}#${name}`;
+    if (isAlone && name !== "default" && !NAMELESS.test(head)) return `${project.name(path)}#${name}`;
     const [start, end] = [lineAt(source, unit.from), lineAt(source, unit.to - 1)];
     return `${project.name(path)}:${start}${end > start ? `-${end}` : ""}`;
   });
