@@ -1,5 +1,6 @@
 // What a batch moved, noted so that imports can follow once all of its operations are planned.
 import type { Located } from "../locate/part.js";
+import type { LinePlace } from "../results.js";
 import type { LineRange } from "../text/text.js";
 import type { FileRef } from "./files.js";
 import type { Planning } from "./place.js";
@@ -20,11 +21,6 @@ export interface Moves {
   }[];
 }
 
-export interface Spot {
-  readonly file: string;
-  readonly line: number;
-}
-
 /** What the moves of a call leave to its caller. */
 export interface Aftermath {
   /** Files that were moved, or were moved into, without a look at imports. */
@@ -32,7 +28,7 @@ export interface Aftermath {
   /** Files whose new code registers or runs something as it loads, though its old file does not import them. */
   readonly unloaded: readonly string[];
   /** Lines of the new text that still name an old place, or count from one. */
-  readonly left: readonly Spot[];
+  readonly left: readonly LinePlace[];
 }
 
 const PLAIN_TEXT = /\.(?:txt|text|log|bak|tmp|orig)$/i;

@@ -6,3 +6,5 @@ export type Language = (typeof LANGUAGES)[number];
 export const defineMessages = <Shape>(en: Shape, zh: NoInfer<Shape>): Record<Language, Shape> => ({ en, zh });
 
 export const plural = (count: number, one: string, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+
+export const quote = (text: string) => JSON.stringify(text);

@@ -1,8 +1,7 @@
 // The wording of renames, references, type errors and what can go wrong with an engine.
 import type { MeaningProblems } from "../../problem.js";
-import { defineMessages, plural } from "./define.js";
+import { defineMessages, plural, quote } from "./define.js";
 
-const quote = (text: string) => JSON.stringify(text);
 const oneLine = (text: string) =>
   text
     .replace(/[\p{Cc}\s]+/gu, " ")

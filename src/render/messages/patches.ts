@@ -1,10 +1,8 @@
 // The problems that only patches and previews have.
 import type { PatchProblems } from "../../problem.js";
-import { defineMessages } from "./define.js";
+import { defineMessages, quote } from "./define.js";
 
 type Wording = { [Code in keyof PatchProblems]: (details: PatchProblems[Code]) => string };
-
-const quote = (text: string) => JSON.stringify(text);
 
 const faults = defineMessages<Record<PatchProblems["bad_patch"]["fault"], string>>(
   {

@@ -1,5 +1,5 @@
 import type { ProblemDetails } from "../../problem.js";
-import { defineMessages } from "./define.js";
+import { defineMessages, quote } from "./define.js";
 import { keyMessages } from "./keys.js";
 import { meaningProblems } from "./meaning.js";
 import { moveProblems } from "./moves.js";
@@ -12,7 +12,6 @@ import { protectionMessages } from "./protection.js";
 type Wording = { [Code in keyof ProblemDetails]: (details: ProblemDetails[Code]) => string };
 
 const list = (items: readonly string[]) => items.join(", ");
-const quote = (text: string) => JSON.stringify(text);
 const maybe = (item: string | undefined) => (item === undefined ? [] : [item]);
 const near = (names: readonly string[]) => (names.length > 0 ? ` Did you mean ${list(names)}?` : "");
 const nearZh = (names: readonly string[]) => (names.length > 0 ? `是否想写 ${list(names)}？` : "");

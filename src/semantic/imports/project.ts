@@ -6,10 +6,11 @@ import { ancestry } from "../../files/paths.js";
 import { MEGABYTE } from "../../limits.js";
 import type { Files } from "../../plan/files.js";
 import { rebased as rebasedIfBelow } from "../../plan/layout.js";
-import type { Moves, Spot } from "../../plan/moves.js";
+import type { Moves } from "../../plan/moves.js";
 import type { Traced } from "../../plan/semantic.js";
 import type { Content, Tree } from "../../plan/tree.js";
 import { problemsOf, Refusal } from "../../problem.js";
+import type { LinePlace } from "../../results.js";
 import { escapeRegExp } from "../../syntax/scanner/rules.js";
 import type { StringSpan } from "../../syntax/types.js";
 import type { Document } from "../../text/document.js";
@@ -215,7 +216,7 @@ export class Project {
     for (const { index } of this.after.text(path)?.matchAll(pattern) ?? []) this.flag(path, index);
   }
 
-  get flagged(): Spot[] {
+  get flagged(): LinePlace[] {
     return [...this.#flagged].flatMap(([path, offsets]) => {
       if (offsets.length === 0 || this.isDeleted(path)) return [];
       const positions = new Positions(this.after.text(path) ?? "");
