@@ -64,8 +64,14 @@ function compileInto(folder: string, name: string, source: string): Script {
 
 /** Any flag voids the code caches made without it, Node's own too, so these wait until a parser is needed. */
 function tuneForParsing(): void {
-  // Optimising the grammars' huge functions takes hundreds of megabytes, and delays the exit.
-  setFlags("--no-wasm-dynamic-tiering", "--no-wasm-tier-up");
+  // Optimising the grammars' huge functions takes hundreds of megabytes. Optimising the parser itself, which is
+  // compiled before them, saves a fifth of a long job, but would delay a command's exit by 30 ms.
+  const stopOptimising = () => setFlags("--no-wasm-dynamic-tiering", "--no-wasm-tier-up");
+  if ((load("./main.cjs") as typeof import("./main.js")).isServing) {
+    const { Parser } = require("web-tree-sitter") as typeof import("web-tree-sitter");
+    const { init } = Parser;
+    Parser.init = () => init.call(Parser).then(stopOptimising);
+  } else stopOptimising();
   // An edit runs each function only a few times, too few to leave the interpreter by itself.
   setFlags("--always-sparkplug");
   isTuned = true;

@@ -18,6 +18,9 @@ import {
 } from "./settings.js";
 import { isTerminal, print, STDERR, STDIN, STDOUT } from "./terminal.js";
 
+/** For the launcher, which tunes a server otherwise than a command. */
+export let isServing = false;
+
 /** Flags that the replaced tools spell differently. */
 const FLAG_ALIASES: Record<string, string> = {
   "--viewed_code_id": "--viewed-code-id",
@@ -155,6 +158,7 @@ function buildProgram(args: readonly string[], language: Language): Command {
       program.error(`error: unknown command '${unknown}'${nearest ? `\n(Did you mean ${nearest}?)` : ""}`);
     }
     if (isTerminal(STDIN)) print(STDERR, words.serving);
+    isServing = true;
     (await import("../mcp/server.js")).serve(sessionOptions(program.opts(), language));
   });
 }
