@@ -21,16 +21,16 @@ function takeLines(text: Text, { start, end }: LineRange, budget: number): Page<
   let size = 0;
   for (let line = start, from = text.lineStart(start); line <= end; line++) {
     const to = text.endOfLine(from);
-    let shown = clipLine(text, from, to, budget === Infinity ? Infinity : MAX_LINE_CHARS);
-    if (size + prefix + sizeOf(shown) > budget) {
-      if (items.length > 0) break;
-      shown = pieceOfLine(text, line, budget - prefix).shown;
-    }
-    size += prefix + sizeOf(shown);
+    const shown = clipLine(text, from, to, budget === Infinity ? Infinity : MAX_LINE_CHARS);
+    const grown = size + prefix + sizeOf(shown);
+    if (grown > budget) break;
+    size = grown;
     items.push(shown);
     from = to + (text.bytes[to] === 0x0d ? 2 : 1);
   }
-  return { items, size };
+  if (items.length > 0 || end < start) return { items, size };
+  const { shown } = pieceOfLine(text, start, budget - prefix);
+  return { items: [shown], size: prefix + sizeOf(shown) };
 }
 
 /** Labels an outline's entries in turn. Each is shown without the part of its name that its parent already gave. */

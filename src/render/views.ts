@@ -32,9 +32,8 @@ function describeView(view: View, previous: View | undefined, style: Style): str
       return [`${shownName(file)}: ${words.listed(total)}`, ...outlineLines(entries, outlines), ...rest].join("\n");
     return [`${shownName(file)}/ ${words.entries(total)}`, ...entries.map(shownName), ...rest].join("\n");
   }
-  let text = header(view, previous, style);
   const { lines, start, outline, next } = view;
-  for (const [index, line] of lines.entries()) text += `\n${start + index}\t${line}`;
+  let text = header(view, previous, style) + lines.map((line, index) => `\n${start + index}\t${line}`).join("");
   if (outline)
     text += `\n${outline.length > 0 ? [words.outline, ...outlineLabels(outline)].join("\n") : words.noOutline}`;
   return next ? `${text}\n${words.next(shownName(next))}` : text;

@@ -21,7 +21,10 @@ const STRIDE = 64;
 /** Each half of a surrogate pair counts as two of its character's four bytes. */
 const bytesOfUnit = (unit: number) => (unit < 0x80 ? 1 : unit < 0x800 || (unit & 0xf800) === 0xd800 ? 2 : 3);
 
-/** Converts in logarithmic time, once a linear pass has made the table that the question needs. Only LF ends a line. */
+/**
+ * Converts in logarithmic time, once a linear pass has made the table that the question needs. Only LF ends a line.
+ * A table is kept only when whole, since a regex's time limit can cut a pass short.
+ */
 export class Positions {
   readonly #string: string;
   #lineStarts: number[] | undefined;
@@ -66,10 +69,8 @@ export class Positions {
 
   byteAt(index: number): number {
     const block = Math.floor(index / STRIDE);
-    let byte = this.#bytes()[block];
-    if (byte === undefined) return index;
-    for (let at = block * STRIDE; at < index; at++) byte += bytesOfUnit(this.#string.charCodeAt(at));
-    return byte;
+    const mark = this.#bytes()[block];
+    return mark === undefined ? index : mark + this.#bytesBetween(block * STRIDE, index);
   }
 
   indexAtByte(byte: number): number {
@@ -90,23 +91,34 @@ export class Positions {
 
   #lines(): number[] {
     if (this.#lineStarts) return this.#lineStarts;
-    this.#lineStarts = [];
-    let start = 0;
-    do {
-      this.#lineStarts.push(start);
-      start = this.#string.indexOf("\n", start) + 1;
-    } while (start > 0);
-    return this.#lineStarts;
+    const starts = [0];
+    for (let start = this.#string.indexOf("\n") + 1; start > 0; start = this.#string.indexOf("\n", start) + 1)
+      starts.push(start);
+    this.#lineStarts = starts;
+    return starts;
   }
 
   #bytes(): number[] {
-    if (this.#byteMarks) return this.#byteMarks;
-    const string = this.#string;
-    this.#byteMarks = [];
-    if (Buffer.byteLength(string) === string.length) return this.#byteMarks;
-    for (let index = 0, byte = 0; index <= string.length; byte += bytesOfUnit(string.charCodeAt(index++))) {
-      if (index % STRIDE === 0) this.#byteMarks.push(byte);
-    }
+    this.#byteMarks ??= Buffer.byteLength(this.#string) === this.#string.length ? [] : this.#markBytes();
     return this.#byteMarks;
+  }
+
+  #markBytes(): number[] {
+    const string = this.#string;
+    const marks: number[] = [];
+    const nonAscii = /[\u0080-\uffff]/g;
+    for (let index = 0, byte = 0, asciiUntil = 0; index <= string.length; index += STRIDE) {
+      marks.push(byte);
+      nonAscii.lastIndex = index;
+      if (asciiUntil <= index) asciiUntil = nonAscii.test(string) ? nonAscii.lastIndex - 1 : Infinity;
+      byte += index + STRIDE <= asciiUntil ? STRIDE : this.#bytesBetween(index, index + STRIDE);
+    }
+    return marks;
+  }
+
+  #bytesBetween(from: number, to: number): number {
+    let bytes = 0;
+    for (let at = from; at < to; at++) bytes += bytesOfUnit(this.#string.charCodeAt(at));
+    return bytes;
   }
 }

@@ -14,9 +14,16 @@ export interface LineRange {
 
 const STRIDE = 1024;
 
+function pastFeeds(bytes: Buffer, from: number, count: number): number {
+  let at = from;
+  for (let left = count; left > 0 && at < bytes.length; at++) if (bytes[at] === LF) left--;
+  return at;
+}
+
 /** Immutable UTF-8 bytes without a BOM. Lines are indexed, and the whole decoded, only when asked for. */
 export class Text {
   readonly bytes: Buffer;
+  readonly length: number;
   /** `#breaks[k]` is the number of line feeds before byte `k * STRIDE`. */
   #breaks = [0];
   #words: DataView | undefined;
@@ -26,14 +33,11 @@ export class Text {
 
   constructor(bytes: Buffer) {
     this.bytes = bytes;
+    this.length = bytes.length;
   }
 
   static of(string: string): Text {
     return new Text(Buffer.from(string));
-  }
-
-  get length(): number {
-    return this.bytes.length;
   }
 
   get string(): string {
@@ -79,10 +83,7 @@ export class Text {
       if ((breaks[middle] as number) < wanted) low = middle;
       else high = middle - 1;
     }
-    let offset = low * STRIDE;
-    for (let seen = breaks[low] as number; seen < wanted && offset < this.length; seen++)
-      offset = this.nextLine(offset);
-    return offset;
+    return pastFeeds(this.bytes, low * STRIDE, wanted - (breaks[low] as number));
   }
 
   hasLine(line: number): boolean {

@@ -25,7 +25,7 @@ async function loadGrammar(name: string, { Language }: Runtime): Promise<Languag
 }
 
 /** The runtime copies all it is handed, and a reparse reads only a little at each of many places. */
-const CHUNK = 512;
+const CHUNK = 128;
 /** Past this many changes, the stretch from the first to the last is parsed afresh. */
 const MOST_CHANGES = 2000;
 /** What even an empty file's entry is taken to cost, in bytes of source. */
