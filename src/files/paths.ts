@@ -35,6 +35,10 @@ export const isInside = (folder: string, path: string, platform?: PlatformPath):
 export const withSlashes = (path: string, { sep }: PlatformPath = nodePath): string =>
   sep === "/" ? path : path.replaceAll(sep, "/");
 
+/** As `join`, for a folder that is already normal and a plain name, at a tenth of the cost. */
+export const childOf = (folder: string, name: string): string =>
+  folder.endsWith(nodePath.sep) ? folder + name : folder + nodePath.sep + name;
+
 /** The rest, with slashes, of a path that is known to lie below a folder. */
 export const nameFrom = (folder: string, path: string): string =>
   withSlashes(path.slice(folder.length + (folder.endsWith(nodePath.sep) ? 0 : 1)));

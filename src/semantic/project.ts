@@ -1,7 +1,7 @@
 // The folders that a question about one file concerns, and their files as the caller may see them.
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { ancestry, isInside, pathBelow, withSlashes } from "../files/paths.js";
+import { dirname } from "node:path";
+import { ancestry, childOf, isInside, pathBelow, withSlashes } from "../files/paths.js";
 import type { Roots } from "../files/roots.js";
 import { matcherFor } from "../locate/matchers/pattern.js";
 import type { Files } from "../plan/files.js";
@@ -97,7 +97,7 @@ export class Project {
 /** Whether a file lies below a config of its language. */
 export const isConfigured = (path: string, { configs }: Engine, roots: Roots): boolean =>
   ancestry(dirname(path)).some(
-    (folder) => !roots.isTooWide(folder) && configs.some((name) => existsSync(join(folder, name))),
+    (folder) => !roots.isTooWide(folder) && configs.some((name) => existsSync(childOf(folder, name))),
   );
 
 /** Leaves out what belongs to no engine. */

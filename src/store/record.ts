@@ -28,7 +28,7 @@ function writeFully(descriptor: number, bytes: Buffer, position: number): void {
   for (let at = 0; at < bytes.length; ) at += writeSync(descriptor, bytes, at, bytes.length - at, position + at);
 }
 
-/** Stands in a body for a buffer that is too large to hold. */
+/** Stands in a body for a buffer whose hash is known, and which may be too large to hold. */
 export class Streamed {
   readonly pieces: Iterable<Buffer>;
   readonly hash: string;
@@ -66,7 +66,9 @@ export class RecordWriter {
       };
     if (Array.isArray(value)) return value.map((item) => this.detach(item));
     if (typeof value !== "object" || value === null) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, this.detach(field)]));
+    const fields: Record<string, unknown> = { ...value };
+    for (const key in fields) if (typeof fields[key] === "object") fields[key] = this.detach(fields[key]);
+    return fields;
   }
 
   seal(detachedBody: unknown): void {

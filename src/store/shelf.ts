@@ -1,13 +1,13 @@
 // A folder of numbered records, named `NUMBER-TAGS`. Any number of processes use it without a lock, so none can stall another.
-import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, renameSync, statSync, unlinkSync } from "node:fs";
+import { join, sep } from "node:path";
 import { errorCode, refuse } from "../problem.js";
 import { hashOf } from "../text/hash.js";
 import { inStore, readLine } from "./record.js";
 
 export const numberOf = (name: string): number => Number.parseInt(name, 10);
 
-export const tagOf = (workspace: string): string => hashOf(Buffer.from(workspace)).slice(0, 16);
+export const tagOf = (workspace: string): string => hashOf(workspace).slice(0, 16);
 
 const MOST_TRIES = 1000;
 
@@ -21,16 +21,16 @@ export class Shelf {
   }
 
   path(name: string): string {
-    return join(this.folder, name);
+    return this.folder + sep + name;
   }
 
   /** The last number given out is the name of a file. Of all who rename it to the next, only one succeeds. */
   takeNumber(): number {
+    const counted = (count: number) => this.#counter + sep + count;
     return inStore(this.#counter, () => {
       for (let tries = 0; tries < MOST_TRIES; tries++) {
         const last = readdirSync(this.#counter).map(Number).find(Number.isInteger);
-        if (last !== undefined && tryRename(join(this.#counter, `${last}`), join(this.#counter, `${last + 1}`)))
-          return last + 1;
+        if (last !== undefined && ifPresent(() => renameSync(counted(last), counted(last + 1)))) return last + 1;
       }
       return refuse({ code: "store_damaged", path: join(this.#counter, ".."), cause: "it has lost its count" });
     });
@@ -53,11 +53,11 @@ export class Shelf {
   }
 
   rename(name: string, path: string): void {
-    inStore(path, () => tryRename(this.path(name), path));
+    inStore(path, () => ifPresent(() => renameSync(this.path(name), path)));
   }
 
   remove(names: readonly string[]): void {
-    for (const name of names) inStore(this.path(name), () => rmSync(this.path(name), { force: true }));
+    for (const name of names) inStore(this.path(name), () => ifPresent(() => unlinkSync(this.path(name))));
   }
 
   /** The records beyond a count or a size. The newest is never among them. */
@@ -70,9 +70,10 @@ export class Shelf {
   }
 }
 
-function tryRename(from: string, to: string): boolean {
+/** False if another process has taken the file away. */
+function ifPresent(change: () => void): boolean {
   try {
-    renameSync(from, to);
+    change();
     return true;
   } catch (error) {
     if (errorCode(error) !== "ENOENT") throw error;

@@ -4,7 +4,7 @@ import { homedir, userInfo } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { Chips } from "./chips.js";
 import { Gain } from "./gain.js";
-import { History, type JournalEntry, Pending } from "./history.js";
+import { History, type JournalEntry } from "./history.js";
 import { inStore } from "./record.js";
 import { FORMAT, makeRecords } from "./upgrade.js";
 
@@ -34,6 +34,7 @@ export class Store {
   readonly folder: string;
   readonly #records: string;
   readonly #database: string;
+  readonly #history: History;
   #gain: Gain | undefined;
   isOpen = false;
 
@@ -41,6 +42,7 @@ export class Store {
     this.folder = folder;
     this.#records = join(folder, `format-${FORMAT}`);
     this.#database = join(folder, "store.db");
+    this.#history = new History(this.#records);
   }
 
   get exists(): boolean {
@@ -48,7 +50,8 @@ export class Store {
   }
 
   get history(): History {
-    return new History(this.#open());
+    this.#open();
+    return this.#history;
   }
 
   get chips(): Chips {
@@ -64,7 +67,7 @@ export class Store {
 
   /** The transactions under way or cut short. Every call asks, so this opens nothing while there are none. */
   pending(): JournalEntry[] {
-    if (existsSync(this.#records)) return new Pending(this.#records).list();
+    if (existsSync(this.#records)) return this.#history.pending.list();
     return existsSync(join(this.folder, "pending.json")) ? this.history.pending.list() : [];
   }
 

@@ -1,9 +1,7 @@
 // Changes users' files, all or none, through errors and crashes. docs/commit.md gives the protocol.
-import { unlink } from "node:fs";
-import { join } from "node:path";
-import { promisify } from "node:util";
 import { writersOf } from "../files/appenders.js";
 import type { Control } from "../files/control.js";
+import { childOf } from "../files/paths.js";
 import { errorCode, problemsOf, Refusal, refuse } from "../problem.js";
 import type { History, NewEntry } from "../store/history.js";
 import { makeMoves } from "./moves.js";
@@ -14,6 +12,7 @@ import {
   flushFoldersOf,
   isHeldOpen,
   makeFolder,
+  removeFile,
   removeLitter,
   replaceWith,
   writeInPlace,
@@ -29,7 +28,7 @@ export interface Transaction extends Work {
 const LANES = 4;
 
 async function apply({ file, after, temp, inPlace }: Staged): Promise<void> {
-  if (!after) await promisify(unlink)(file.path);
+  if (!after) await removeFile(file.path);
   else if (inPlace) await writeInPlace(file.path, after.document.raw);
   else await replaceWith(temp, file.path);
 }
@@ -47,7 +46,7 @@ async function inLanes<Item>(items: readonly Item[], work: (item: Item) => Promi
       next = items.length;
     }
   };
-  await allFinished(Array.from({ length: LANES }, lane));
+  await allFinished(items.slice(0, LANES).map(lane));
 }
 
 /**
@@ -69,7 +68,7 @@ export async function commit(
   const staged = writes.map(
     (write, index): Staged => ({
       ...write,
-      temp: join(tempFolderFor(write.file.path, moves), `.deftedit-${tag}-${index}.tmp`),
+      temp: childOf(tempFolderFor(write.file.path, moves), `.deftedit-${tag}-${index}.tmp`),
       inPlace: pinned.includes(write.file.path) || writers.has(write.before?.path ?? ""),
     }),
   );

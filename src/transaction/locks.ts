@@ -93,7 +93,7 @@ export class Locks {
     if (known && !known.isStale) return known;
     this.#open.delete(path);
     known?.close();
-    const database = new Database(join(this.#folder, hashOf(Buffer.from(path))));
+    const database = new Database(join(this.#folder, hashOf(path)));
     this.#open.set(path, database);
     return database;
   }

@@ -16,6 +16,7 @@ import {
   type Stats,
   statSync,
   symlinkSync,
+  unlink,
   unlinkSync,
   write,
   writeSync,
@@ -31,8 +32,9 @@ import type { Folder, Metadata } from "../plan/change.js";
 import { errorCode } from "../problem.js";
 import type { Litter } from "../store/history.js";
 
-export const flushDescriptor = (descriptor: number) =>
-  new Promise<void>((resolve, reject) => fsync(descriptor, (error) => (error ? reject(error) : resolve())));
+export const flushDescriptor = promisify(fsync);
+const renameFile = promisify(rename);
+export const removeFile = promisify(unlink);
 
 /** Starts at once. A large write leaves the main thread free to hash and parse meanwhile. */
 async function fill(descriptor: number, bytes: Buffer, truncate = false): Promise<void> {
@@ -169,7 +171,7 @@ export const isHeldOpen = (error: unknown): boolean =>
 export async function replaceWith(temp: string, path: string): Promise<void> {
   for (let attempt = 0; ; attempt++) {
     try {
-      return await promisify(rename)(temp, path);
+      return await renameFile(temp, path);
     } catch (error) {
       if (!isHeldOpen(error) || attempt === SHARING_RETRIES) throw error;
       await sleep(10 * 2 ** attempt);

@@ -1,10 +1,11 @@
 // Changes as the disk sees them, one write for each path, and the form in which a write is stored.
 import { constants } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { CallFiles } from "../files/call-files.js";
 import { entryStats, holds, piecesOf } from "../files/disk.js";
 import type { Loaded } from "../files/documents.js";
 import { metadataOf } from "../files/metadata.js";
+import { childOf } from "../files/paths.js";
 import { isOccupied } from "../files/spelling.js";
 import { MEGABYTE } from "../limits.js";
 import type { Change, Folder, Metadata, Move } from "../plan/change.js";
@@ -19,7 +20,7 @@ import { invertSplices, NO_BYTES, type Splice } from "../text/splice.js";
 export interface Write {
   readonly file: FileRef;
   /** What is at the path. */
-  readonly before: Loaded | undefined;
+  readonly before: (Loaded & { readonly metadata: Metadata }) | undefined;
   readonly after?: Metadata & { readonly document: Document };
   /** From the bytes before to the bytes after, if one was made from the other. */
   readonly splices?: readonly Splice[];
@@ -43,14 +44,16 @@ export function workOf(changes: readonly Change[], files: CallFiles): Work {
   const moves = changes.flatMap(({ move }) => move ?? []);
   const load = (file: FileRef) => {
     const path = pathBefore(moves, file.path);
-    return path === undefined ? undefined : files.load(path === file.path ? file : files.refer(path));
+    const loaded = path === undefined ? undefined : files.load(path === file.path ? file : files.refer(path));
+    return loaded && { ...loaded, metadata: metadataOf(loaded) };
   };
   const ofContent = changes.filter(({ before, after }) => before || after);
   const filled = new Set(ofContent.map(({ file, after }) => after && file.path));
   const fillings = ofContent.flatMap(({ file, from, after, rawSplices, metadata, executable, status }): Write | [] => {
     if (!after || status === "unchanged") return [];
-    const source = rawSplices && load(from ?? file);
-    const write = { file, before: load(file), after: { document: after, ...(source ? metadataOf(source) : metadata) } };
+    const before = load(file);
+    const source = rawSplices && (from ? load(from) : before);
+    const write = { file, before, after: { document: after, ...(source?.metadata ?? metadata) } };
     // Undo puts a mode back only along with a whole file.
     if (executable !== undefined)
       return { ...write, after: { ...write.after, mode: withExecutable(source?.stats.mode, executable) } };
@@ -76,7 +79,7 @@ export const wholesOf = ({ moves, madeFolders, removedFolders }: Work): string[]
 /** What to lock. A folder's own files share one scope, and a file with several names has one that all of them share. */
 export const scopesFor = (work: Work): string[] => [
   ...wholesOf(work),
-  ...work.writes.map(({ file }) => join(dirname(file.path), "*")),
+  ...work.writes.map(({ file }) => childOf(dirname(file.path), "*")),
   ...work.writes.flatMap(({ before, splices }) =>
     splices && before && before.stats.nlink > 1 ? resolve(`/:inodes/${before.stats.ino}`) : [],
   ),
@@ -119,7 +122,7 @@ export function toStored(
   { file, before, after, splices, movedFrom }: Write,
   temp: string,
   inPlace: boolean,
-): Omit<StoredChange, "undo"> & { undo: object[] } {
+): Omit<StoredChange, "undo" | "snapshot"> & { undo: object[]; snapshot: Streamed | undefined } {
   const streamed = !splices && before?.document.isSetAside && new Streamed(piecesOf(before.path), before.document.hash);
   const [old, fresh] = [streamed ? NO_BYTES : (before?.document.raw ?? NO_BYTES), after?.document.raw ?? NO_BYTES];
   const undo = splices ? invertSplices(old, splices) : [{ from: 0, to: fresh.length, insert: old }];
@@ -131,11 +134,11 @@ export function toStored(
   const surroundings = !keepsSnapshot && splices && undo.length <= MAX_SURROUNDED ? undo.map(surround) : undefined;
   return {
     path: file.path,
-    before: before && { hash: before.document.hash, ...metadataOf(before) },
+    before: before && { hash: before.document.hash, ...before.metadata },
     after: after && { hash: after.document.hash, mode: after.mode },
     replaced: !splices,
     undo: streamed ? [{ ...undo[0], insert: streamed }] : undo,
-    snapshot: after && keepsSnapshot ? fresh : undefined,
+    snapshot: after && keepsSnapshot ? new Streamed([fresh], after.document.hash) : undefined,
     surroundings,
     distinct:
       surroundings &&

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { MEGABYTE } from "../../limits.js";
 import { refuse } from "../../problem.js";
 import { Document } from "../../text/document.js";
-import { ancestry, isInside } from "../paths.js";
+import { ancestry, childOf, isInside } from "../paths.js";
 import { realPathIfOpen } from "../real-path.js";
 import { StampedCache } from "../stamps.js";
 import { GUARDED_FOLDERS, IGNORE_FILES } from "./built-in.js";
@@ -23,6 +23,8 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "/Library/Application Support/ClaudeCode",
   win32: "C:\\Program Files\\ClaudeCode",
 };
+const MANAGED = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
+const DROP_INS = join(MANAGED, "managed-settings.d");
 
 /** The variables with which users move a client's folder, and the name that built-in rules know it by. */
 const MOVED_FOLDERS = { CLAUDE_CONFIG_DIR: ".claude", CODEX_HOME: ".codex", CONTINUE_GLOBAL_DIR: ".continue" };
@@ -44,6 +46,9 @@ function whileUnchanged<Item>(): (path: string, work: (stats: Stats) => Item[]) 
 export class RuleSources {
   readonly #roots: readonly string[];
   readonly #home: string;
+  /** The folder of the user's own Claude Code settings. */
+  readonly #user: string;
+  readonly #moved: readonly Link[];
   readonly #holders = whileUnchanged<string>();
   readonly #parsed = whileUnchanged<RuleSet>();
   readonly #linkEntries = whileUnchanged<Link | string>();
@@ -53,6 +58,11 @@ export class RuleSources {
   constructor(roots: readonly string[], home: string) {
     this.#roots = roots;
     this.#home = home;
+    this.#user = resolve(process.env.CLAUDE_CONFIG_DIR || join(home, ".claude"));
+    this.#moved = Object.entries(MOVED_FOLDERS).flatMap(([variable, name]) => {
+      const folder = process.env[variable];
+      return folder ? { name: join(home, name), target: resolve(folder) } : [];
+    });
     this.tops = new Set(
       roots.flatMap((root) => {
         const chain = ancestry(root);
@@ -64,17 +74,14 @@ export class RuleSources {
 
   /** The rules that may reach into any root: those of the tops, the user and the machine. */
   general(): RuleSet[] {
-    const user = resolve(process.env.CLAUDE_CONFIG_DIR || join(this.#home, ".claude"));
-    const managed = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
-    const dropIns = join(managed, "managed-settings.d");
-    const managedFiles = this.#holders(managed, () => ["managed-settings.json"]).flatMap((name) => [
-      join(managed, name),
-      ...entriesOf(dropIns).flatMap(({ name }) => (name.endsWith(".json") ? join(dropIns, name) : [])),
+    const managedFiles = this.#holders(MANAGED, () => ["managed-settings.json"]).flatMap((name) => [
+      join(MANAGED, name),
+      ...entriesOf(DROP_INS).flatMap(({ name }) => (name.endsWith(".json") ? join(DROP_INS, name) : [])),
     ]);
     const anchors = { working: this.#roots, home: this.#home };
     return [
       ...[...this.tops].flatMap((folder) => this.in(folder)),
-      ...this.#settings(join(user, "settings.json"), { ...anchors, project: user }),
+      ...this.#settings(childOf(this.#user, "settings.json"), { ...anchors, project: this.#user }),
       ...managedFiles.flatMap((path) => this.#settings(path, { ...anchors, project: this.#roots[0] as string })),
     ];
   }
@@ -83,7 +90,7 @@ export class RuleSources {
   in(folder: string, entries?: readonly Pick<Dirent, "name">[]): RuleSet[] {
     const names = entries
       ? entries.flatMap(({ name }) => (name[0] === "." && RULE_HOLDERS.includes(name.toLowerCase()) ? name : []))
-      : this.#holders(folder, () => RULE_HOLDERS.filter((name) => existsSync(join(folder, name))));
+      : this.#holders(folder, () => RULE_HOLDERS.filter((name) => existsSync(childOf(folder, name))));
     return names.flatMap((name) => {
       const path = join(folder, name);
       if (name.toLowerCase() !== ".claude") return this.#read(path, (text) => ignoreFileRules(path, text));
@@ -96,10 +103,7 @@ export class RuleSources {
 
   /** The links in the tops, the home folder and the clients' folders there, which lead into a root. */
   links(): Link[] {
-    const moved = Object.entries(MOVED_FOLDERS).flatMap(([variable, name]) => {
-      const folder = process.env[variable];
-      return folder ? { name: join(this.#home, name), target: realPathIfOpen(resolve(folder)) } : [];
-    });
+    const moved = this.#moved.map(({ name, target }) => ({ name, target: realPathIfOpen(target) }));
     return [...moved, ...[...this.tops, this.#home].flatMap((folder) => this.#linksIn(folder, 3))];
   }
 

@@ -42,23 +42,30 @@ type Kind = keyof typeof ACTIONS;
 /** An operation that is known to be one action, with just that action's fields. */
 export type Action = { [K in Kind]: { readonly kind: K } & Parameters<(typeof ACTIONS)[K]["plan"]>[0] }[Kind];
 
-const ROWS = Object.entries(ACTIONS) as [Kind, Row<Field, Field>][];
-const ASKING = [...new Set(ROWS.flatMap(([, { needs }]) => needs))];
-const ACTION_FIELDS = [...new Set([...ASKING, ...ROWS.flatMap(([, { takes = [] }]) => takes)])];
+const ROWS = (Object.entries(ACTIONS) as [Kind, Row<Field, Field>][]).map(([kind, row]) => ({ ...row, kind }));
+const ASKING = [...new Set(ROWS.flatMap(({ needs }) => needs))];
+const ACTION_FIELDS = [...new Set([...ASKING, ...ROWS.flatMap(({ takes = [] }) => takes)])];
 
-export const isWriting = (step: Step): boolean => has(step, "old") || ASKING.some((field) => has(step, field));
+const fieldsOf = (step: Step) => (Object.keys(step) as Field[]).filter((field) => has(step, field));
+
+export const isWriting = (step: Step): boolean =>
+  fieldsOf(step).some((field) => field === "old" || ASKING.includes(field));
 
 /** Refuses an operation that asks for two things or for half of one, or that has a field which its action won't use. */
 export function actionOf(step: Step, site: Site): Action {
-  const fits = ({ needs, on }: Row<Field, Field>) => needs.every((field) => has(step, field)) && (!on || on(site));
-  const [kind, { needs, takes = [] }] = ROWS.find(([, row]) => fits(row)) as (typeof ROWS)[number];
-  const unused = ACTION_FIELDS.filter((field) => has(step, field) && ![...needs, ...takes].includes(field));
+  const given = fieldsOf(step);
+  const isGiven = (field: Field) => given.includes(field);
+  const fitting = ROWS.find(({ needs, on }) => needs.every(isGiven) && (!on || on(site)));
+  const { kind, needs, takes = [] } = fitting as (typeof ROWS)[number];
+  const unused = given
+    .filter((field) => ACTION_FIELDS.includes(field) && !needs.includes(field) && !takes.includes(field))
+    .sort((a, b) => ACTION_FIELDS.indexOf(a) - ACTION_FIELDS.indexOf(b));
   const rivals = unused.filter((field) => ASKING.includes(field));
   if (kind === "read" && (has(step, "old_string") || has(step, "old")))
     refuse({ code: "missing_argument", key: "new_string" });
   if (rivals.length > 0) refuse({ code: "conflicting_arguments", keys: [needs[0] ?? "file_path", ...rivals] });
   if (unused.length > 0) {
-    const user = ROWS.find(([, row]) => row.takes?.includes(unused[0] as Field))?.[1].needs[0];
+    const user = ROWS.find((row) => row.takes?.includes(unused[0] as Field))?.needs[0];
     refuse({ code: "unused_arguments", keys: unused, action: needs[0], user: user === needs[0] ? "glob" : user });
   }
   return { ...step, kind } as Action;
