@@ -3,7 +3,8 @@
 import { fstatSync, readSync, type Stats } from "node:fs";
 import { MEGABYTE } from "../limits.js";
 import { LiteralMatcher } from "../locate/matchers/literal.js";
-import { eachMatch, forEachFile, type Matcher } from "../locate/matchers/matcher.js";
+import { eachMatch, type Matcher } from "../locate/matchers/matcher.js";
+import { withTimeLimit, withTrial } from "../locate/matchers/time-limit.js";
 import { errorCode } from "../problem.js";
 import { Document } from "../text/document.js";
 import { findByteOrderMark } from "../text/encodings.js";
@@ -49,18 +50,20 @@ function byteTest(matcher: Matcher): (raw: Buffer) => boolean {
   return (raw) => needs.some((choices) => choices.every((word) => word.rulesOut(raw)));
 }
 
-/** A regex may take long on each of many files, so the work is done in turns. */
+/** A regex may take long on each of many files, so the work is done in turns. One timer serves each turn. */
 async function countMatches(files: Opened[], matcher: Matcher, counts: Map<string, number>, pace: () => Promise<void>) {
-  for (let done = 0; done < files.length; await pace()) {
-    const [first, end] = [done, performance.now() + TURN_MILLISECONDS];
-    forEachFile(matcher, files.slice(first), ({ path, document }) => {
-      if (done > first && performance.now() > end) return;
+  const largest = Math.max(0, ...files.map(({ document }) => document.text.length));
+  let done = 0;
+  const turn = () => {
+    for (const end = performance.now() + TURN_MILLISECONDS; done < files.length && performance.now() < end; done++) {
+      const { path, document } = files[done] as Opened;
       let count = 0;
       eachMatch(matcher, document.text, () => count++, { name: path });
       if (count > 0) counts.set(path, count);
-      done++;
-    });
-  }
+    }
+  };
+  for (; done < files.length; await pace())
+    await withTrial(matcher.canRunAway ? () => withTimeLimit(largest, turn) : turn);
 }
 
 export class Scanner {

@@ -5,6 +5,7 @@ import type { Context } from "../files/context.js";
 import type { Control } from "../files/control.js";
 import { eachMatch, type Matcher } from "../locate/matchers/matcher.js";
 import { matcherFor } from "../locate/matchers/pattern.js";
+import { withTrial } from "../locate/matchers/time-limit.js";
 import { onePlace } from "../plan/anywhere.js";
 import type { FileRef } from "../plan/files.js";
 import { locate, startPlanning } from "../plan/place.js";
@@ -141,7 +142,9 @@ export async function search(query: SearchQuery, context: Context, control: Cont
     const document = files.peek(file)?.as(query.literal ? AS_JSON : undefined);
     if (!document) return undefined;
     const { text } = document;
-    const found = collectLines(text, using, { name: file.name, within }, hitsLeft, Math.max(0, query.context ?? 0));
+    const found = await withTrial(() =>
+      collectLines(text, using, { name: file.name, within }, hitsLeft, Math.max(0, query.context ?? 0)),
+    );
     if (found.matches === 0) return undefined;
     let { lines } = found;
     if (parsingLeft > 0 && text.length <= LARGEST_PARSED) {

@@ -134,6 +134,19 @@ test("each limit is refused with its reason, and the server goes on", async () =
   expect(text("f")).toBe("a\n");
 });
 
+test.each([
+  ["an edit", "multi_edit", { edits: [{ ...replacing("d/runaway", "(a+)+$", "x"), use_regex: true }] }],
+  ["a glob edit", "multi_edit", { edits: [{ ...replacing("d/*", "(a+)+$", "x"), use_regex: true, count: 1 }] }],
+  ["a search", "be-search", { pattern: "(a+)+$", use_regex: true }],
+])("a ping is answered while the regex of %s runs away", async (_, name, input) => {
+  const { send, ask, replyTo, replies } = await connected({ "d/runaway": `${"a".repeat(50)}!\n` });
+  send(toolCall("slow", name, input));
+  // Each waits for the one before, so they can't all have been read ahead of the call.
+  for (let id = 0; id < 20; id++) await ask(id, request(id, "ping"));
+  expect(textOf(await replyTo("slow"))).toMatch(/timed out/);
+  expect(replies.at(-1).id).toBe("slow");
+});
+
 test.skipIf(process.platform === "win32")("a write that the system stops halfway changes nothing", async () => {
   const files = { ...FILES, big: rows(60_000) };
   const limited = ["sh", "-c", 'ulimit -f 400; exec "$0" "$1"', process.execPath, EXECUTABLE];

@@ -37,8 +37,8 @@ export interface Matcher<Match extends Span = Span> {
   replacement(match: Match, sent: string, text: Text): string;
   /** Whether a file can be passed over without decoding it. */
   rulesOut?(raw: Buffer): boolean;
-  /** Present if matching can run away: does `work` for each file under a time limit. */
-  timed?<File>(files: readonly File[], work: (file: File) => void): void;
+  /** `each` has a time limit, and belongs within `withTrial`. */
+  readonly canRunAway?: boolean;
 }
 
 /** Visits the matches in what a file really holds, which the headers of a notebook's cells are not. */
@@ -58,10 +58,4 @@ export function allMatches<Match extends Span>(matcher: Matcher<Match>, text: Te
     matches.push(match) > MAX_MATCHES && refuse({ code: "too_many_matches", limit: MAX_MATCHES });
   eachMatch(matcher, text, keep, scope);
   return matches;
-}
-
-/** Does work for many files, which is cheaper than a timer for each. */
-export function forEachFile<File>(matcher: Matcher, files: readonly File[], work: (file: File) => void) {
-  if (matcher.timed) matcher.timed(files, work);
-  else for (const file of files) work(file);
 }

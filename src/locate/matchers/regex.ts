@@ -5,7 +5,7 @@ import type { Matcher, PatternOptions, Scope, Words } from "./matcher.js";
 import { inEndingsOf } from "./merge.js";
 import { compileRegex, expandReplacement } from "./regex-syntax.js";
 import { wordsOfRegex } from "./regex-words.js";
-import { withTimeLimit } from "./time-limit.js";
+import { matchesOf, withTimeLimit } from "./time-limit.js";
 import { isWholeWord } from "./words.js";
 
 interface RegexMatch extends Span {
@@ -39,7 +39,7 @@ function eachRegex(
     return from + part.positions.byteAt(position + hidden);
   };
   let end = -1;
-  for (const groups of subject.matchAll(regex)) {
+  for (const groups of matchesOf(regex, subject)) {
     // `.*` would match each line, and then the nothing after it.
     if (groups[0] === "" && groups.index === end) continue;
     end = groups.index + groups[0].length;
@@ -49,7 +49,7 @@ function eachRegex(
 }
 
 export class RegexMatcher implements Matcher<RegexMatch> {
-  readonly timed = withTimeLimit;
+  readonly canRunAway = true;
   readonly words: Words;
   readonly ignoresCase: boolean;
   readonly #options: PatternOptions;
@@ -66,7 +66,7 @@ export class RegexMatcher implements Matcher<RegexMatch> {
 
   each(text: Text, visit: (match: RegexMatch) => void, { within, name }: Scope = {}): void {
     const accept = (match: RegexMatch) => (!this.#options.word || isWholeWord(text, match, name)) && visit(match);
-    this.timed([text], () => eachRegex(this.#regex, this.#source, text, within, accept));
+    withTimeLimit(text.length, () => eachRegex(this.#regex, this.#source, text, within, accept));
   }
 
   replacement(match: RegexMatch, sent: string, text: Text): string {

@@ -1,5 +1,6 @@
 // `old_string` and `new_string` on a glob or a folder replace in every file, given `replace_all` or the right `count`.
 import { allMatches, type Matcher } from "../../locate/matchers/matcher.js";
+import { withTrial } from "../../locate/matchers/time-limit.js";
 import { type LeftOut, type Problem, problemsOf, Refusal, refuse } from "../../problem.js";
 import type { Text } from "../../text/text.js";
 import type { Draft } from "../draft.js";
@@ -19,7 +20,7 @@ interface Matched {
 interface Replacer {
   /** Picks the files to open. */
   readonly matcher: Matcher;
-  find(file: FileRef, text: Text): Promise<Matched> | Matched;
+  find(file: FileRef, text: Text): Promise<Matched>;
   refuseNone(leftOut: LeftOut): Promise<never>;
 }
 
@@ -71,8 +72,8 @@ export const substituteInGlob = defineAction({
     const matcher = matcherOf(action);
     await replaceInGlob(action, site, {
       matcher,
-      find({ name }, text) {
-        const matches = allMatches(matcher, text, { name });
+      async find({ name }, text) {
+        const matches = await withTrial(() => allMatches(matcher, text, { name }));
         const apply = (draft: Draft) => applyMatches(draft, matcher, matches, action, name);
         return { count: matches.length, replaced: matches.length, apply };
       },

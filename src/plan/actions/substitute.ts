@@ -1,6 +1,7 @@
 // `old_string` and `new_string` replace matches in one file, or in the addressed part of it.
 
 import { allMatches } from "../../locate/matchers/matcher.js";
+import { withTrial } from "../../locate/matchers/time-limit.js";
 import { refuse } from "../../problem.js";
 import type { Span } from "../../text/splice.js";
 import { LF, type Text } from "../../text/text.js";
@@ -37,7 +38,7 @@ function replaceNearby(
 export async function openPart(
   action: Shared,
   site: Site,
-  matchesIn: (text: Text, name: string) => Promise<readonly Span[]> | Span[],
+  matchesIn: (text: Text, name: string) => Promise<readonly Span[]>,
 ) {
   if (site.place.gap) refuse({ code: "needs_lines" });
   const { file, draft, located } = await openTarget(action, site);
@@ -60,11 +61,11 @@ export const substitute = defineAction({
   takes: MATCH_FIELDS,
   async plan(action, site) {
     const { file, draft, part } = await openPart(action, site, (text, name) =>
-      allMatches(matcherOf(action), text, { name }),
+      withTrial(() => allMatches(matcherOf(action), text, { name })),
     );
     const isPlain = !action.use_regex && !action.ignore_case && (action.count ?? 1) === 1;
     const regions = isPlain && (part ? [draft.around(part, 1)] : site.lineIndex.regionsFor(action.old_string, draft));
     if (regions && replaceNearby(regions, action, file.name, part)) return;
-    replaceMatches(draft, action, file.name, part && follow(draft, part));
+    await withTrial(() => replaceMatches(draft, action, file.name, part && follow(draft, part)));
   },
 });
