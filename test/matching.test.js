@@ -4,6 +4,21 @@ import { check, latin1, onFile, swap } from "./support/cases.js";
 const text = onFile("f.txt");
 const regex = (from, to, more) => swap(from, to, { use_regex: true, ...more });
 
+describe("forgiven matches", () => {
+  text(
+    "are all found, however many there are",
+    "  if a\n    b\n  end\n".repeat(40_000),
+    swap("if a\n  b\nend", "if a\n  c\nend", { replace_all: true }),
+    "  if a\n    c\n  end\n".repeat(40_000),
+  );
+  text(
+    "are given up on where every line starts a long near miss",
+    "  a\n".repeat(50_000),
+    swap(`${"a\n".repeat(2000)}?`, "b"),
+    /not found/,
+  );
+});
+
 describe("exact matches", () => {
   text("matches that overlap are several", "aaa\n", swap("aa", "b"), /2 matches/);
   text("the right count", "x x\n", swap("x", "y", { count: 2 }), "y y\n");

@@ -15,8 +15,11 @@ export interface ForgivenMatch extends Span, Indentation {
   readonly tolerances: readonly Tolerance[];
 }
 
-const SEARCH_MILLISECONDS = 400;
+/** How many lines may be compared in vain. Those of the matches are free, as there are no more of them than the file has. */
+const SPARE_LINES = 100_000;
 const LONGEST_LINE = 20_000;
+/** A longer line counts as several. */
+const USUAL_LINE = 200;
 
 export const fold = (text: string) =>
   text
@@ -70,12 +73,19 @@ function placements(row: Row, line: Row, openStart: boolean, openEnd: boolean): 
   return places;
 }
 
-function matchesAt(rows: readonly Row[], replacement: string, text: Text, first: number): ForgivenMatch[] {
+function matchesAt(
+  rows: readonly Row[],
+  replacement: string,
+  text: Text,
+  first: number,
+  spare: { lines: number },
+): ForgivenMatch[] {
   const last = rows.length - 1;
   const lines: Row[] = [];
   const places: number[][] = [];
   for (const [index, row] of rows.entries()) {
     const { from, to } = text.span({ start: first + index, end: first + index });
+    spare.lines -= Math.ceil(Math.min(to - from + 1, LONGEST_LINE) / USUAL_LINE);
     if (to - from > LONGEST_LINE || (from === text.length && !text.startsLine(from))) return [];
     if (from === text.length && index < last) return [];
     const line = splitMargins(text.line(first + index));
@@ -135,18 +145,22 @@ export class ForgivingMatcher implements Matcher<ForgivenMatch> {
     this.#sent = sent;
   }
 
-  /** Finds nothing if there is no time to look at every candidate, since none may be left out. */
+  /** Finds nothing if there are too many candidates to look at, since none may be left out. */
   each(text: Text, visit: (match: ForgivenMatch) => void, scope: Scope = {}): void {
     const { within = { from: 0, to: text.length }, overlapping } = scope;
     if (isBlank(this.#wanted)) return;
     const lines = this.#wanted.split(/\r?\n/);
     const rows = lines.map(splitMargins);
     const { word = "", row = 0 } = findAnchors(lines, text, within)[0] ?? {};
-    const deadline = performance.now() + SEARCH_MILLISECONDS;
+    const spare = { lines: SPARE_LINES };
+    let reached = 0;
     const matches: ForgivenMatch[] = [];
     for (const line of linesHolding(word, text, within)) {
-      if (performance.now() > deadline) return;
-      if (line > row) matches.push(...matchesAt(rows, this.#sent, text, line - row));
+      const left = spare.lines;
+      if (left < 0) return;
+      const found = line > row ? matchesAt(rows, this.#sent, text, line - row, spare) : [];
+      if (found[0] && found[0].from >= reached) [spare.lines, reached] = [left, found[0].to];
+      matches.push(...found);
     }
     let floor = within.from;
     for (const match of matches) {

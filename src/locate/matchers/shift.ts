@@ -43,9 +43,11 @@ export function fixedInMatch(
   if (lines.length < 2) return [];
   const from = text.startOfLine(stringStart(name, text, text.startOfLine(match.from)) ?? match.from);
   const [lead, rest] = [text.slice(from, match.from), text.slice(match.to, match.to + FOLLOWING_BYTES)];
+  const inStrings = fixedInNewText(name, text, sent, lead, rest);
+  if (!inStrings.includes(true)) return inStrings;
   const found = text.slice(match.from, match.to);
   const replaced = { lines: splitLines(found), fixed: fixedInNewText(name, text, found, lead, rest) };
-  const fixed = exceptRetyped(fixedInNewText(name, text, sent, lead, rest), lines, replaced, shift);
+  const fixed = exceptRetyped(inStrings, lines, replaced, shift);
   if (!shiftingOf(name, text).knowsStrings && lines.some((line, row) => fixed[row] && shift(line) !== line))
     refuseShift(text, match);
   return fixed;
