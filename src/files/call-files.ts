@@ -2,7 +2,7 @@
 
 import { accessSync, constants, lstatSync, readdirSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { MEGABYTE } from "../limits.js";
+import { MAX_READ_TO_DELETE, MEGABYTE } from "../limits.js";
 import type { Matcher } from "../locate/matchers/matcher.js";
 import type { Metadata } from "../plan/change.js";
 import { checkSize, type Revision } from "../plan/draft.js";
@@ -13,12 +13,13 @@ import type { Semantic } from "../plan/semantic.js";
 import type { Tree } from "../plan/tree.js";
 import { type LeftOut, refuse } from "../problem.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";
-import type { Document } from "../text/document.js";
+import { Document } from "../text/document.js";
+import { hashOfPieces } from "../text/hash.js";
 import type { LineRange, Text } from "../text/text.js";
 import type { Context } from "./context.js";
 import { type Control, pacer } from "./control.js";
 import { conventionOf, readConfig } from "./conventions.js";
-import { entryStats } from "./disk.js";
+import { entryStats, piecesOf } from "./disk.js";
 import type { Loaded } from "./documents.js";
 import { checkFolder, checkMove, entriesIn } from "./folders.js";
 import { metadataOf } from "./metadata.js";
@@ -124,16 +125,18 @@ export class CallFiles implements Files {
 
   skim(file: FileRef): void {
     const stats = this.#statsOf(file);
-    if (!stats?.isFile() || this.#loaded.has(file.path)) return;
+    if (!stats?.isFile() || stats.size <= MAX_READ_TO_DELETE || this.#loaded.has(file.path)) return;
     checkSize(stats.size);
     this.checkReadable(file);
-    this.#loaded.set(file.path, { path: file.path, stats, document: this.#setAside.unread(file) });
+    const pieces = () => piecesOf(file.path);
+    const document = Document.inPieces({ size: stats.size, hash: hashOfPieces(pieces()), pieces });
+    this.#loaded.set(file.path, { path: file.path, stats, document });
   }
 
   /** A document that the call has made: itself while there is room, and after that one that is made again on demand. */
   keep(file: FileRef, make: () => Document): Document {
     const document = make();
-    return this.#keeps(document.raw.length) ? document : this.#setAside.remade(file, document, make);
+    return this.#keeps(document.size) ? document : this.#setAside.remade(file, document, make);
   }
 
   wasSeen({ path }: FileRef): boolean {

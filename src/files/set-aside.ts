@@ -3,9 +3,8 @@ import type { Revision } from "../plan/draft.js";
 import type { FileRef } from "../plan/files.js";
 import { refuse } from "../problem.js";
 import { Document } from "../text/document.js";
-import { hashOfPieces } from "../text/hash.js";
 import { applySplices, invertSplices, NO_BYTES, type Splice } from "../text/splice.js";
-import { entryStats, piecesOf } from "./disk.js";
+import { entryStats } from "./disk.js";
 import type { Documents } from "./documents.js";
 
 interface Other {
@@ -35,12 +34,6 @@ export class SetAside {
   /** `other` is a version that the file may hold instead, with the splices that lead from there to this one. */
   version(file: FileRef, document: Document, other?: Other): Document {
     return this.remade(file, document, this.#fromDisk(file, document.hash, other));
-  }
-
-  /** A file that is only to be deleted is never in memory whole. */
-  unread(file: FileRef): Document {
-    const hash = hashOfPieces(piecesOf(file.path));
-    return Document.opaque(NO_BYTES).setAside(this.#fromDisk(file, hash), hash);
   }
 
   /** Either side can be had from the other, so both can be read before the commit and after it. */

@@ -8,7 +8,7 @@ import type { FileRef } from "../plan/files.js";
 import { Layout } from "../plan/layout.js";
 import { type Problem, problemsOf, Refusal, refuse } from "../problem.js";
 import type { JournalEntry } from "../store/history.js";
-import { type Payload, type StoredChange, wholeBefore } from "../store/payload.js";
+import { largeDeleted, type Payload, type StoredChange, wholeBefore } from "../store/payload.js";
 import { Document } from "../text/document.js";
 import { UTF8 } from "../text/encodings.js";
 import { diffSplices } from "../text/hunks.js";
@@ -69,10 +69,14 @@ export class Reversal {
     const top = (path: string) => this.#files.locate(path, true);
     if (removedFolders[0]) this.#layout.makeFolders(top(removedFolders[0].path), removedFolders, true);
     for (const change of changes) {
-      const { path, before, after, replaced } = change;
+      const { path, before, after, replaced, movedFrom } = change;
       if (!confined || (before && kind !== "rollback"))
-        this.#files.checkReadable(top(path), before && replaced ? wholeBefore(change) : undefined);
+        this.#files.checkReadable(
+          top(path),
+          before && replaced && !largeDeleted(change) ? wholeBefore(change) : undefined,
+        );
       else if (after && !before && kind !== "rollback") this.#files.trustIfHolds(path, after.hash);
+      if (!before && !movedFrom && kind === "rollback") this.#files.skim(top(path));
     }
     this.#takeBackContent(id, changes);
     if (folders[0]) this.#layout.removeFolders(top(folders[0]), folders, true);
@@ -135,7 +139,9 @@ export class Reversal {
         conflict();
       const arrival = movedTo.get(path);
       if (arrival) return movedBack(change, arrival);
-      return before && { ...before, document: this.#keep(path, () => documentOf(wholeBefore(change), before.mode)) };
+      const large = largeDeleted(change);
+      const read = () => documentOf(wholeBefore(change), before?.mode);
+      return before && { ...before, document: large ? Document.inPieces(large) : this.#keep(path, read) };
     };
 
     const results = changes.map((change) => {

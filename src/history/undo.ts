@@ -6,7 +6,7 @@ import { type Change, changesAt } from "../plan/change.js";
 import { refuse } from "../problem.js";
 import { entryName, type HistoryEntry, type HistoryResult, type UndoResult } from "../results.js";
 import type { JournalEntry } from "../store/history.js";
-import type { StoredChange } from "../store/payload.js";
+import { largeDeleted, type StoredChange } from "../store/payload.js";
 import { Document } from "../text/document.js";
 import { applySplices, NO_BYTES } from "../text/splice.js";
 import { bytesAfter } from "./earlier-version.js";
@@ -39,7 +39,7 @@ function sidesOf(
 ): [before: Document | undefined, after: Document | undefined] {
   const file = files.locate(change.path, true);
   const blank = (side: object | undefined) => side && Document.opaque(NO_BYTES);
-  if (files.hides(file)) return [blank(change.before), blank(change.after)];
+  if (files.hides(file) || largeDeleted(change)) return [blank(change.before), blank(change.after)];
   const whole = bytesAfter(change, change.snapshot || !change.after ? undefined : files.open(file));
   const parts = change.surroundings ?? [];
   const after = whole ?? Buffer.concat(parts.map(({ bytes }) => bytes));

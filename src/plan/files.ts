@@ -59,7 +59,7 @@ export interface Files {
   list(folder: FileRef): string[];
   /** As `open`, but it may be set aside. */
   version(file: FileRef): Document | undefined;
-  /** Makes `version` give a file that is to be deleted as bytes that nobody looks at. */
+  /** Makes `version` give a large file that is to be deleted as bytes that nobody looks at. */
   skim(file: FileRef): void;
   wasSeen(file: FileRef): boolean;
   setAside(file: FileRef, before: Document, revision: Revision): Revision & { before: Document };

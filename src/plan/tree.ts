@@ -34,7 +34,6 @@ interface Slot {
 
 /** A larger file is renamed without being read. */
 const MOST_READ_TO_RENAME = MEGABYTE;
-const MOST_READ_TO_DELETE = 16 * MEGABYTE;
 
 function resumed({ origin, before, document, splices, notes }: SetAside): Content {
   const draft = new Draft(before.atHand());
@@ -166,7 +165,7 @@ export class Tree {
 
   remove(file: FileRef): void {
     const source = this.#layout.source(file);
-    if (source && this.#files.sizeOf(source) > MOST_READ_TO_DELETE) this.#files.skim(source);
+    if (source) this.#files.skim(source);
     if (source && !this.#layout.slots.has(file.path) && this.#files.version(source))
       this.#layout.slots.set(file.path, { file, occupant: source, content: undefined, targeted: false });
     else if (!this.#slot(file).content) this.#missing(file);

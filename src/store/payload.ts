@@ -1,5 +1,7 @@
 // The body of a history entry: what a transaction did to each path, with all that is needed to take it back.
+import { MAX_READ_TO_DELETE } from "../limits.js";
 import type { Folder, Metadata, Move } from "../plan/change.js";
+import type { Piecewise } from "../text/document.js";
 import { NO_BYTES, type Splice } from "../text/splice.js";
 
 type StoredState = Metadata & { readonly hash: string };
@@ -11,7 +13,7 @@ export interface StoredChange {
   /** The content was created, removed or swapped for another, so `undo` is one splice that holds all of the old. */
   readonly replaced: boolean;
   /** Turns the bytes after into the bytes before. */
-  readonly undo: readonly Splice[];
+  readonly undo: readonly (Splice & { readonly insertInPieces?: Piecewise })[];
   /** The bytes after, against which later changes are found. A large file keeps `surroundings` instead. */
   readonly snapshot?: Buffer;
   /** For each undo splice: the bytes after, from `lead` bytes before it to as far beyond it. */
@@ -38,3 +40,9 @@ export interface Payload {
 
 /** The whole old bytes of a change that put other content, or none, at its path. */
 export const wholeBefore = ({ undo }: StoredChange): Buffer => undo[0]?.insert ?? NO_BYTES;
+
+/** The old bytes of a deleted file that is too large to be read whole. */
+export function largeDeleted({ after, undo }: StoredChange): Piecewise | undefined {
+  const old = undo[0]?.insertInPieces;
+  return !after && old && old.size > MAX_READ_TO_DELETE ? old : undefined;
+}

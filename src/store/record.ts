@@ -5,9 +5,11 @@
 //   that JSON's length (12 digits) and hash, "sealed", and a mark of progress (6 digits), which alone is ever rewritten
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, statSync, truncateSync, writeSync } from "node:fs";
 import { causeOf, Refusal, refuse } from "../problem.js";
-import { hashOf } from "../text/hash.js";
+import { Document, type Piecewise } from "../text/document.js";
+import { Hasher, hashOf } from "../text/hash.js";
 
 const INLINE_BYTES = 2048;
+const PIECE_BYTES = 1024 * 1024;
 const SEAL = /^(\d{12})(\w{32})sealed\d{6}$/;
 const SEAL_BYTES = 56;
 const MARK_BYTES = 6;
@@ -28,17 +30,6 @@ function writeFully(descriptor: number, bytes: Buffer, position: number): void {
   for (let at = 0; at < bytes.length; ) at += writeSync(descriptor, bytes, at, bytes.length - at, position + at);
 }
 
-/** Stands in a body for a buffer whose hash is known, and which may be too large to hold. */
-export class Streamed {
-  readonly pieces: Iterable<Buffer>;
-  readonly hash: string;
-
-  constructor(pieces: Iterable<Buffer>, hash: string) {
-    this.pieces = pieces;
-    this.hash = hash;
-  }
-}
-
 export class RecordWriter {
   readonly path: string;
   readonly descriptor: number;
@@ -53,11 +44,11 @@ export class RecordWriter {
     this.#write(Buffer.from(values.map((value) => `${JSON.stringify(value)}\n`).join("")));
   }
 
-  /** Writes out the buffers in a part of the body, so that they need not be kept, and gives what stands for that part. */
+  /** Writes out the buffers and documents in a part of the body, so that they need not be kept, and gives what stands for that part. */
   detach(value: unknown): unknown {
-    if (value instanceof Streamed) {
+    if (value instanceof Document) {
       const start = this.size;
-      for (const piece of value.pieces) this.#write(piece);
+      for (const piece of value.pieces()) this.#write(piece);
       return { $: [start, this.size - start, value.hash] };
     }
     if (Buffer.isBuffer(value))
@@ -106,6 +97,9 @@ export function markProgress(path: string, mark: number): void {
   });
 }
 
+/** What a record holds goes back into the user's files. */
+const refuseChecksum = (path: string) => refuse({ code: "store_damaged", path, cause: "it fails its checksum" });
+
 /** A negative position counts from the end. */
 function readPart(path: string, position: number, length: number, hash?: string): Buffer {
   return inStore(path, () => {
@@ -114,13 +108,23 @@ function readPart(path: string, position: number, length: number, hash?: string)
       const bytes = Buffer.allocUnsafe(length);
       const start = position < 0 ? Math.max(0, fstatSync(descriptor).size + position) : position;
       const part = bytes.subarray(0, readSync(descriptor, bytes, 0, length, start));
-      // These bytes go back into the user's files.
-      if (hash && hashOf(part) !== hash) throw new SyntaxError("it fails its checksum");
+      if (hash && hashOf(part) !== hash) refuseChecksum(path);
       return part;
     } finally {
       closeSync(descriptor);
     }
   });
+}
+
+/** Damage shows only after the last piece. */
+function inPieces(path: string, start: number, size: number, hash: string): Piecewise {
+  function* pieces() {
+    const hasher = new Hasher();
+    for (let at = 0; at < size; at += PIECE_BYTES)
+      yield hasher.add(readPart(path, start + at, Math.min(PIECE_BYTES, size - at)));
+    if (hasher.end() !== hash) refuseChecksum(path);
+  }
+  return { size, hash, pieces };
 }
 
 /** Undefined if the line is not whole. */
@@ -133,7 +137,7 @@ export function readLine<Value>(path: string, index: number): Value | undefined 
   }
 }
 
-/** Undefined if the record was never sealed. A large buffer is read from the file whenever its field is. */
+/** Undefined if the record was never sealed. A large buffer is read from the file whenever its field is, or through `FIELDInPieces`. */
 export function readBody<Body>(path: string): Body | undefined {
   const [, length, hash] = SEAL.exec(readPart(path, -SEAL_BYTES, SEAL_BYTES).toString()) ?? [];
   if (!length) return undefined;
@@ -142,7 +146,11 @@ export function readBody<Body>(path: string): Body | undefined {
       if (typeof field !== "object" || field === null) continue;
       const { $: stored } = field as { $?: string | [number, number, string] };
       if (typeof stored === "string") holder[key] = Buffer.from(stored, "base64");
-      else if (stored) Object.defineProperty(holder, key, { get: () => readPart(path, ...stored) });
+      else if (stored)
+        Object.defineProperties(holder, {
+          [key]: { get: () => readPart(path, ...stored) },
+          [`${key}InPieces`]: { value: inPieces(path, ...stored) },
+        });
       else attach(field as typeof holder);
     }
     return holder;

@@ -31,17 +31,27 @@ const NON_ASCII = /\P{ASCII}/gu;
 /** What bytes that can't be decoded turn into. */
 const STAND_INS = [STRAY_BYTE, "\ufffd"];
 
+/** Bytes that need not be in memory whole. Each piece is good until the next. */
+export interface Piecewise {
+  readonly size: number;
+  readonly hash: string;
+  pieces(): Iterable<Buffer>;
+}
+
 /** One version of a file: its bytes, and their meaning as text. */
-export class Document {
+export class Document implements Piecewise {
   readonly format: Format;
   readonly #raw: Buffer;
   readonly #text: Text;
+  #size: number;
   #reload: (() => Document) | undefined;
+  #source: Piecewise | undefined;
   #hash: string | undefined;
   #id: string | undefined;
 
   private constructor(raw: Buffer, text: Text, format: Format) {
     this.#raw = raw;
+    this.#size = raw.length;
     this.#text = text;
     this.format = format;
   }
@@ -80,6 +90,22 @@ export class Document {
     return new Document(raw, new Text(NO_BYTES), { codec: UTF8, mark: NO_BYTES, binary: true, named: undefined });
   }
 
+  /** Opaque bytes that stay where they are, and can be copied from there piece by piece. */
+  static inPieces(source: Piecewise): Document {
+    const document = Document.opaque(NO_BYTES);
+    document.#reload = () => Document.opaque(Buffer.concat(Array.from(source.pieces(), (piece) => Buffer.from(piece))));
+    [document.#source, document.#hash, document.#size] = [source, source.hash, source.size];
+    return document;
+  }
+
+  get size(): number {
+    return this.#size;
+  }
+
+  pieces(): Iterable<Buffer> {
+    return this.#source?.pieces() ?? [this.raw];
+  }
+
   get raw(): Buffer {
     return this.atHand().#raw;
   }
@@ -93,9 +119,9 @@ export class Document {
   }
 
   /** The same version without its bytes, which `reload` gives whenever they are asked for. */
-  setAside(reload: () => Document, hash = this.hash): Document {
+  setAside(reload: () => Document): Document {
     const light = new Document(NO_BYTES, new Text(NO_BYTES), this.format);
-    [light.#hash, light.#reload] = [hash, reload];
+    [light.#hash, light.#size, light.#reload] = [this.hash, this.size, reload];
     return light;
   }
 

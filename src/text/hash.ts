@@ -4,10 +4,23 @@ const crypto = onDemand<typeof import("node:crypto")>("node:crypto");
 
 const HASH_DIGITS = 32;
 
+export class Hasher {
+  readonly #hash = crypto().createHash("sha256");
+
+  add(piece: Buffer): Buffer {
+    this.#hash.update(piece);
+    return piece;
+  }
+
+  end(): string {
+    return this.#hash.digest("hex").slice(0, HASH_DIGITS);
+  }
+}
+
 export function hashOfPieces(pieces: Iterable<Buffer>): string {
-  const hash = crypto().createHash("sha256");
-  for (const piece of pieces) hash.update(piece);
-  return hash.digest("hex").slice(0, HASH_DIGITS);
+  const hasher = new Hasher();
+  for (const piece of pieces) hasher.add(piece);
+  return hasher.end();
 }
 
 export const hashOf = (bytes: Buffer | string): string => crypto().hash("sha256", bytes).slice(0, HASH_DIGITS);

@@ -50,7 +50,7 @@ async function prepare(staged: Staged): Promise<void> {
   const isMere = movedFrom?.stats.isFile() && movedFrom.document.hash === after.document.hash;
   if (movedFrom && isMere && tryLink(movedFrom.path, movedFrom.stats, temp)) return;
   try {
-    return (isEdit ? stage : stageAsAllowed)(temp, after.document.raw, after);
+    return (isEdit ? stage : stageAsAllowed)(temp, after.document.pieces(), after);
   } catch (error) {
     // The folder is closed to us, or the owner can't be kept.
     if (!isEdit || !isDenied(error)) throw error;
@@ -103,7 +103,7 @@ export async function stageAll(
       }
       start(prepare(one).catch(blaming(one)));
       changes.push(record.detach(toStored(one, one.temp, one.inPlace)));
-      unflushed += one.after?.document.raw.length ?? 0;
+      unflushed += one.after?.document.size ?? 0;
       control.onProgress?.("write", changes.length, staged.length);
     }
     record.seal({

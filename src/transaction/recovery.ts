@@ -3,7 +3,7 @@ import { unlinkSync } from "node:fs";
 import { entryStats } from "../files/disk.js";
 import { causeOf, problemsOf, Refusal } from "../problem.js";
 import type { History, JournalEntry, State } from "../store/history.js";
-import { type StoredChange, wholeBefore } from "../store/payload.js";
+import { largeDeleted, type StoredChange, wholeBefore } from "../store/payload.js";
 import { unseal } from "../store/record.js";
 import { hashOf } from "../text/hash.js";
 import { applySplices, NO_BYTES } from "../text/splice.js";
@@ -29,13 +29,17 @@ export interface Recovery {
 }
 
 /** Writes a change's old content beside its path, and returns that name. */
-async function stageOld({ path, before, temp }: StoredChange, bytes: Buffer, mode = before?.mode): Promise<string> {
+async function stageOld(
+  { path, before, temp }: StoredChange,
+  pieces: Iterable<Buffer>,
+  mode = before?.mode,
+): Promise<string> {
   const name = restoringName(temp);
   // The transaction kept the file itself under this name, because it has other hard links.
   if ((entryStats(name)?.nlink ?? 0) > 1) return name;
   makeFolders(missingFolders([path]));
   removeIfPresent(name);
-  await stageAsAllowed(name, bytes, { ...before, mode });
+  await stageAsAllowed(name, pieces, { ...before, mode });
   return name;
 }
 
@@ -51,7 +55,8 @@ async function restore({ change, state }: Finding): Promise<void> {
   const bytes = bytesAsLeft(change);
   if (!bytes) return;
   if (!before) return unlinkSync(path);
-  const name = await stageOld(change, applySplices(bytes, undo), replaced ? undefined : entryStats(path)?.mode);
+  const old = largeDeleted(change)?.pieces() ?? [applySplices(bytes, undo)];
+  const name = await stageOld(change, old, replaced ? undefined : entryStats(path)?.mode);
   if (bytesAsLeft(change)) await replaceWith(name, path);
 }
 
@@ -64,7 +69,7 @@ async function saveDisplaced(findings: readonly Finding[], id: number): Promise<
     const isDisplaced = inPlace || (arrival && (after || arrival.reached));
     const copy = `${path}.before-t${id}`;
     if (state === "other" && reached && isDisplaced && !entryStats(copy))
-      await replaceWith(await stageOld(change, inPlace?.original ?? wholeBefore(change)), copy);
+      await replaceWith(await stageOld(change, [inPlace?.original ?? wholeBefore(change)]), copy);
   }
 }
 

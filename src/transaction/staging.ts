@@ -37,18 +37,24 @@ const renameFile = promisify(rename);
 export const removeFile = promisify(unlink);
 
 /** Starts at once. A large write leaves the main thread free to hash and parse meanwhile. */
-async function fill(descriptor: number, bytes: Buffer, truncate = false): Promise<void> {
+async function fill(descriptor: number, pieces: Iterable<Buffer>, truncate = false): Promise<void> {
   try {
-    for (let at = 0; at < bytes.length; ) {
-      const rest = bytes.length - at;
-      at +=
-        rest < MEGABYTE
-          ? writeSync(descriptor, bytes, at, rest, at)
-          : await new Promise<number>((resolve, reject) =>
-              write(descriptor, bytes, at, rest, at, (error, count) => (error ? reject(error) : resolve(count))),
-            );
+    let size = 0;
+    for (const piece of pieces) {
+      for (let at = 0; at < piece.length; ) {
+        const rest = piece.length - at;
+        at +=
+          rest <= MEGABYTE
+            ? writeSync(descriptor, piece, at, rest, size + at)
+            : await new Promise<number>((resolve, reject) =>
+                write(descriptor, piece, at, rest, size + at, (error, count) =>
+                  error ? reject(error) : resolve(count),
+                ),
+              );
+      }
+      size += piece.length;
     }
-    if (truncate) ftruncateSync(descriptor, bytes.length);
+    if (truncate) ftruncateSync(descriptor, size);
     await flushDescriptor(descriptor);
   } finally {
     closeSync(descriptor);
@@ -82,9 +88,9 @@ export async function flushFoldersOf(paths: readonly string[]): Promise<void> {
  * Creates a temp file and starts writing it; the promise settles once it is on disk.
  * Without a mode, the umask decides. Throws at once if the file can't be given this metadata.
  */
-export function stage(temp: string, bytes: Buffer, { mode, owner, attributes }: Metadata): Promise<void> {
+export function stage(temp: string, pieces: Iterable<Buffer>, { mode, owner, attributes }: Metadata): Promise<void> {
   if (mode !== undefined && isLinkMode(mode)) {
-    symlinkSync(bytes, temp);
+    symlinkSync(Buffer.concat([...pieces]), temp);
     return Promise.resolve();
   }
   const descriptor = openSync(temp, "wx", mode === undefined ? 0o666 : 0o600);
@@ -99,7 +105,7 @@ export function stage(temp: string, bytes: Buffer, { mode, owner, attributes }: 
   }
   // Writing clears the set-user and set-group bits, unless the writer is root.
   const special = mode !== undefined && (mode & 0o6000) !== 0;
-  return special ? fill(descriptor, bytes).then(() => chmodSync(temp, mode & 0o7777)) : fill(descriptor, bytes);
+  return special ? fill(descriptor, pieces).then(() => chmodSync(temp, mode & 0o7777)) : fill(descriptor, pieces);
 }
 
 /** An owner that a container does not map is EINVAL, and a file system without owners or modes gives ENOTSUP. */
@@ -114,16 +120,16 @@ const lesser = (metadata: Metadata): Metadata[] => [
 
 export function stageAsAllowed(
   temp: string,
-  bytes: Buffer,
+  pieces: Iterable<Buffer>,
   metadata: Metadata,
   others = lesser(metadata),
 ): Promise<void> {
   try {
-    return stage(temp, bytes, metadata);
+    return stage(temp, pieces, metadata);
   } catch (error) {
     if (!isDenied(error) || !others[0]) throw error;
     removeIfPresent(temp);
-    return stageAsAllowed(temp, bytes, others[0], others.slice(1));
+    return stageAsAllowed(temp, pieces, others[0], others.slice(1));
   }
 }
 
@@ -160,7 +166,7 @@ export function tryLink(existing: string, { uid }: Stats, temp: string): boolean
   }
 }
 
-export const writeInPlace = (path: string, bytes: Buffer): Promise<void> => fill(openSync(path, "r+"), bytes, true);
+export const writeInPlace = (path: string, bytes: Buffer): Promise<void> => fill(openSync(path, "r+"), [bytes], true);
 
 const SHARING_RETRIES = 6;
 

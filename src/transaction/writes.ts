@@ -12,7 +12,6 @@ import type { Change, Folder, Metadata, Move } from "../plan/change.js";
 import type { FileRef } from "../plan/files.js";
 import { pathBefore } from "../plan/layout.js";
 import type { StoredChange } from "../store/payload.js";
-import { Streamed } from "../store/record.js";
 import type { Document } from "../text/document.js";
 import { hashOfPieces } from "../text/hash.js";
 import { invertSplices, NO_BYTES, type Splice } from "../text/splice.js";
@@ -118,33 +117,34 @@ export function onlyPlaceOf(bytes: Buffer, whole: Buffer): number | undefined {
   return at < 0 || whole.includes(bytes, at + 1) ? undefined : at;
 }
 
-export function toStored(
-  { file, before, after, splices, movedFrom }: Write,
-  temp: string,
-  inPlace: boolean,
-): Omit<StoredChange, "undo" | "snapshot"> & { undo: object[]; snapshot: Streamed | undefined } {
-  const streamed = !splices && before?.document.isSetAside && new Streamed(piecesOf(before.path), before.document.hash);
-  const [old, fresh] = [streamed ? NO_BYTES : (before?.document.raw ?? NO_BYTES), after?.document.raw ?? NO_BYTES];
-  const undo = splices ? invertSplices(old, splices) : [{ from: 0, to: fresh.length, insert: old }];
-  const keepsSnapshot = fresh.length <= MAX_SNAPSHOT_BYTES;
-  const surround = ({ from, to }: Splice) => {
+/** A `StoredChange`, in which a document may stand for its bytes. */
+type Storable = Omit<StoredChange, "undo" | "snapshot"> & { undo: object[]; snapshot: Document | undefined };
+
+/** For a file that is too large for a snapshot. */
+function surroundingsOf(undo: readonly Splice[], fresh: Buffer): Pick<StoredChange, "surroundings" | "distinct"> {
+  const surroundings = undo.map(({ from, to }) => {
     const lead = Math.min(from, SURROUNDING_BYTES);
     return { lead, bytes: fresh.subarray(from - lead, to + SURROUNDING_BYTES) };
-  };
-  const surroundings = !keepsSnapshot && splices && undo.length <= MAX_SURROUNDED ? undo.map(surround) : undefined;
+  });
+  const distinct =
+    surroundings.length * fresh.length <= MAX_SEARCHED_BYTES &&
+    surroundings.every(({ bytes }) => onlyPlaceOf(bytes, fresh) !== undefined);
+  return { surroundings, distinct };
+}
+
+export function toStored({ file, before, after, splices, movedFrom }: Write, temp: string, inPlace: boolean): Storable {
+  const [old, fresh] = [before?.document, after?.document];
+  const undo = splices && invertSplices(old?.raw ?? NO_BYTES, splices);
+  const isLarge = fresh !== undefined && fresh.size > MAX_SNAPSHOT_BYTES;
   return {
     path: file.path,
     before: before && { hash: before.document.hash, ...before.metadata },
     after: after && { hash: after.document.hash, mode: after.mode },
     replaced: !splices,
-    undo: streamed ? [{ ...undo[0], insert: streamed }] : undo,
-    snapshot: after && keepsSnapshot ? new Streamed([fresh], after.document.hash) : undefined,
-    surroundings,
-    distinct:
-      surroundings &&
-      surroundings.length * fresh.length <= MAX_SEARCHED_BYTES &&
-      surroundings.every(({ bytes }) => onlyPlaceOf(bytes, fresh) !== undefined),
-    inPlace: inPlace ? { original: old, redo: splices ?? [] } : undefined,
+    undo: undo ?? [{ from: 0, to: fresh?.size ?? 0, insert: old ?? NO_BYTES }],
+    snapshot: isLarge ? undefined : fresh,
+    ...(isLarge && undo && undo.length <= MAX_SURROUNDED && surroundingsOf(undo, fresh.raw)),
+    inPlace: inPlace ? { original: old?.raw ?? NO_BYTES, redo: splices ?? [] } : undefined,
     movedFrom: movedFrom?.file.path,
     temp,
   };

@@ -236,3 +236,45 @@ describe("the history", () => {
     });
   });
 });
+
+describe("a deleted file that is too large to be read whole", () => {
+  const HUGE = LARGE.repeat(8);
+
+  test("comes back with its mode, goes again, and is taken back together with an earlier edit", async () => {
+    const { library, at, text } = project({ f: `first\n${HUGE}` });
+    fs.chmodSync(at("f"), 0o750);
+    const workspace = await library();
+    await succeeds(workspace.edit([replacing("f", "first", "edited")]));
+    const { transaction } = await succeeds(workspace.edit([{ file_path: "f", delete: true }]));
+    expect((await succeeds(workspace.history(transaction))).entries[0].files).toMatchObject([
+      { status: "deleted" },
+    ]);
+    await succeeds(workspace.rollback());
+    expect(text("f") === `edited\n${HUGE}`).toBe(true);
+    if (process.platform !== "win32") expect(fs.statSync(at("f")).mode & 0o777).toBe(0o750);
+    await succeeds(workspace.redo());
+    expect(fs.existsSync(at("f"))).toBe(false);
+    await succeeds(workspace.rollback({ step: 2 }));
+    expect(text("f") === `first\n${HUGE}`).toBe(true);
+  });
+
+  test("is not deleted again once someone has changed it", async () => {
+    const { library, at } = project({ f: HUGE });
+    const workspace = await library();
+    await succeeds(workspace.edit([{ file_path: "f", delete: true }]));
+    await succeeds(workspace.rollback());
+    fs.appendFileSync(at("f"), "theirs\n");
+    expect((await workspace.redo()).problems).toMatchObject([{ code: "undo_conflict" }]);
+    expect(fs.statSync(at("f")).size).toBe(HUGE.length + 7);
+  });
+
+  test("does not come back with a byte that went wrong in the store", async () => {
+    const { library, root, stateFolder } = project({ f: HUGE });
+    const workspace = await library();
+    await succeeds(workspace.edit([{ file_path: "f", delete: true }]));
+    const [record] = recordsIn(stateFolder);
+    fs.writeFileSync(record, fs.readFileSync(record).fill("!", 9_000_000, 9_000_001));
+    expect((await workspace.rollback()).problems).toMatchObject([{ code: "store_damaged", path: record }]);
+    expect(fs.readdirSync(root)).toEqual([]);
+  });
+});
