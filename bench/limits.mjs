@@ -1,4 +1,5 @@
-// Usage: node bench/limits.mjs. Linux only. DEFTEDIT_DIST names the build to measure, if not dist/.
+// Usage: node bench/limits.mjs [TEXT], for the cases whose name holds that. Linux only.
+// DEFTEDIT_DIST names the build to measure, if not dist/.
 // Times each refusal and a large edit in a fresh server under a memory cap, and exits with 1 if one misses its bound.
 import fs from "node:fs";
 import os from "node:os";
@@ -14,9 +15,26 @@ const EXECUTABLE = path.resolve(process.env.DEFTEDIT_DIST ?? "dist", "deftedit.c
 const edits = (count, edit) => ["multi_edit", { edits: Array(count).fill({ file_path: "f.txt", ...edit }) }];
 const holding = (text) => (file) => fs.writeFileSync(file, text);
 
-function hundredMegabytes(file) {
-  const block = Buffer.alloc(MEGABYTE, `${"filler ".repeat(9)}\n`);
-  for (let at = 0; at < 100; at++) fs.appendFileSync(file, at === 50 ? Buffer.from(block).fill("needle", 0, 6) : block);
+const filler = (bytes) => Buffer.alloc(bytes, `${"filler ".repeat(9)}\n`);
+
+function writeLarge(file, megabytes) {
+  for (let at = 0; at < megabytes; at++)
+    fs.appendFileSync(file, at === 50 ? filler(MEGABYTE).fill("needle", 0, 6) : filler(MEGABYTE));
+}
+
+const hundredMegabytes = (file) => writeLarge(file, 100);
+
+const LARGE = ["a", "b", "c", "d"];
+const largeFiles = (file) => LARGE.map((name) => writeLarge(path.join(file, "..", name), 150));
+const deleteLarge = () => ["multi_edit", { edits: LARGE.map((file_path) => ({ file_path, delete: true })) }];
+const rollBack = () => ["be-trx", { action: "rollback" }];
+
+function manyFiles(file) {
+  for (let index = 0; index < 8000; index++) {
+    const folder = path.join(file, "../src", `${index % 80}`);
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(path.join(folder, `${index}.dat`), filler(52_429).fill(`needle${index} `.padEnd(12), 0, 12));
+  }
 }
 
 const CASES = [
@@ -75,9 +93,49 @@ const CASES = [
     call: () => edits(1, { old_string: "needle", new_string: "edited" }),
     answer: /^ok/,
   },
+  {
+    name: "a glob read of 400 MB in 8,000 files",
+    prepare: manyFiles,
+    call: () => ["be-read", { file: "src/**" }],
+    answer: /needle/,
+  },
+  {
+    name: "a regex search of those",
+    prepare: manyFiles,
+    call: () => ["be-search", { pattern: "[a-n]+\\d+", use_regex: true, path: "src" }],
+    answer: /^8000 matches/,
+  },
+  {
+    name: "a glob edit of them all",
+    prepare: manyFiles,
+    call: () => edits(1, { file_path: "src/**", old_string: "needle", new_string: "edited", replace_all: true }),
+    answer: /^ok.* 8000 files/,
+  },
+  { name: "deleting four files of 150 MB", prepare: largeFiles, call: deleteLarge, answer: /^ok/ },
+  {
+    name: "rolling that back",
+    prepare: largeFiles,
+    earlier: [deleteLarge],
+    call: rollBack,
+    answer: /^ok/,
+  },
+  {
+    name: "redoing it",
+    prepare: largeFiles,
+    earlier: [deleteLarge, rollBack],
+    call: () => ["be-trx", { action: "redo" }],
+    answer: /^ok/,
+  },
+  {
+    name: "rolling back a line of a 100 MB file",
+    prepare: hundredMegabytes,
+    earlier: [() => edits(1, { old_string: "needle", new_string: "edited" })],
+    call: rollBack,
+    answer: /^ok/,
+  },
 ];
 
-async function runOnce({ prepare, call, answer }) {
+async function runOnce({ prepare, earlier = [], call, answer }) {
   const root = fs.mkdtempSync(path.join(os.tmpdir(), "deftedit-limits-"));
   const command = ["prlimit", `--data=${CAP_MEGABYTES * MEGABYTE}`, process.execPath, EXECUTABLE];
   try {
@@ -85,6 +143,7 @@ async function runOnce({ prepare, call, answer }) {
     const line = toolCall(1, ...call());
     const env = { PATH: process.env.PATH, DEFTEDIT_STATE_DIR: path.join(root, "state") };
     const { ask, child, ended } = await rawServer(command, { root, env });
+    for (const [id, make] of earlier.entries()) await ask(`e${id}`, toolCall(`e${id}`, ...make()));
     const started = performance.now();
     const text = textOf(await ask(1, line));
     const milliseconds = performance.now() - started;
@@ -103,7 +162,7 @@ console.log(
   `${os.cpus()[0].model}, ${os.availableParallelism()} cores, Node ${process.version}; worst of ${RUNS} runs\n`,
 );
 console.log("| Case | Answered in | Peak memory |\n|---|--:|--:|");
-for (const one of CASES) {
+for (const one of CASES.filter(({ name }) => name.includes(process.argv[2] ?? ""))) {
   const runs = [];
   while (runs.length < RUNS) runs.push(await runOnce(one));
   const worst = (key) => Math.ceil(Math.max(...runs.map((run) => run[key])));
