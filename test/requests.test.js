@@ -163,6 +163,26 @@ test("a long batch of text operations does what its operations do in batches too
   await fc.assert(property, { seed: 5, numRuns: 12, endOnFailure: true });
 });
 
+test("so does a long batch whose operations each take several matches, near and far apart", async () => {
+  const choice = fc.tuple(fc.nat(299), fc.constantFrom("", "x", "\n", "name7;", "a\nb"), fc.boolean());
+  const uses = fc.array(fc.nat(299), { minLength: 1500, maxLength: 1500 });
+  const choices = fc.array(choice, { minLength: 400, maxLength: 400 });
+  const property = fc.asyncProperty(uses, choices, async (names, choices) => {
+    let text = names.map((name, at) => `name${name};${at % 3 ? "," : `${"-".repeat(name)}\n`}`).join("");
+    const folder = project({ f: text });
+    const operations = choices.flatMap(([name, insert, isCounted]) => {
+      const count = text.split(`name${name};`).length - 1;
+      text = text.replaceAll(`name${name};`, insert);
+      const expected = isCounted ? { count } : { replace_all: true };
+      return count > 0 ? { file_path: "f", ...swap(`name${name};`, insert, expected) } : [];
+    });
+    expect(operations.length).toBeGreaterThan(120);
+    expect((await (await folder.library()).edit(operations)).ok).toBe(true);
+    expect(folder.text("f")).toBe(text);
+  });
+  await fc.assert(property, { seed: 6, numRuns: 12, endOnFailure: true });
+});
+
 describe("the budget counts bytes", () => {
   const LINE = "这是一行很长的中文句子。";
 

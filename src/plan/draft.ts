@@ -33,6 +33,9 @@ export interface Revision extends Edited {
   readonly splices: readonly Splice[];
 }
 
+/** A region of a draft, and its span in the original. */
+export type Nearby = Region & Pick<Draft, "notes"> & { readonly reach: Span };
+
 const overlaps = (a: Span, b: Span) => a.from < b.to && b.from < a.to;
 
 export class Draft implements Region {
@@ -99,13 +102,13 @@ export class Draft implements Region {
   }
 
   /** The text so far around a span of the original. It is good until the draft next changes. */
-  around(span: Span, margin: number): Region & Pick<Draft, "notes"> {
-    const { reach, ...region } = regionOf(this.#base, this.#edits, span, margin);
+  around(span: Span, margin: number): Nearby {
+    const region = regionOf(this.#base, this.#edits, span, margin);
     const apply = (splices: readonly Splice[]) => {
       this.#grow(splices);
       region.apply(splices);
       this.#text = undefined;
-      this.#watcher?.(reach);
+      this.#watcher?.(region.reach);
     };
     return { ...region, apply, notes: this.notes };
   }

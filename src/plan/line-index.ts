@@ -1,7 +1,7 @@
 // Finds the lines of all of a batch's patterns in one pass over a file (Aho-Corasick), so that thousands of text
 // operations need not read it once each. It only says where to look: the usual matcher then decides.
 import type { Span } from "../text/splice.js";
-import type { Draft } from "./draft.js";
+import type { Draft, Nearby } from "./draft.js";
 
 const KEY_BYTES = 200;
 /** A pass costs about as much as this many plain searches. */
@@ -68,7 +68,7 @@ export class LineIndex {
   }
 
   /** Regions that hold every match of one of the patterns. Undefined where searching the whole text is as quick. */
-  regionsFor(pattern: string, draft: Draft): ReturnType<Draft["around"]>[] | undefined {
+  regionsFor(pattern: string, draft: Draft): Nearby[] | undefined {
     const searches = this.#searches.get(draft) ?? 0;
     this.#searches.set(draft, searches + 1);
     if (searches < PLAIN_SEARCHES) return undefined;

@@ -36,6 +36,13 @@ export function matcherOf(substitution: Substitution): Matcher {
   return matcherFor(old_string, substitution);
 }
 
+export const takesAll = ({ replace_all, count }: MatchOptions): boolean => Boolean(replace_all) || count !== undefined;
+
+/** Tells the number of matches to a caller who can't know it. */
+export function noteCount({ notes }: Pick<Draft, "notes">, { count }: MatchOptions, found: number): void {
+  if (found > 1 && count === undefined) notes.push({ kind: "replaced", count: found });
+}
+
 export function refuseSeveral(text: Text, matches: readonly Span[]): never {
   const lines = new Map(matches.slice(0, SHOWN_MATCHES).map(({ from }) => [text.lineAt(from), excerptAt(text, from)]));
   return refuse({ code: "many_matches", count: matches.length, lines: [...lines.values()] });
@@ -98,17 +105,16 @@ function refuseUnmatched(text: Text, { old_string, new_string }: Substitution, w
 /** Replaces `old_string` in the text so far, or in a span of it. */
 export function replaceMatches(draft: Draft, substitution: Substitution, name: string, span?: Span): void {
   const { text } = draft;
-  const { old_string, new_string, use_regex, literal, replace_all, count } = substitution;
+  const { old_string, new_string, use_regex, literal, count } = substitution;
   const within = span ?? { from: 0, to: text.length };
-  const takesAll = replace_all || count !== undefined;
   const replaceWith = <Match extends Span>(matcher: Matcher<Match>): Match[] => {
-    const matches = allMatches(matcher, text, { within: span, name, overlapping: !takesAll });
+    const matches = allMatches(matcher, text, { within: span, name, overlapping: !takesAll(substitution) });
     if (matches.length === 0) return matches;
     if (count !== undefined && count !== matches.length)
       refuse({ code: "wrong_count", expected: count, found: matches.length, files: [] });
-    if (matches.length > 1 && !takesAll) refuseSeveral(text, matches);
+    if (matches.length > 1 && !takesAll(substitution)) refuseSeveral(text, matches);
     applyMatches(draft, matcher, matches, substitution, name);
-    if (matches.length > 1 && count === undefined) draft.notes.push({ kind: "replaced", count: matches.length });
+    noteCount(draft, substitution, matches.length);
     return matches;
   };
   if (replaceWith(matcherOf(substitution)).length > 0) return;

@@ -246,9 +246,7 @@ describe("a deleted file that is too large to be read whole", () => {
     const workspace = await library();
     await succeeds(workspace.edit([replacing("f", "first", "edited")]));
     const { transaction } = await succeeds(workspace.edit([{ file_path: "f", delete: true }]));
-    expect((await succeeds(workspace.history(transaction))).entries[0].files).toMatchObject([
-      { status: "deleted" },
-    ]);
+    expect((await succeeds(workspace.history(transaction))).entries[0].files).toMatchObject([{ status: "deleted" }]);
     await succeeds(workspace.rollback());
     expect(text("f") === `edited\n${HUGE}`).toBe(true);
     if (process.platform !== "win32") expect(fs.statSync(at("f")).mode & 0o777).toBe(0o750);

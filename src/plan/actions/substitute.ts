@@ -5,32 +5,35 @@ import { withTrial } from "../../locate/matchers/time-limit.js";
 import { refuse } from "../../problem.js";
 import type { Span } from "../../text/splice.js";
 import { LF, type Text } from "../../text/text.js";
-import type { Draft } from "../draft.js";
+import type { Nearby } from "../draft.js";
 import { checkUnchanged } from "../held.js";
 import { mayNotFit } from "../inside-indentation.js";
 import { follow } from "../region.js";
-import { applyMatches, matcherOf, replaceMatches, type Substitution } from "../replace-matches.js";
+import { applyMatches, matcherOf, noteCount, replaceMatches, type Substitution, takesAll } from "../replace-matches.js";
 import { defineAction, isWholeFile, openTarget, type Shared, type Site } from "./action.js";
 
 export const MATCH_FIELDS = ["use_regex", "word", "ignore_case", "replace_all", "count"] as const;
 
-/** Makes the commonest substitution, of plain text that stands once, without the rest of the file. False for any other. */
-function replaceNearby(
-  regions: readonly ReturnType<Draft["around"]>[],
-  substitution: Substitution,
-  name: string,
-  part?: Span,
-): boolean {
+/** Makes the commonest substitution, of exact text as often as was expected, without the rest of the file. False for any other. */
+function replaceNearby(regions: readonly Nearby[], substitution: Substitution, name: string, part?: Span): boolean {
+  const { new_string, count, replace_all } = substitution;
   const matcher = matcherOf(substitution);
-  const [found, another] = regions.flatMap((region) =>
-    allMatches(matcher, region.text, { name, within: part && follow(region, part), overlapping: true }).map(
-      (match) => ({ region, match }),
-    ),
-  );
-  // A line ending is taken from the lines around, and a pasted line number is told by the line's own.
-  if (!found || another || !found.region.text.bytes.includes(LF) || /\d\t/.test(substitution.new_string)) return false;
-  if (mayNotFit(found.region.text, found.match, substitution.new_string)) return false;
-  applyMatches(found.region, matcher, [found.match], substitution, name);
+  const overlapping = !takesAll(substitution);
+  const found = regions.flatMap((region) => {
+    const matches = allMatches(matcher, region.text, { name, within: part && follow(region, part), overlapping });
+    return matches.length > 0 ? { region, matches } : [];
+  });
+  const total = found.reduce((sum, { matches }) => sum + matches.length, 0);
+  // A pasted line number is told by the line's own, and a line ending is taken from the lines around.
+  if (total === 0 || total !== (count ?? (replace_all ? total : 1)) || /\d\t/.test(new_string)) return false;
+  const needsMore = ({ region: { text, reach }, matches }: (typeof found)[number], at: number) =>
+    reach.from <= (found[at - 1]?.region.reach.to ?? -1) ||
+    !text.bytes.includes(LF) ||
+    matches.some((match) => mayNotFit(text, match, new_string));
+  if (found.some(needsMore)) return false;
+  // Last first, which leaves the regions before it good.
+  for (const { region, matches } of found.toReversed()) applyMatches(region, matcher, matches, substitution, name);
+  noteCount(regions[0] as Nearby, substitution, total);
   return true;
 }
 
@@ -63,7 +66,7 @@ export const substitute = defineAction({
     const { file, draft, part } = await openPart(action, site, (text, name) =>
       withTrial(() => allMatches(matcherOf(action), text, { name })),
     );
-    const isPlain = !action.use_regex && !action.ignore_case && (action.count ?? 1) === 1;
+    const isPlain = !action.use_regex && !action.ignore_case;
     const regions = isPlain && (part ? [draft.around(part, 1)] : site.lineIndex.regionsFor(action.old_string, draft));
     if (regions && replaceNearby(regions, action, file.name, part)) return;
     await withTrial(() => replaceMatches(draft, action, file.name, part && follow(draft, part)));
