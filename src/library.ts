@@ -1,3 +1,4 @@
+// The library: a workspace whose methods are the tools.
 import type { Control } from "./files/control.js";
 import type { GainQuery } from "./history/gain.js";
 import type { UndoOptions } from "./history/undo.js";

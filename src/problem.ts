@@ -1,3 +1,4 @@
+// Every reason for which a call can be refused. `render/messages/problems.ts` words each.
 import type { TypeIssue } from "./results.js";
 import type { SyntaxIssue } from "./syntax/types.js";
 

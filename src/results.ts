@@ -1,3 +1,4 @@
+// What the tools return, before it is worded.
 import type { Note } from "./plan/draft.js";
 import type { Aftermath } from "./plan/moves.js";
 import type { Missed, Problem } from "./problem.js";

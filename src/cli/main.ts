@@ -1,3 +1,4 @@
+// Parses the command line, and runs a command or the server.
 import { Command, CommanderError } from "commander";
 import { nearestNames } from "../locate/nearest.js";
 import { type CliMessages, cliMessages } from "../render/messages/cli.js";

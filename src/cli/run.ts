@@ -1,3 +1,4 @@
+// Runs one tool for a command, and prints its answer.
 import { type Problem, problemsOf, refuse } from "../problem.js";
 import { describe } from "../render/describe.js";
 import { describeGain, gainAsCsv } from "../render/gain.js";

@@ -1,3 +1,4 @@
+// The flags that are not one command's own.
 import { statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { expandGlob } from "../files/glob.js";

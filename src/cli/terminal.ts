@@ -1,3 +1,4 @@
+// The standard streams, and progress on a terminal.
 import { fstatSync, writeSync } from "node:fs";
 import type { Control } from "../files/control.js";
 import { errorCode } from "../problem.js";

@@ -1,3 +1,4 @@
+// Finds the lines that the part of an address stands for.
 import { refuse } from "../problem.js";
 import { pathOf } from "../syntax/keys/path.js";
 import type { Declaration, Structure } from "../syntax/types.js";

@@ -1,3 +1,4 @@
+// Words what a call did to each file.
 import type { Note } from "../plan/draft.js";
 import type { BatchResult, FileReport } from "../results.js";
 import { FRAME, fitFairly, sizeOf } from "./budget.js";

@@ -1,3 +1,4 @@
+// Words a result of any kind.
 import {
   type BalanceResult,
   type BatchResult,

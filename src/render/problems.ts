@@ -1,3 +1,4 @@
+// Words a refusal, with its retry.
 import type { Problem } from "../problem.js";
 import type { Failure } from "../results.js";
 import { fit, fitFairly, sizeOf } from "./budget.js";

@@ -1,3 +1,4 @@
+// What the wording of an answer depends on, and the phrases that all answers share.
 import type { LeftOut, NumberedLine } from "../problem.js";
 import type { SyntaxIssue } from "../syntax/types.js";
 import { answerMessages } from "./messages/answers.js";

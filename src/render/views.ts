@@ -1,3 +1,4 @@
+// Words what a call has read.
 import type { TextView, View } from "../results.js";
 import { sizeOf, takeWhile } from "./budget.js";
 import { outlineLines } from "./folder-outline.js";

@@ -1,3 +1,4 @@
+// How lines moved between two versions of a file, and carrying line numbers across.
 import { diffHunks, type Hunk, rawLines } from "./hunks.js";
 import type { LineRange, Text } from "./text.js";
 

@@ -1,3 +1,4 @@
+// Byte order marks, and the codecs between a file's bytes and UTF-8.
 import { isUtf8 } from "node:buffer";
 import { refuse } from "../problem.js";
 import { onDemand } from "./on-demand.js";

@@ -1,3 +1,4 @@
+// Lines and parts of lines, cut short enough to be shown.
 import { MAX_LINE_CHARS } from "../limits.js";
 import type { NumberedLine } from "../problem.js";
 import { continuesCharacter } from "./splice.js";

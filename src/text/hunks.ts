@@ -1,3 +1,4 @@
+// The lines that differ between two texts, from their splices or by a diff.
 import { diffArrays } from "diff";
 import { MEGABYTE } from "../limits.js";
 import { growth, type Span, type Splice, sharedHead, sharedTail } from "./splice.js";

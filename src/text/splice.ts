@@ -1,3 +1,5 @@
+// Splices, the one form of an edit, and their algebra: apply, invert, compose, trim.
+
 /** Byte offsets; `to` is exclusive. */
 export interface Span {
   readonly from: number;

@@ -1,3 +1,4 @@
+// The tools' parameters: their kinds and their other names.
 import type { GainQuery } from "../history/gain.js";
 import type { UndoOptions } from "../history/undo.js";
 import type { Operation } from "../plan/operation.js";

@@ -1,3 +1,5 @@
+// Finds where a JSON string ends when its quotes were not escaped.
+
 export type Closer = "}" | "]";
 
 /** `end` is the closing quote's offset, or the input's length if there is none. */

@@ -1,3 +1,4 @@
+// Parses JSON as models break it, where it has one reading.
 import { decodeString } from "./salvage-escapes.js";
 import { type Closer, findLooseEnd, findPlainEnd, KEY_NAME, matchAt, skipSpace } from "./salvage-quotes.js";
 

@@ -1,3 +1,4 @@
+// A tool as `tools/list` shows it.
 import type { Language } from "../render/messages/define.js";
 import { type ToolName, toolMessages } from "../render/messages/tools.js";
 import { resolveKey } from "./arguments.js";

@@ -1,3 +1,4 @@
+// Questions about one file's structure: what holds a line, and whether its brackets balance.
 import { CallFiles } from "../files/call-files.js";
 import type { Context } from "../files/context.js";
 import { onePlace } from "../plan/anywhere.js";
