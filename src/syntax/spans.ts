@@ -34,6 +34,10 @@ export function matchAt(pattern: RegExp, source: string, offset: number): RegExp
   return pattern.exec(source);
 }
 
+/** Where a sticky pattern's match at this offset ends; the offset itself if there is none. */
+export const pastMatch = (pattern: RegExp, source: string, offset: number): number =>
+  offset + (matchAt(pattern, source, offset)?.[0].length ?? 0);
+
 /** The offset of the next occurrence, else the end of the source. */
 export function indexOrEnd(source: string, needle: string, offset: number): number {
   const index = source.indexOf(needle, offset);
@@ -57,6 +61,3 @@ export function masked<T extends StringSpan>(
 }
 
 export const blank = (text: string): string => text.replace(/[^\n]+/g, (line) => " ".repeat(line.length));
-
-export const widthOf = (indent: string): number =>
-  (indent.includes("\t") ? indent.replaceAll("\t", "    ") : indent).length;

@@ -1,8 +1,10 @@
 // The key edits that one call makes in one file. What depends on all of them waits until the draft is finished:
 // new keys, which may share new parents; commas; and YAML's containers that lost their first or their every member.
+
 import { refuse } from "../../problem.js";
 import type { Reached } from "../../syntax/keys/path.js";
 import { isItem, type KeyTree, lineage, type Member } from "../../syntax/keys/tree.js";
+import { columnAt } from "../../syntax/lines.js";
 import { endOfCodeBefore, isSpace, spanAt } from "../../syntax/spans.js";
 import type { StringSpan } from "../../syntax/types.js";
 import type { Span } from "../../text/splice.js";
@@ -10,15 +12,7 @@ import { LF, withEnding } from "../../text/text.js";
 import type { Draft } from "../draft.js";
 import { after, bracketsAround, into } from "./brackets.js";
 import { mendCommas } from "./commas.js";
-import {
-  type Collection,
-  columnAt,
-  type Declare,
-  entriesIn,
-  type Insertion,
-  type Notation,
-  type Rewrite,
-} from "./notation.js";
+import { type Collection, type Declare, entriesIn, type Insertion, type Notation, type Rewrite } from "./notation.js";
 
 /** New members of one container. */
 interface Addition {

@@ -1,8 +1,10 @@
 // Members between brackets: JSON throughout, YAML's flow collections, and TOML's arrays and inline tables.
+
 import { lineage, type Member } from "../../syntax/keys/tree.js";
+import { indentBefore } from "../../syntax/lines.js";
 import { matchAt } from "../../syntax/spans.js";
 import { indentOf } from "../../text/indent.js";
-import { entriesIn, flushLeft, hang, indentBefore, type Rewrite, type Value } from "./notation.js";
+import { entriesIn, flushLeft, hang, type Rewrite, type Value } from "./notation.js";
 
 export interface BracketStyle {
   /** A key with the sign that follows it. */

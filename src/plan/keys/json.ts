@@ -1,10 +1,12 @@
 // How keys and values are written in JSON.
+
 import { refuse } from "../../problem.js";
 import { parseFaults } from "../../syntax/formats/json.js";
 import { childrenNamed, pathOf } from "../../syntax/keys/path.js";
 import { isItem, lineage, type Member } from "../../syntax/keys/tree.js";
+import { indentBefore } from "../../syntax/lines.js";
 import { type BracketStyle, bracketed, fromMargin, paddingNear, separatorNear } from "./brackets.js";
-import { hang, indentBefore, type Notation } from "./notation.js";
+import { hang, type Notation } from "./notation.js";
 
 const COMMENTS = String.raw`(?:\s|\/\/.*|\/\*[^]*?\*\/)*`;
 const STARTS_WITH_KEY = new RegExp(String.raw`^${COMMENTS}(?:"((?:\\.|[^"\\])*)"${COMMENTS}:|$)`);

@@ -1,8 +1,10 @@
 // A file of keys as one operation edits it: removing a member, giving it a value, adding to it.
+
 import { refuse } from "../../problem.js";
 import { piecesOf, type Reached } from "../../syntax/keys/path.js";
 import { hasHeader, isItem, type KeyTree, type Member } from "../../syntax/keys/tree.js";
-import { matchAt } from "../../syntax/spans.js";
+import { endOfLine } from "../../syntax/lines.js";
+import { pastMatch } from "../../syntax/spans.js";
 import type { Site, Target } from "../actions/action.js";
 import { type LineEdit, replaceLines } from "../replace-lines.js";
 import { KeyBatch } from "./batch.js";
@@ -31,10 +33,6 @@ export async function keyedFile(
   return { draft, batch: KeyBatch.of(draft, file.name, tree), notation: await notationOf(tree), declare, edit };
 }
 
-/** The index where the line of this one ends. */
-export const endOfLine = (source: string, index: number): number =>
-  index + (matchAt(/.*/y, source, index)?.[0].length ?? 0);
-
 function removePiece(member: Member, { draft, batch, declare, edit }: KeyedFile, keepsComment = false): void {
   const { source } = member.tree;
   const { text } = draft.original;
@@ -47,8 +45,7 @@ function removePiece(member: Member, { draft, batch, declare, edit }: KeyedFile,
     batch.wroteAt(span, member, true);
     return;
   }
-  const comma = matchAt(/[ \t]*,[ \t]*|/y, source, member.to)?.[0].length ?? 0;
-  const last = bracketsAround(member) ? member.to + comma : endOfLine(source, to);
+  const last = bracketsAround(member) ? pastMatch(/[ \t]*,[ \t]*/y, source, member.to) : endOfLine(source, to);
   batch.wroteAt(batch.write({ from: member.from, to: last, text: "" }), member, true);
 }
 

@@ -1,6 +1,8 @@
 // What editing keys needs to know of a format, and the values that it writes.
+
 import type { Reached } from "../../syntax/keys/path.js";
 import type { Member } from "../../syntax/keys/tree.js";
+import { columnAt } from "../../syntax/lines.js";
 import { matchAt } from "../../syntax/spans.js";
 import type { Declaration, StringSpan } from "../../syntax/types.js";
 import { indentOf, isBlank } from "../../text/indent.js";
@@ -52,16 +54,6 @@ export interface Notation {
 
 export const entriesIn = (collection: Collection): [name: string | undefined, value: Value][] =>
   Array.isArray(collection) ? collection.map((item) => [undefined, item]) : [...collection];
-
-/** The indentation before an index, if nothing else is before it on its line. */
-export function indentBefore(source: string, index: number): string | undefined {
-  let start = index;
-  while (source[start - 1] === " " || source[start - 1] === "\t") start--;
-  return start === 0 || source[start - 1] === "\n" ? source.slice(start, index) : undefined;
-}
-
-export const columnAt = (source: string, index: number): number =>
-  index === 0 ? 0 : index - source.lastIndexOf("\n", index - 1) - 1;
 
 const COMMENT_LINE = /.*(?:\r?\n[ \t]*(?=\r?\n))*\r?\n([ \t]*)#.*/y;
 

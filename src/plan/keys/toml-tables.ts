@@ -1,8 +1,9 @@
 import type { Reached } from "../../syntax/keys/path.js";
 import { hasHeader, isItem, lineage, type Member } from "../../syntax/keys/tree.js";
+import { indentBefore } from "../../syntax/lines.js";
 import { matchAt } from "../../syntax/spans.js";
 import { type BracketStyle, bracketed, paddingNear } from "./brackets.js";
-import { type Declare, doubleQuoted, type Insertion, indentBefore, type Value } from "./notation.js";
+import { type Declare, doubleQuoted, type Insertion, type Value } from "./notation.js";
 
 type Entry = [name: string, value: Value];
 

@@ -1,11 +1,13 @@
 // How keys and values are written in TOML.
+
 import type { AST } from "toml-eslint-parser";
 import { refuse } from "../../problem.js";
 import { namesOf, parseToml } from "../../syntax/formats/toml.js";
 import { hasHeader, isItem, lineage, type Member } from "../../syntax/keys/tree.js";
+import { indentBefore } from "../../syntax/lines.js";
 import { matchAt } from "../../syntax/spans.js";
 import { bracketed, bracketsAround } from "./brackets.js";
-import { doubleQuoted, hang, indentBefore, type Notation, type Value } from "./notation.js";
+import { doubleQuoted, hang, type Notation, type Value } from "./notation.js";
 import { addEntries, dottedPath, lineAfter, prefixOf, sections, styleAt } from "./toml-tables.js";
 
 function statementsOf(text: string) {

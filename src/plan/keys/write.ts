@@ -1,13 +1,15 @@
 // Text sent for a key's address: none deletes it, a bare value replaces its value, and anything else is whole members.
+
 import { refuse } from "../../problem.js";
 import { pathOf } from "../../syntax/keys/path.js";
 import { hasHeader, type Member } from "../../syntax/keys/tree.js";
+import { columnAt, endOfLine, indentBefore } from "../../syntax/lines.js";
 import type { Site, Target } from "../actions/action.js";
 import { guardText } from "../guards.js";
 import { type LineEdit, replaceLines } from "../replace-lines.js";
 import { after, bracketsAround, fromMargin, separatorNear } from "./brackets.js";
-import { assign, endOfLine, type KeyedFile, keyedFile, removeMember } from "./keyed-file.js";
-import { columnAt, endWithInnerComments, flushLeft, hang, indentBefore, type Rewrite } from "./notation.js";
+import { assign, type KeyedFile, keyedFile, removeMember } from "./keyed-file.js";
+import { endWithInnerComments, flushLeft, hang, type Rewrite } from "./notation.js";
 import { typedValue } from "./values.js";
 
 type Side = Target["located"]["side"];

@@ -1,11 +1,13 @@
 // Lays a value out as YAML. Text is kept as it was typed wherever it reads back the same in its place.
+
 import { isAlias, isCollection, isMap, isNode, isPair, isSeq, stringify } from "yaml";
 import { parseYaml } from "../../syntax/formats/yaml.js";
 import type { KeyTree, Member } from "../../syntax/keys/tree.js";
+import { columnAt } from "../../syntax/lines.js";
 import { matchAt } from "../../syntax/spans.js";
 import { indentOf } from "../../text/indent.js";
 import { type BracketStyle, paddingNear } from "./brackets.js";
-import { columnAt, doubleQuoted, entriesIn, hang, type Value } from "./notation.js";
+import { doubleQuoted, entriesIn, hang, type Value } from "./notation.js";
 
 /** The one value that the text is, if it is one. */
 export function nodeOf(text: string) {

@@ -1,20 +1,19 @@
 // How keys and values are written in YAML.
+
 import { isMap, isScalar, visit } from "yaml";
 import { childrenNamed } from "../../syntax/keys/path.js";
 import { isItem, type KeyTree, lineage } from "../../syntax/keys/tree.js";
-import { indexOrEnd, matchAt, spanAt } from "../../syntax/spans.js";
+import { blanksAfter, blanksBefore, columnAt } from "../../syntax/lines.js";
+import { indexOrEnd, spanAt } from "../../syntax/spans.js";
 import { bracketed } from "./brackets.js";
-import { columnAt, doubleQuoted, endWithInnerComments, entriesIn, flushLeft, hang, type Notation } from "./notation.js";
+import { doubleQuoted, endWithInnerComments, entriesIn, flushLeft, hang, type Notation } from "./notation.js";
 import { afterSign, flowStyle, inLines, isPlain, keyOf, nodeOf, placed, unitsOf } from "./yaml-layout.js";
 
 /** The comment that ends the line of this index, with the spaces before it. */
 function commentAfter({ source, comments }: KeyTree, index: number): { text: string; to: number } | undefined {
-  const comment =
-    spanAt(comments, indexOrEnd(source, "\n", index) - 2) ?? spanAt(comments, indexOrEnd(source, "\n", index) - 1);
-  if (!comment) return undefined;
-  let { from } = comment;
-  while (source[from - 1] === " " || source[from - 1] === "\t") from--;
-  return { text: source.slice(from, comment.to), to: comment.to };
+  const feed = indexOrEnd(source, "\n", index);
+  const comment = spanAt(comments, feed - 2) ?? spanAt(comments, feed - 1);
+  return comment && { text: source.slice(blanksBefore(source, comment.from), comment.to), to: comment.to };
 }
 
 export const notation: Notation = {
@@ -99,8 +98,7 @@ export const notation: Notation = {
     const text = placed(value, isItem(member), column, { tree, to: old.to }, anchor, comment);
     const spaces = /^ +(?=[^\s#])/.exec(source.slice(head, old.to))?.[0] ?? " ";
     const aligned = text.includes("\n") ? text : spaces + text.slice(1);
-    const to =
-      last?.to ?? (text.includes("\n") ? old.to + (matchAt(/[ \t]*/y, source, old.to)?.[0].length ?? 0) : old.to);
+    const to = last?.to ?? (text.includes("\n") ? blanksAfter(source, old.to) : old.to);
     return hasSign
       ? { from: head - 1, to, text: source[head - 1] + aligned }
       : { from: head, to, text: `\n${" ".repeat(column)}:${aligned}` };

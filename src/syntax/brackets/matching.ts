@@ -1,10 +1,11 @@
-import { indexOrEnd, matchAt, widthOf } from "../spans.js";
+import { depthOf, indentFrom, startOfLine } from "../lines.js";
+import { indexOrEnd, matchAt } from "../spans.js";
 import type { Mark, Matching, Pair } from "./delimiters.js";
 
 /** How far down the stack a closer looks for its opener, which keeps matching linear. */
 const REACH = 64;
 const MOST_ESTIMATES = 100;
-const INDENT = /[ \t]*/y;
+
 /** The start of a line whose indentation tells what it is inside: not a closer, a label or a directive. */
 const NEXT_LINE = /\n([ \t]*)(?![\s#)\]}]|<\/|\{[/:]|(?:case\b.*|[\w ]+):[ \t]*\r?\n|$)/g;
 const ENDS_LINE = /[ \t]*\r?\n/y;
@@ -55,14 +56,14 @@ class Matcher {
   #enterLine(offset: number): void {
     const code = this.#code;
     for (let line = this.#nextLine; line && line.index < offset; line = this.#nextLine) {
-      const indent = widthOf(line[1] ?? "");
+      const indent = depthOf(line[1] ?? "");
       this.#abandonWhile((top) => !top.isFlat && top.indent >= indent && top.pair.to <= line.index, line.index);
       this.#nextLine = matchAt(NEXT_LINE, code, line.index + 1);
     }
-    const start = offset === 0 ? 0 : code.lastIndexOf("\n", offset - 1) + 1;
-    const space = matchAt(INDENT, code, start)?.[0] ?? "";
+    const start = startOfLine(code, offset);
+    const space = indentFrom(code, start);
     this.#lineEnd = indexOrEnd(code, "\n", offset);
-    this.#indent = widthOf(space);
+    this.#indent = depthOf(space);
     this.#lead = start + space.length;
   }
 
@@ -74,7 +75,7 @@ class Matcher {
     const next = this.#nextLine;
     const holdsLines =
       this.#followsDedents && (mark.tag !== undefined || matchAt(ENDS_LINE, this.#code, mark.to) !== null);
-    this.#stack.push({ pair, indent: this.#indent, isFlat: holdsLines && widthOf(next?.[1] ?? "") <= this.#indent });
+    this.#stack.push({ pair, indent: this.#indent, isFlat: holdsLines && depthOf(next?.[1] ?? "") <= this.#indent });
   }
 
   #close(mark: Mark): void {
@@ -138,9 +139,9 @@ function withLikelyEnds(code: string, pairs: readonly Pair[]): Pair[] {
     if (pair.close || open.side === "whole") return pair;
     let { to } = pair;
     if (!open.endedBy && estimates++ < MOST_ESTIMATES) {
-      const indent = widthOf(matchAt(INDENT, code, code.lastIndexOf("\n", open.from) + 1)?.[0] ?? "");
+      const indent = depthOf(indentFrom(code, startOfLine(code, open.from)));
       let line = matchAt(NEXT_LINE, code, open.to);
-      while (line && line.index < to && widthOf(line[1] ?? "") > indent) line = NEXT_LINE.exec(code);
+      while (line && line.index < to && depthOf(line[1] ?? "") > indent) line = NEXT_LINE.exec(code);
       to = Math.min(to, line?.index ?? to);
     }
     return { open, to: Math.max(open.to, open.from + code.slice(open.from, to).trimEnd().length) };

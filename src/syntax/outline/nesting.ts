@@ -1,4 +1,5 @@
 import { countWhile } from "../../text/sorted.js";
+import { columnAt } from "../lines.js";
 import type { Definition, Definitions } from "../reader.js";
 import { endOfCodeBefore, outerFirst } from "../spans.js";
 
@@ -56,7 +57,7 @@ export function nest(source: string, { definitions, comments }: Definitions): Ne
   const scopes: Scope[] = [];
   /** Overload signatures that wait for the next declaration, by where they end. */
   const overloads = new Map<number, Named>();
-  const indentAt = (index: number) => index - source.lastIndexOf("\n", index);
+
   for (let definition of sorted) {
     const { kind, from, to } = definition;
     while ((scopes.at(-1) ?? FILE).to <= from) scopes.pop();
@@ -84,7 +85,9 @@ export function nest(source: string, { definitions, comments }: Definitions): Ne
 
     let own = overloads.size > 0 ? overloads.get(endOfCodeBefore(source, from, comments)) : undefined;
     const leavesBlock =
-      own && indentAt(from) < indentAt(own.definition.from) && source.slice(own.definition.to, from).includes("\n");
+      own &&
+      columnAt(source, from) < columnAt(source, own.definition.from) &&
+      source.slice(own.definition.to, from).includes("\n");
     if (own && kind === "function" && own.name.whole === name.whole && !leavesBlock) {
       own.definition = { ...definition, from: own.definition.from };
     } else {

@@ -1,6 +1,6 @@
 // Finds a place in the replacement for each comment of a match that no capture carries.
 import type { StringSpan } from "../../text/positions.js";
-import { blanksBefore, endsLine } from "./lines.js";
+import { blanksBefore, endsLine } from "../lines.js";
 import type { Capture } from "./match.js";
 import type { Node } from "./node.js";
 import { asComment, lineAround, splitAtCode } from "./template.js";

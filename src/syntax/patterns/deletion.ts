@@ -1,9 +1,9 @@
 // An empty replacement deletes statements and the items of lists, with the lines and commas that they would leave behind.
 import type { StringSpan } from "../../text/positions.js";
+import { blanksAfter, blanksBefore, endsLine, startsLine } from "../lines.js";
 import { looseIn } from "./comments.js";
 import type { Match, Reason } from "./find.js";
 import { isInBody, stopOf } from "./layout.js";
-import { blanksAfter, blanksBefore, endsLine, startsLine } from "./lines.js";
 import { type Node, outermost } from "./node.js";
 import type { Edit } from "./pieces.js";
 

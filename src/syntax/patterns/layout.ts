@@ -1,8 +1,9 @@
 // Fits a template to one match: its lines to the captures' lines, and the match's comments and final `;` into it.
+
+import { blanksAfter, endsLine, startsLine } from "../lines.js";
 import { matchAt } from "../spans.js";
 import { anchor, looseIn, type Slot, withComment } from "./comments.js";
 import type { Match } from "./find.js";
-import { blanksAfter, endsLine, startsLine } from "./lines.js";
 import type { Capture } from "./match.js";
 import { isStatement, type Node, outermost } from "./node.js";
 import {

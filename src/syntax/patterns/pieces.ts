@@ -1,7 +1,8 @@
 // A rewrite as a tree of pieces, each of which must still be itself once it is in place, and can be wrapped until it is.
+
 import { indentOf } from "../../text/indent.js";
 import type { Positions, StringSpan } from "../../text/positions.js";
-import { matchAt } from "../spans.js";
+import { indentFrom } from "../lines.js";
 import type { Match, Reason } from "./find.js";
 import { isInBody, layOut } from "./layout.js";
 import type { Capture } from "./match.js";
@@ -191,7 +192,7 @@ export class Writer {
 
   #indentAt(offset: number): string {
     const start = this.#positions.lineStart(this.#positions.lineAt(offset));
-    return matchAt(/[ \t]*/y, this.#root.source.text, start)?.[0] ?? "";
+    return indentFrom(this.#root.source.text, start);
   }
 
   #endingAt(offset: number): string {

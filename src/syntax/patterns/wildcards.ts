@@ -1,4 +1,5 @@
 // `$A` is one node and `$$$A` any number. `$_` and `$$$` have no name, and `\$A` is the text `$A`.
+import { indentOf } from "../../text/indent.js";
 import type { StringSpan } from "../../text/positions.js";
 
 export interface Wildcard {
@@ -36,6 +37,6 @@ export function tidied(sent: string): string {
     .replaceAll("\r\n", "\n")
     .replace(/^\s*\n/, "")
     .trimEnd();
-  const margin = /^[ \t]*/.exec(text)?.[0] ?? "";
+  const margin = indentOf(text);
   return text.replaceAll(`\n${margin}`, "\n").slice(margin.length);
 }

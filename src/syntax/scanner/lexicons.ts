@@ -1,4 +1,4 @@
-import { matchAt } from "../spans.js";
+import { matchAt, pastMatch } from "../spans.js";
 import { jsx } from "./jsx.js";
 import type { Lexer, Rule } from "./lexer.js";
 import { directive } from "./preprocessor.js";
@@ -43,7 +43,7 @@ const FORMAT_SPEC: Rule = {
     const depth = inside
       .slice(inside.indexOf(island.open) + 1)
       .reduce((sum, { side }) => sum + (side === "open" ? 1 : -1), 0);
-    if (depth === 0) lexer.at += matchAt(/[^{}"]*/y, lexer.source, lexer.at)?.[0].length ?? 0;
+    if (depth === 0) lexer.at = pastMatch(/[^{}"]*/y, lexer.source, lexer.at);
   },
 };
 export const PYTHON = [
@@ -130,7 +130,7 @@ const CASE_PATTERN = /\(?(?:[^\n()"'\\;]|\\\r?[\s\S]|"[^"]*"|'[^']*'|\((?:[^()\n
 const CASE_ARM: Rule = {
   start: /\bin(?=\s)(?<=\bcase[ \t](?:(?!\sin\s).){1,200}\sin)|;(?<!\(\([^\n)]{0,80};)(?:;&?|&)/,
   read(lexer) {
-    const from = lexer.at + (matchAt(BLANKS, lexer.source, lexer.at)?.[0].length ?? 0);
+    const from = pastMatch(BLANKS, lexer.source, lexer.at);
     const word = matchAt(/(?!esac\b)\S{1,30}/y, lexer.source, from)?.[0];
     if (word && matchAt(CASE_PATTERN, lexer.source, from)) lexer.at = CASE_PATTERN.lastIndex;
     else if (word && word !== "}") lexer.addUnclosed(from, word);

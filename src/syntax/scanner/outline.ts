@@ -1,7 +1,8 @@
 import type { Matching } from "../brackets/delimiters.js";
+import { depthOf } from "../lines.js";
 import { ruleAliases } from "../outline/selectors.js";
 import type { Definition } from "../reader.js";
-import { blank, endOfCodeBefore, masked, matchAt, outerFirst, widthOf } from "../spans.js";
+import { blank, endOfCodeBefore, masked, matchAt, outerFirst, pastMatch } from "../spans.js";
 import type { Shared, StringSpan } from "../types.js";
 import type { Dialect } from "./dialect.js";
 import { GENERICS, type Head } from "./heads.js";
@@ -58,7 +59,7 @@ class Outliner {
       const statement = matchAt(STATEMENT, code, at);
       if (!statement) return definitions;
       const from = STATEMENT.lastIndex;
-      if (!/^[{};]/.test(statement[0])) indent = widthOf(statement[0].replace("\n", ""));
+      if (!/^[{};]/.test(statement[0])) indent = depthOf(statement[0].replace("\n", ""));
       const start = this.#afterAnnotations(from);
       at = Math.max(start, statement.index + 1);
       for (const head of this.#dialect.heads) {
@@ -87,7 +88,7 @@ class Outliner {
         end = this.#ends.get(end) ?? end + 1;
       }
       if (end === at || (code[at] === "[" && this.#dialect.blocks)) break;
-      at = end + (matchAt(SPACE, code, end)?.[0].length ?? 0);
+      at = pastMatch(SPACE, code, end);
     }
     return at;
   }
@@ -132,7 +133,7 @@ class Outliner {
     let body: number | undefined;
     let isExpression = false;
     const until = (offset: number): Extent => ({ to: Math.max(start, endOfCodeBefore(code, offset)), body });
-    const signature = start + (matchAt(TYPE_PARAMETERS, code, start)?.[0].length ?? 0);
+    const signature = pastMatch(TYPE_PARAMETERS, code, start);
     for (let at = signature, steps = 0; blocks || steps < MOST_STEPS; steps++) {
       const stop = matchAt(STOP, code, at);
       if (!stop) break;
@@ -142,7 +143,7 @@ class Outliner {
         const line = matchAt(NEXT_LINE, code, stop.index);
         if (!line) break;
         at = NEXT_LINE.lastIndex;
-        const width = widthOf(line[1] ?? "");
+        const width = depthOf(line[1] ?? "");
         if (width > indent || code[stop.index - 1] === "\\") continue;
         if (blocks === "end" && width === indent && matchAt(/end\b/y, code, at)) return until(at + "end".length);
         if (blocks === "indent" || !matchAt(blocks ? CLAUSE : CONTINUATION, code, at)) return until(stop.index);
@@ -154,7 +155,7 @@ class Outliner {
         if (token === "(" && this.#unmatched.has(stop.index) && code[at - 1] === "}") body ??= stop.index;
         if (token !== "{" || isExpression || this.#isType(stop.index, at)) continue;
         body = stop.index;
-        return until(at + (matchAt(AFTER_BODY, code, at)?.[0].length ?? 0));
+        return until(pastMatch(AFTER_BODY, code, at));
       } else if (blocks) continue;
       else if (token === ";") return until(at);
       else if (token === "=>" || token === "=") {

@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { indentOf } from "../../../text/indent.js";
 import { layoutFaults } from "../../check/python-layout.js";
 import type { Fault } from "../../reader.js";
 import { endOfCodeBefore, shifted } from "../../spans.js";
@@ -12,9 +13,10 @@ function betweenNeighbours(block: Node, source: string, { from, to }: StringSpan
   let after = block.firstChildForIndex(to)?.nextNamedSibling;
   while (after?.isExtra) after = after.nextNamedSibling;
   if (!before || !after) return undefined;
-  const indentOf = ({ startIndex, startPosition }: Node) => source.slice(startIndex - startPosition.column, startIndex);
-  const indent = indentOf(before);
-  if (indent.trim() !== "" || indent !== indentOf(after)) return undefined;
+  const textBefore = ({ startIndex, startPosition }: Node) =>
+    source.slice(startIndex - startPosition.column, startIndex);
+  const indent = textBefore(before);
+  if (indent.trim() !== "" || indent !== textBefore(after)) return undefined;
   return { from: before.startIndex - indent.length, to: after.startIndex + 1 };
 }
 
@@ -26,7 +28,7 @@ function misindented(root: Node, source: string, span: StringSpan): Fault[] {
     node = node.type === "expression_statement" ? null : node.firstChildForIndex(span.from);
   }
   const lines = source.slice(part.from, part.to);
-  const margin = part.from === 0 ? "" : (/^[ \t]*/.exec(lines)?.[0] ?? "");
+  const margin = part.from === 0 ? "" : indentOf(lines);
   return layoutFaults(lines, margin).map((fault) => shifted(fault, part.from));
 }
 
