@@ -1,13 +1,11 @@
 import { Text } from "../../text/text.js";
 import { faultsOf, type Mark, type Matching } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
-import { type Definition, moved, type Reader, type SourceFile } from "../reader.js";
-import { outerFirst, shifted } from "../spans.js";
+import type { Definition, Reader, SourceFile } from "../reader.js";
+import { outerFirst } from "../spans.js";
+import { type Embedded, embeddedFaults, type ReaderFor, readEmbedded } from "./embedded.js";
 import { type Flavour, tagsOf } from "./tags.js";
 import { hideExpressions } from "./templates.js";
-
-/** Finds the reader for a script or style block from the extension that such a file would have. */
-export type ReaderFor = (extension: string) => Promise<Reader> | undefined;
 
 const SCRIPT_TYPES = /^(?:module|(?:text|application)\/(?:javascript|ecmascript|babel|jsx))?$/i;
 const TEMPLATED = /\{[{%]|<[%?]/;
@@ -45,24 +43,13 @@ export function parseMarkup(source: string, flavour: Flavour) {
 
 async function parse({ path, text, trees }: SourceFile, flavour: Flavour, readerFor: ReaderFor) {
   const parsed = parseMarkup(text.string, flavour);
-  const blocks: { from: number; file: SourceFile; reader: Reader }[] = [];
+  const blocks: Embedded[] = [];
   for (const { from, code, extension } of parsed.blocks) {
     const reader = await readerFor(extension);
     const file = { path: `${path}#${blocks.length}.${extension}`, text: Text.of(code), trees };
     if (reader) blocks.push({ from, reader, file });
   }
   return { ...parsed, blocks };
-}
-
-export function shiftedMatching({ pairs, unmatched }: Matching, by: number): Matching {
-  return {
-    pairs: pairs.map(({ open, close, to }) => ({
-      open: shifted(open, by),
-      close: close && shifted(close, by),
-      to: to + by,
-    })),
-    unmatched: unmatched.map((mark) => shifted(mark, by)),
-  };
 }
 
 /** The outline shows two levels of elements, and any that has an id. The rest are still found by name. */
@@ -91,25 +78,21 @@ function elements({ pairs }: Matching, idOf: (open: Mark) => string | undefined)
 export const markupReader = (flavour: Flavour, readerFor: ReaderFor): Reader => ({
   async read(file) {
     const { tags, matching, blocks } = await parse(file, flavour, readerFor);
-    const parts = await Promise.all(
-      blocks.map(async (block) => ({ by: block.from, analysis: await block.reader.read(block.file) })),
-    );
+    const parts = await Promise.all(blocks.map(readEmbedded));
     return {
       definitions() {
-        const inner = parts.map(({ by, analysis }) => ({ by, ...analysis.definitions() }));
-        const code = inner.flatMap(({ by, definitions }) =>
-          definitions.filter(({ kind }) => kind !== "key").map((each) => moved(each, (span) => shifted(span, by))),
-        );
-        const comments = inner.flatMap(({ by, comments }) => comments.map((comment) => shifted(comment, by)));
+        const inner = parts.map((part) => part.definitions());
+        const code = inner.flatMap(({ definitions }) => definitions.filter(({ kind }) => kind !== "key"));
+        const comments = inner.flatMap(({ comments }) => comments);
         return {
           definitions: [...elements(matching, (open) => tags.attributes.get(open)?.id), ...code],
           comments: [...tags.comments, ...comments].sort(outerFirst),
         };
       },
       delimiters() {
-        const inner = parts.map(({ by, analysis }) => {
-          const found = shiftedMatching(analysis.delimiters(), by);
-          return found.unmatched.length > 0 && analysis.isWellFormed?.() ? { ...found, unmatched: [] } : found;
+        const inner = parts.map((part) => {
+          const found = part.delimiters();
+          return found.unmatched.length > 0 && part.isWellFormed?.() ? { ...found, unmatched: [] } : found;
         });
         const all = [matching, ...inner];
         return {
@@ -119,7 +102,7 @@ export const markupReader = (flavour: Flavour, readerFor: ReaderFor): Reader => 
       },
       strings() {
         const verbatim = matching.pairs.filter(({ open }) => open.key === "<pre" || open.key === "<textarea");
-        const inner = parts.flatMap(({ by, analysis }) => analysis.strings().map((span) => shifted(span, by)));
+        const inner = parts.flatMap((part) => part.strings());
         return [...verbatim.map(({ open, to }) => ({ from: open.from, to })), ...inner].sort(outerFirst);
       },
     };
@@ -127,11 +110,7 @@ export const markupReader = (flavour: Flavour, readerFor: ReaderFor): Reader => 
 
   async faults(file) {
     const { matching, blocks } = await parse(file, flavour, readerFor);
-    const faults = faultsOf(matching);
-    for (const { from, reader, file: block } of blocks) {
-      if (flavour === "html" && TEMPLATED.test(block.text.string)) continue;
-      for (const fault of (await reader.faults?.(block)) ?? []) faults.push(shifted(fault, from));
-    }
-    return faults;
+    const checked = blocks.filter((block) => flavour !== "html" || !TEMPLATED.test(block.file.text.string));
+    return [...faultsOf(matching), ...(await embeddedFaults(checked))];
   },
 });

@@ -1,9 +1,9 @@
 // A notebook's text: its cells by number, and in each the names and the errors of its own language.
+
 import { type CellSpan, cellSpans } from "../../text/notebook/cells.js";
 import { Text } from "../../text/text.js";
-import { type Definition, moved, type Reader, type SourceFile } from "../reader.js";
-import { shifted } from "../spans.js";
-import { type ReaderFor, shiftedMatching } from "./markup.js";
+import type { Definition, Reader, SourceFile } from "../reader.js";
+import { type Embedded, embeddedFaults, type ReaderFor, readEmbedded } from "./embedded.js";
 
 const EXTENSIONS: Readonly<Record<string, string>> = {
   python: "py",
@@ -31,7 +31,7 @@ const withoutMagic = (code: string) =>
   code.replace(MAGIC, (_, indent: string, magic: string) => `${indent}_${magic.slice(1).replace(/[^\n]/g, " ")}`);
 
 async function partsOf({ path, text, trees }: SourceFile, readerFor: ReaderFor) {
-  const parts: { by: number; file: SourceFile; reader: Reader; isProse: boolean }[] = [];
+  const parts: (Embedded & { isProse: boolean })[] = [];
   const cells = cellSpans(text.string);
   for (const cell of cells) {
     const extension = extensionOf(cell, text.string);
@@ -42,7 +42,7 @@ async function partsOf({ path, text, trees }: SourceFile, readerFor: ReaderFor) 
       text: Text.of(extension === "py" ? withoutMagic(code) : code),
       trees,
     };
-    if (reader) parts.push({ by: cell.body, file, reader, isProse: extension === "md" });
+    if (reader) parts.push({ from: cell.body, file, reader, isProse: extension === "md" });
   }
   return { cells, parts };
 }
@@ -50,39 +50,29 @@ async function partsOf({ path, text, trees }: SourceFile, readerFor: ReaderFor) 
 export const notebookReader = (readerFor: ReaderFor): Reader => ({
   async read(file) {
     const { cells, parts } = await partsOf(file, readerFor);
-    const read = await Promise.all(
-      parts.map(async (part) => ({ ...part, analysis: await part.reader.read(part.file) })),
-    );
-    const code = read.filter(({ isProse }) => !isProse);
+    const all = await Promise.all(parts.map(readEmbedded));
+    const code = all.filter((_, at) => !parts[at]?.isProse);
     return {
       definitions() {
-        const inner = read.map(({ by, analysis }) => ({ by, ...analysis.definitions() }));
+        const inner = all.map((part) => part.definitions());
         const own = cells.map(
           ({ number, from, to }): Definition => ({ kind: "cell", name: number, scope: "", from, to }),
         );
         return {
-          definitions: [
-            ...own,
-            ...inner.flatMap(({ by, definitions }) =>
-              definitions.map((each) => moved(each, (span) => shifted(span, by))),
-            ),
-          ],
-          comments: inner.flatMap(({ by, comments }) => comments.map((comment) => shifted(comment, by))),
+          definitions: [...own, ...inner.flatMap(({ definitions }) => definitions)],
+          comments: inner.flatMap(({ comments }) => comments),
         };
       },
       delimiters() {
-        const all = code.map(({ by, analysis }) => shiftedMatching(analysis.delimiters(), by));
-        return { pairs: all.flatMap(({ pairs }) => pairs), unmatched: all.flatMap(({ unmatched }) => unmatched) };
+        const inner = code.map((part) => part.delimiters());
+        return { pairs: inner.flatMap(({ pairs }) => pairs), unmatched: inner.flatMap(({ unmatched }) => unmatched) };
       },
-      strings: () => code.flatMap(({ by, analysis }) => analysis.strings().map((span) => shifted(span, by))),
+      strings: () => code.flatMap((part) => part.strings()),
     };
   },
 
   async faults(file) {
-    const faults = [];
-    for (const { by, reader, file: cell, isProse } of (await partsOf(file, readerFor)).parts) {
-      for (const fault of (!isProse && (await reader.faults?.(cell))) || []) faults.push(shifted(fault, by));
-    }
-    return faults;
+    const { parts } = await partsOf(file, readerFor);
+    return embeddedFaults(parts.filter(({ isProse }) => !isProse));
   },
 });
