@@ -1,4 +1,5 @@
 // What planning may ask of the language servers. Every index is one of a file's `text.string` as it was before the call.
+import type { TextEdit } from "../syntax/types.js";
 import type { StringSpan } from "../text/positions.js";
 import type { Text } from "../text/text.js";
 import type { FileRef } from "./files.js";
@@ -26,9 +27,7 @@ export interface SymbolRename {
   readonly index: number;
 }
 
-export interface TextEdit extends StringSpan {
-  readonly text: string;
-}
+export type { TextEdit };
 
 /** A file that holds a symbol's name. Its other places are proven namesakes. */
 export interface Holder {

@@ -1,17 +1,15 @@
 // Editing one of the names that a statement declares. The others are kept, or the edit is refused.
 import { refuse } from "../problem.js";
-import type { Shared, StringSpan } from "../syntax/types.js";
+import type { SharedName, TextEdit } from "../syntax/types.js";
 import { type Text, withEnding } from "../text/text.js";
 import type { Draft } from "./draft.js";
 
-type Rewrite = StringSpan & { readonly text: string };
-
-export function refuseShared(text: Text, { statement }: Shared): never {
+export function refuseShared(text: Text, { statement }: SharedName): never {
   return refuse({ code: "shared_declaration", ...text.positions.linesOf(statement) });
 }
 
 /** The part goes with one separator. A comment beside it stays, since it may be about the neighbour. */
-function removal(source: string, { statement, parts, own }: Shared): Rewrite {
+function removal(source: string, { statement, parts, own }: SharedName): TextEdit {
   const at = parts.findIndex(({ from }) => from === own.from);
   const next = parts[at + 1];
   const gap = next ? { from: own.to, to: next.from } : { from: parts[at - 1]?.to ?? own.from, to: own.from };
@@ -32,7 +30,7 @@ function declaredIn(declarators: string): (string | undefined)[] {
 }
 
 /** Text that repeats the other parts is the whole statement. Else it can only be one declarator, with or without the keyword. */
-function replacement(source: string, { statement, parts, own, form }: Shared, sent: string): Rewrite | undefined {
+function replacement(source: string, { statement, parts, own, form }: SharedName, sent: string): TextEdit | undefined {
   const squeezed = (text: string) => text.replace(/\s+/g, "");
   const [before, after] = [source.slice(statement.from, own.from), source.slice(own.to, parts.at(-1)?.to)];
   const text = sent.trim();
@@ -54,7 +52,7 @@ function replacement(source: string, { statement, parts, own, form }: Shared, se
     : undefined;
 }
 
-export function writeShared(draft: Draft, shared: Shared, sent: string): void {
+export function writeShared(draft: Draft, shared: SharedName, sent: string): void {
   const { text } = draft.original;
   const rewrite =
     sent !== ""

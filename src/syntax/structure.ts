@@ -2,9 +2,9 @@ import type { LineRange, Text } from "../text/text.js";
 import { faultsOf, type Mark, type Pair } from "./brackets/delimiters.js";
 import { followPath } from "./keys/path.js";
 import { lineage, type Member } from "./keys/tree.js";
-import { type Match, nameFinder } from "./outline/find.js";
-import { Layout } from "./outline/layout.js";
+import { type NameMatch, nameFinder } from "./outline/find.js";
 import { type Named, nest } from "./outline/nesting.js";
+import { Placer } from "./outline/placer.js";
 import { sharedSelector } from "./outline/selectors.js";
 import { type Analysis, once } from "./reader.js";
 import { spanAt } from "./spans.js";
@@ -18,7 +18,7 @@ export function structureOf(text: Text, analysis: Analysis): Structure {
   const found = once(() => analysis.definitions());
   const nesting = once(() => nest(source, found()));
   const finder = once(() => nameFinder(nesting().named));
-  const layout = once(() => new Layout(text, (analysis.keys?.() ?? found()).comments));
+  const placer = once(() => new Placer(text, (analysis.keys?.() ?? found()).comments));
   const delimiters = once(() => analysis.delimiters());
   const elements = once(() => analysis.elements?.() ?? delimiters().pairs.filter(({ open }) => open.tag !== undefined));
   const strings = once(() => analysis.strings());
@@ -39,10 +39,10 @@ export function structureOf(text: Text, analysis: Analysis): Structure {
     return last;
   };
   const declare = ({ definition, name, depth }: Named) => {
-    const declaration = layout().declare(definition, name.whole, depth);
+    const declaration = placer().declare(definition, name.whole, depth);
     return { ...declaration, end: endWithHeredoc(declaration.end) };
   };
-  const declareMatch = ({ named, alias }: Match) => {
+  const declareMatch = ({ named, alias }: NameMatch) => {
     const { definition } = named;
     const shared = definition.kind === "rule" && alias !== undefined && sharedSelector(source, definition, alias);
     return { ...declare(named), ...(shared && { shared }) };
@@ -51,7 +51,7 @@ export function structureOf(text: Text, analysis: Analysis): Structure {
     const names = lineage(member)
       .map(({ name }) => name)
       .slice(1);
-    return layout().declare(
+    return placer().declare(
       { kind: "key", from: member.from, to: member.to, member },
       names.join("."),
       names.length - 1,
@@ -99,13 +99,13 @@ export function structureOf(text: Text, analysis: Analysis): Structure {
       const exact = pairs.filter(({ open }) => open.tag === wanted);
       const named =
         exact.length > 0 ? exact : pairs.filter(({ open }) => open.tag?.toLowerCase() === wanted.toLowerCase());
-      return named.map((pair) => layout().declare({ kind: "tag", ...spanOf(pair) }, pair.open.tag ?? wanted, 0));
+      return named.map((pair) => placer().declare({ kind: "tag", ...spanOf(pair) }, pair.open.tag ?? wanted, 0));
     },
 
     functionAt(line) {
       const functions = holding(line, nesting().functions, ({ definition }) => definition);
       // A callback within the line is part of that line, not something that holds it.
-      const fillsLine = ({ name, definition }: (typeof functions)[number]) => name && !layout().isInline(definition);
+      const fillsLine = ({ name, definition }: (typeof functions)[number]) => name && !placer().isInline(definition);
       const inner = functions.findLast((candidate) => isLong(candidate) || fillsLine(candidate)) ?? functions[0];
       if (inner) {
         const { start, end } = inner;

@@ -5,6 +5,11 @@ import type { KeyTree, Member } from "./keys/tree.js";
 
 export type { StringSpan };
 
+/** Replaces a span of a string. */
+export interface TextEdit extends StringSpan {
+  readonly text: string;
+}
+
 export type DeclarationKind =
   "function" | "class" | "type" | "variable" | "module" | "rule" | "section" | "key" | "tag" | "cell";
 
@@ -22,11 +27,11 @@ export interface Declaration extends LineRange {
   /** Present only on a key or an item of JSON, YAML or TOML. */
   readonly member?: Member;
   /** Present only when its statement also declares other names. */
-  readonly shared?: Shared;
+  readonly shared?: SharedName;
 }
 
 /** One name's place in a statement that declares several. */
-export interface Shared {
+export interface SharedName {
   readonly statement: StringSpan;
   /** What is each name's alone, in source order. */
   readonly parts: readonly StringSpan[];

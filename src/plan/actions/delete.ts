@@ -44,7 +44,7 @@ export const deleteFile = defineAction({
   },
 });
 
-export const deleteLines = defineAction({
+export const deletePart = defineAction({
   needs: ["delete"],
   plan: (action, site) =>
     site.place.gap ? refuse({ code: "needs_lines" }) : replace.plan({ ...action, new_string: "" }, site),

@@ -2,7 +2,7 @@
 import { refuse } from "../../problem.js";
 import { type Field, has, type Step } from "../operation.js";
 import type { Row, Site } from "./action.js";
-import { deleteFile, deleteFolder, deleteLines } from "./delete.js";
+import { deleteFile, deleteFolder, deletePart } from "./delete.js";
 import { moveLines } from "./move.js";
 import { patch } from "./patch.js";
 import { read } from "./read.js";
@@ -32,7 +32,7 @@ const ACTIONS = {
   renameSymbol,
   deleteFolder,
   deleteFile,
-  deleteLines,
+  deletePart,
   replace,
   read,
 };

@@ -2,21 +2,21 @@
 // new keys, which may share new parents; commas; and YAML's containers that lost their first or their every member.
 
 import { refuse } from "../../problem.js";
-import type { Reached } from "../../syntax/keys/path.js";
+import type { Pieces } from "../../syntax/keys/path.js";
 import { isItem, type KeyTree, lineage, type Member } from "../../syntax/keys/tree.js";
 import { columnAt } from "../../syntax/lines.js";
 import { endOfCodeBefore, isSpace, spanAt } from "../../syntax/spans.js";
-import type { StringSpan } from "../../syntax/types.js";
+import type { StringSpan, TextEdit } from "../../syntax/types.js";
 import type { Span } from "../../text/splice.js";
 import { LF, withEnding } from "../../text/text.js";
 import type { Draft } from "../draft.js";
 import { after, bracketsAround, into } from "./brackets.js";
 import { mendCommas } from "./commas.js";
-import { type Collection, type Declare, entriesIn, type Insertion, type Notation, type Rewrite } from "./notation.js";
+import { type Collection, type Declare, entriesIn, type Insertion, type Notation } from "./notation.js";
 
 /** New members of one container. */
 interface Addition {
-  readonly pieces: Reached["pieces"];
+  readonly pieces: Pieces;
   readonly entries: Collection;
   /** The first operation that asked for one. */
   readonly index: number;
@@ -53,7 +53,7 @@ export class KeyBatch {
   }
 
   /** Rewrites a span of the original, and returns its bytes. */
-  write({ text, ...span }: Rewrite): Span {
+  write({ text, ...span }: TextEdit): Span {
     const original = this.#draft.original.text;
     const bytes = original.positions.byteSpan(span);
     this.#draft.replace(bytes, Buffer.from(withEnding(text, original.endingAt(bytes.from))));
@@ -67,7 +67,7 @@ export class KeyBatch {
     if (inItsPlace) this.#gone.add(member);
   }
 
-  replaceValue(member: Member, rewrite: Rewrite): void {
+  replaceValue(member: Member, rewrite: TextEdit): void {
     if (this.#gone.has(member)) refuse({ code: "overlap", other: undefined });
     this.write(rewrite);
     this.#gone.add(member);
@@ -161,7 +161,7 @@ export class KeyBatch {
   }
 
   /** A YAML container with nothing left would read as null, and a dash should not stay alone on its line. */
-  #closeUp(container: Member, comments: readonly StringSpan[], indexesAt: Carry): Rewrite[] {
+  #closeUp(container: Member, comments: readonly StringSpan[], indexesAt: Carry): TextEdit[] {
     const [first] = container.children;
     if (!container.parent || !first || !this.#gone.has(first)) return [];
     const { source: before, comments: oldComments } = this.#tree;

@@ -3,8 +3,9 @@
 import { lineage, type Member } from "../../syntax/keys/tree.js";
 import { indentBefore } from "../../syntax/lines.js";
 import { matchAt } from "../../syntax/spans.js";
+import type { TextEdit } from "../../syntax/types.js";
 import { indentOf } from "../../text/indent.js";
-import { entriesIn, flushLeft, hang, type Rewrite, type Value } from "./notation.js";
+import { entriesIn, flushLeft, hang, type Value } from "./notation.js";
 
 export interface BracketStyle {
   /** A key with the sign that follows it. */
@@ -53,7 +54,7 @@ export function fromMargin(text: string): string {
 const REST_OF_LINE = /[ \t]*,?[ \t]*(?:(?:#|\/\/)[^\n]*|\/\*.*?\*\/[ \t]*,?[ \t]*)?\r?\n/y;
 
 /** Members after another, laid out as that is. The commas at either end are left to `commas.ts`. */
-export function after(neighbour: Member, members: readonly string[]): Rewrite {
+export function after(neighbour: Member, members: readonly string[]): TextEdit {
   const { source, format } = neighbour.tree;
   const indent = indentBefore(source, neighbour.from);
   // TOML's strings may span lines, so nothing in it is shifted.
@@ -76,7 +77,7 @@ export function separatorNear(member: Member): string {
 }
 
 /** Members in brackets that hold nothing but comments. */
-export function into({ tree: { source }, value }: Member, members: readonly string[]): Rewrite {
+export function into({ tree: { source }, value }: Member, members: readonly string[]): TextEdit {
   const closer = value.to - 1;
   const outer = indentBefore(source, closer);
   if (outer === undefined) return { from: closer, to: closer, text: members.join(", ") };

@@ -1,8 +1,7 @@
 // Puts the commas right wherever a batch has added or removed members between brackets.
 import type { Member } from "../../syntax/keys/tree.js";
 import { isSpace, spanAt } from "../../syntax/spans.js";
-import type { StringSpan } from "../../syntax/types.js";
-import type { Rewrite } from "./notation.js";
+import type { StringSpan, TextEdit } from "../../syntax/types.js";
 
 /** The white space, comments and commas around an index, and where those commas are. */
 function gapAround(source: string, index: number, comments: readonly StringSpan[]) {
@@ -28,8 +27,8 @@ export function mendCommas(
   source: string,
   comments: readonly StringSpan[],
   edges: readonly { readonly index: number; readonly container: Member }[],
-): Rewrite[] {
-  const rewrites: Rewrite[] = [];
+): TextEdit[] {
+  const rewrites: TextEdit[] = [];
   let mendedFrom = Infinity;
   for (const { index, container } of edges.toSorted((a, b) => b.index - a.index)) {
     if (index >= mendedFrom) continue;

@@ -1,7 +1,7 @@
 // A file of keys as one operation edits it: removing a member, giving it a value, adding to it.
 
 import { refuse } from "../../problem.js";
-import { piecesOf, type Reached } from "../../syntax/keys/path.js";
+import { type Pieces, piecesOf } from "../../syntax/keys/path.js";
 import { hasHeader, isItem, type KeyTree, type Member } from "../../syntax/keys/tree.js";
 import { endOfLine } from "../../syntax/lines.js";
 import { pastMatch } from "../../syntax/spans.js";
@@ -56,7 +56,7 @@ export function removeMember(member: Member, keyed: KeyedFile): void {
 
 /** What is to be added to a container, or to a null that will become a list or a map. */
 export function additionsTo(
-  pieces: Reached["pieces"],
+  pieces: Pieces,
   isList: boolean,
   { batch, notation, declare, edit }: KeyedFile,
 ): Collection {

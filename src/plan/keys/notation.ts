@@ -1,19 +1,15 @@
 // What editing keys needs to know of a format, and the values that it writes.
 
-import type { Reached } from "../../syntax/keys/path.js";
+import type { Pieces } from "../../syntax/keys/path.js";
 import type { Member } from "../../syntax/keys/tree.js";
 import { columnAt } from "../../syntax/lines.js";
 import { matchAt } from "../../syntax/spans.js";
-import type { Declaration, StringSpan } from "../../syntax/types.js";
+import type { Declaration, TextEdit } from "../../syntax/types.js";
 import { indentOf, isBlank } from "../../text/indent.js";
 
 /** A value to write. A string is text in the file's own syntax, as if it began in column 0. */
 export type Value = string | Collection;
 export type Collection = Value[] | Map<string, Value>;
-
-export interface Rewrite extends StringSpan {
-  readonly text: string;
-}
 
 /** Whole lines to add. */
 export interface Insertion {
@@ -45,9 +41,9 @@ export interface Notation {
   quote(string: string, old?: Member): string;
   /** A member as it is written between the brackets of `container`. Items have no name. */
   entry(name: string | undefined, value: Value, container: Member): string;
-  rewrite(member: Member, value: Value): Rewrite;
+  rewrite(member: Member, value: Value): TextEdit;
   /** Adds to a container that has no brackets. */
-  insert?(pieces: Reached["pieces"], entries: Collection, declare: Declare): Insertion[];
+  insert?(pieces: Pieces, entries: Collection, declare: Declare): Insertion[];
   /** The keys of a value that is a map, for a format that can spread them under a header. */
   entriesOf?(text: string): Map<string, Value> | undefined;
 }

@@ -6,10 +6,10 @@ import {
   dottedPrefixesIn,
   firstSteps,
   followPath,
+  type PathEnd,
   type PathStep,
   pathOf,
   quotedStep,
-  type Reached,
 } from "../../syntax/keys/path.js";
 import type { KeyTree, Member } from "../../syntax/keys/tree.js";
 import { excerptAt } from "../../text/excerpt.js";
@@ -36,7 +36,7 @@ async function existing(path: string, action: Shared, site: Site): Promise<Membe
 }
 
 /** An index means the item that the caller saw there, so the part of a path that has any is found as for any edit. */
-async function reach(path: string, tree: KeyTree, action: Shared, site: Site): Promise<Reached[]> {
+async function reach(path: string, tree: KeyTree, action: Shared, site: Site): Promise<PathEnd[]> {
   const today = followPath(tree.roots, path);
   const [{ rest, pieces } = { rest: path, pieces: [] }] = today;
   const isScattered = pieces.length > 1 && !pieces.some(({ form }) => form === "table");
@@ -55,7 +55,7 @@ const mergedInto = (map: Member): Member[] =>
     .flatMap(({ target }) => (target && target.to < map.to ? [target, ...mergedInto(target)] : []));
 
 /** The keys to create. Beside `editor.tabSize`, `editor.fontSize` is one key, as is a package's name; beside other dotted keys it could be either. */
-function newSteps({ pieces, rest }: Reached): PathStep[] {
+function newSteps({ pieces, rest }: PathEnd): PathStep[] {
   const steps: PathStep[] = [];
   for (let left = rest; left !== ""; left = steps.at(-1)?.rest ?? "") steps.push(firstSteps(left)[0] as PathStep);
   const [first, second] = steps;
@@ -87,7 +87,7 @@ function put(into: Value, offset: number, [step, ...inner]: readonly PathStep[],
   else into.set(step.name, child);
 }
 
-function create(reached: Reached, sent: unknown, keyed: KeyedFile): void {
+function create(reached: PathEnd, sent: unknown, keyed: KeyedFile): void {
   const { pieces, rest } = reached;
   const [container] = pieces;
   const { holds, target, parent, name } = container;

@@ -1,4 +1,4 @@
-import type { Reached } from "../../syntax/keys/path.js";
+import type { Pieces } from "../../syntax/keys/path.js";
 import { hasHeader, isItem, lineage, type Member } from "../../syntax/keys/tree.js";
 import { indentBefore } from "../../syntax/lines.js";
 import { matchAt } from "../../syntax/spans.js";
@@ -78,7 +78,7 @@ function pairsIn(home: Member, entries: readonly Entry[], asDotted: boolean, dec
 }
 
 /** A new table is written as its siblings are: with a header, as dotted keys or inline. */
-export function addEntries(pieces: Reached["pieces"], entries: Entry[], declare: Declare): Insertion[] {
+export function addEntries(pieces: Pieces, entries: Entry[], declare: Declare): Insertion[] {
   const last = pieces.at(-1) as Member;
   const path = dottedPath(lineage(last));
   const atEnd = (text: string) => ({

@@ -4,18 +4,19 @@ import { refuse } from "../../problem.js";
 import { pathOf } from "../../syntax/keys/path.js";
 import { hasHeader, type Member } from "../../syntax/keys/tree.js";
 import { columnAt, endOfLine, indentBefore } from "../../syntax/lines.js";
+import type { TextEdit } from "../../syntax/types.js";
 import type { Site, Target } from "../actions/action.js";
 import { guardText } from "../guards.js";
 import { type LineEdit, replaceLines } from "../replace-lines.js";
 import { after, bracketsAround, fromMargin, separatorNear } from "./brackets.js";
 import { assign, type KeyedFile, keyedFile, removeMember } from "./keyed-file.js";
-import { endWithInnerComments, flushLeft, hang, type Rewrite } from "./notation.js";
+import { endWithInnerComments, flushLeft, hang } from "./notation.js";
 import { typedValue } from "./values.js";
 
 type Side = Target["located"]["side"];
 
 /** Between brackets, on a line that it shares or in place of just the member, whose comma and comment stay. */
-function inBrackets(member: Member, text: string, side: Side): Rewrite {
+function inBrackets(member: Member, text: string, side: Side): TextEdit {
   const { source, format } = member.tree;
   if (side === "after") return after(member, [text]);
   const indent = indentBefore(source, member.from);

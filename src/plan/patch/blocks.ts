@@ -3,7 +3,7 @@
 // A block without a path stays in the file before, and one with nothing to search for creates its file.
 import type { Step } from "../operation.js";
 import { joinLines } from "./hunk.js";
-import { changeAt, fenceAfter, fenceOf, type Patch, refuseAt, type Source } from "./source.js";
+import { changeAt, fenceAfter, fenceOf, type Patch, type PatchSource, refuseAt } from "./source.js";
 
 export const SEARCH = /^(?:<{5,9}|-{5,9}) ?SEARCH>?\s*$/;
 const REPLACE = /^(?:>{5,9}|\+{5,9}) ?REPLACE\s*$/;
@@ -11,7 +11,7 @@ const DIVIDER = /^={5,9}\s*$/;
 const LONGEST_NAME = 1000;
 
 /** The file that the lines above a block name: alone, in Markdown's dress, after a fence, or within a sentence. */
-function nameIn(above: readonly string[], exists: Source["exists"], mustName: boolean): string | undefined {
+function nameIn(above: readonly string[], exists: PatchSource["exists"], mustName: boolean): string | undefined {
   const isFence = (line: string) => fenceOf(line) !== undefined && !/[./]/.test(line);
   const line = above.findLast((one) => one.trim() !== "" && !isFence(one))?.trim();
   if (line === undefined || line.length > LONGEST_NAME) return undefined;
@@ -51,7 +51,7 @@ function dividerIn(body: readonly string[]): number | undefined {
   return all.length === 1 ? all[0] : usual.length === 1 ? usual[0] : undefined;
 }
 
-export function readBlocks({ lines, exists, impliedFile }: Source): Patch {
+export function readBlocks({ lines, exists, impliedFile }: PatchSource): Patch {
   const steps: Step[] = [];
   let [path, between] = [impliedFile, 0];
   let fence: string | undefined;

@@ -8,7 +8,7 @@ import type { Step } from "../operation.js";
 import { hasNames } from "./file-header.js";
 import { isAdded, isChange, joinLines, type PatchHunk } from "./hunk.js";
 import { readHunkHeader, withoutMarkers } from "./hunk-rows.js";
-import { changeAt, type Patch, refuseAt, removal, renaming, type Source } from "./source.js";
+import { changeAt, type Patch, type PatchSource, refuseAt, removal, renaming } from "./source.js";
 
 export const ENVELOPE_LINE = /^\*\*\* (?:(Begin|End) Patch(?: \*\*\*)?$|(Add|Delete|Update) File:(.+))/i;
 const MOVE = /^\*\*\* Move to:(.+)/i;
@@ -63,7 +63,7 @@ function readUpdate(path: string, lines: readonly string[], from: number, to: nu
   return destination && destination !== path ? [...edits, renaming(path, destination)] : edits;
 }
 
-export function readEnvelope({ lines: sent, first }: Source): Patch {
+export function readEnvelope({ lines: sent, first }: PatchSource): Patch {
   // A patch in a string literal or a list item is indented as a whole.
   const margin = /^\s*/.exec(sent[first] as string)?.[0] ?? "";
   const isIndented = margin !== "" && sent[first + 1]?.startsWith(margin);

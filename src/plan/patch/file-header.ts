@@ -1,7 +1,7 @@
 // The lines that open one file's part of a unified diff:
 //   header = ["diff --git " path " " path extended*] ["--- " path [TAB time] "+++ " path [TAB time]]
 import type { Blobs } from "./hunk.js";
-import { refuseAt, type Source } from "./source.js";
+import { type PatchSource, refuseAt } from "./source.js";
 
 export interface FileHeader {
   /** Absent for a file that is created. */
@@ -66,7 +66,11 @@ function gitPath(line: string): string | undefined {
 }
 
 /** The files that `---` and `+++` mean. The names may have a folder in front, and one may be a backup's. */
-function pathsOf(old: string | undefined, fresh: string | undefined, exists: Source["exists"]): (string | undefined)[] {
+function pathsOf(
+  old: string | undefined,
+  fresh: string | undefined,
+  exists: PatchSource["exists"],
+): (string | undefined)[] {
   const bare = (name: string) => (/^[ab]\//.test(name) && !exists(name) ? name.slice(2) : name);
   if (old === undefined || fresh === undefined) return [old?.replace(/^a\//, ""), fresh?.replace(/^b\//, "")];
   if (old.startsWith("a/") && fresh.startsWith("b/")) return [old.slice(2), fresh.slice(2)];
@@ -77,7 +81,7 @@ function pathsOf(old: string | undefined, fresh: string | undefined, exists: Sou
   return [path, path];
 }
 
-export function readFileHeader({ lines, exists }: Source, index: number): FileHeader {
+export function readFileHeader({ lines, exists }: PatchSource, index: number): FileHeader {
   const isGit = Boolean(lines[index]?.startsWith(GIT));
   const fields: Record<string, string | undefined> = {};
   let next = isGit ? index + 1 : index;

@@ -6,12 +6,12 @@ import { ENVELOPE_LINE, readEnvelope } from "./envelope.js";
 import { MAIL, opensFile } from "./file-header.js";
 import { withoutReturn } from "./hunk.js";
 import { isAnchorLine, isShortHeader, readShortForm } from "./short-form.js";
-import { type Patch, refuseAt, type Source } from "./source.js";
+import { type Patch, type PatchSource, refuseAt } from "./source.js";
 import { readUnified } from "./unified.js";
 
 const HEREDOC = /<<-? ?['"]?([A-Z_]\w+)['"]?(?: *[|>].*)?\s*$/;
 
-function readerAt(lines: readonly string[], index: number): ((source: Source) => Patch) | undefined {
+function readerAt(lines: readonly string[], index: number): ((source: PatchSource) => Patch) | undefined {
   const line = lines[index] as string;
   if (ENVELOPE_LINE.test(line.trim())) return readEnvelope;
   if (SEARCH.test(line)) return readBlocks;
@@ -26,7 +26,7 @@ function heredocEnd(lines: readonly string[], first: number): number | undefined
   return word ? lines.findLastIndex((line, index) => index > first && line.trimEnd() === word) : undefined;
 }
 
-export function readPatch(text: string, exists: Source["exists"], impliedFile?: string): Patch {
+export function readPatch(text: string, exists: PatchSource["exists"], impliedFile?: string): Patch {
   let lines = text.replace(/^\ufeff/, "").split("\n");
   const endsMidLine = lines.at(-1) !== "";
   if (!endsMidLine) lines.pop();

@@ -3,7 +3,7 @@
 //   section = file header hunk*
 import { BINARY, COMMIT, type FileHeader, MAIL, opensFile, readFileHeader } from "./file-header.js";
 import type { PatchHunk } from "./hunk.js";
-import { fenceAfter, refuseAt, type Source } from "./source.js";
+import { fenceAfter, type PatchSource, refuseAt } from "./source.js";
 import { readHunk } from "./unified-hunk.js";
 
 export interface Section {
@@ -23,7 +23,7 @@ function addHunk({ hunks }: Section, hunk: PatchHunk): void {
 }
 
 /** Gives the sections of each diff, which applies to what those before it leave. */
-export function readSections(source: Source): { diffs: Section[][]; isFenceOpen: boolean } {
+export function readSections(source: PatchSource): { diffs: Section[][]; isFenceOpen: boolean } {
   const { lines, first, impliedFile } = source;
   const diffs: Section[][] = [[]];
   let section: Section | undefined;

@@ -5,7 +5,7 @@
 import { parseAddress } from "../../locate/address.js";
 import type { Step } from "../operation.js";
 import { isChange, joinLines } from "./hunk.js";
-import { closesFence, fenceAfter, fenceOf, type Patch, refuseAt, type Source } from "./source.js";
+import { closesFence, fenceAfter, fenceOf, type Patch, type PatchSource, refuseAt } from "./source.js";
 
 /** Not a diff's `@@ -1,2 +1,3 @@`, `@@ ... @@` or bare `@@`. */
 export const isShortHeader = (line: string): boolean => /^@@[ \t]+(?!-\d|[.…]+(?:\s|$)|@@)\S/.test(line);
@@ -19,7 +19,7 @@ export function isAnchorLine(lines: readonly string[], index: number): boolean {
 }
 
 /** Whether an address that names no part was meant to, as `a.ts:3,5` and `a.ts lines 3-5` were. */
-const isGarbled = (address: string, { exists }: Source) =>
+const isGarbled = (address: string, { exists }: PatchSource) =>
   /:\s*\d/.test(address) ||
   [...address.matchAll(/[\s:#(,]/g)].slice(0, 20).some(({ index }) => index > 0 && exists(address.slice(0, index)));
 
@@ -33,7 +33,7 @@ function readHeader(line: string): { address: string; version?: string; words?: 
 }
 
 /** Where the fence around the patch closes. The text may hold fences too, as long as each names its language. */
-function closingLine({ lines, first }: Source, fence: string): number {
+function closingLine({ lines, first }: PatchSource, fence: string): number {
   let inner = false;
   for (let index = first; index < lines.length; index++) {
     const line = lines[index] as string;
@@ -47,7 +47,7 @@ function closingLine({ lines, first }: Source, fence: string): number {
   return -1;
 }
 
-export function readShortForm(source: Source): Patch {
+export function readShortForm(source: PatchSource): Patch {
   const { lines, first, exists, impliedFile } = source;
   const fence = lines.slice(0, first).reduce(fenceAfter, undefined);
   const closing = fence ? closingLine(source, fence) : lines.length;

@@ -3,7 +3,7 @@ import { type ProblemDetails, refuse } from "../../problem.js";
 import type { Step } from "../operation.js";
 import type { PatchChange } from "./hunk.js";
 
-export interface Source {
+export interface PatchSource {
   readonly lines: readonly string[];
   /** The index of the line that told the format. */
   readonly first: number;

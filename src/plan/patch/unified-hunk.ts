@@ -3,7 +3,7 @@
 import { BINARY, COMMIT, hasNames, MAIL } from "./file-header.js";
 import { isAdded, isChange, isRemoved, type PatchHunk } from "./hunk.js";
 import { type HunkHeader, isMarker, readHunkHeader, withoutMarkers } from "./hunk-rows.js";
-import { closesFence, type Source } from "./source.js";
+import { closesFence, type PatchSource } from "./source.js";
 
 const BETWEEN_FILES = /^(?:@@|diff (?:--git |-\w)|Index: |Only in |\*\*\* End Patch)/;
 
@@ -27,7 +27,7 @@ const isSignature = (lines: readonly string[], index: number, isOwed: boolean, {
   /^-- ?$/.test(lines[index] as string) && ((isMail && !isOwed) || /^\d+\.\d+\.\d/.test(lines[index + 1] ?? ""));
 
 /** Reads the hunk whose `@@` line, or first row, has this index. `next` is the index of the line after it. */
-export function readHunk(source: Source, index: number, around: Surroundings): { hunk: PatchHunk; next: number } {
+export function readHunk(source: PatchSource, index: number, around: Surroundings): { hunk: PatchHunk; next: number } {
   const { lines, closed } = source;
   const hasHeader = Boolean(lines[index]?.startsWith("@@"));
   const { above, anchor, counts }: HunkHeader = hasHeader ? readHunkHeader(lines[index] as string) : {};

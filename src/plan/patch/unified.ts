@@ -3,14 +3,14 @@ import type { Step } from "../operation.js";
 import { isBlobOf } from "./blob.js";
 import { isAdded, isChange, isRemoved, joinLines, newRows, type PatchHunk, textOf } from "./hunk.js";
 import { readSections, type Section } from "./sections.js";
-import { changeAt, type Patch, refuseAt, removal, renaming, type Source } from "./source.js";
+import { changeAt, type Patch, type PatchSource, refuseAt, removal, renaming } from "./source.js";
 
 function contentOf(hunks: readonly PatchHunk[]): string {
   const content = joinLines(newRows(hunks.flatMap(({ rows }) => rows)).map(textOf));
   return hunks.at(-1)?.finalNewline === false ? content.slice(0, -1) : content;
 }
 
-function stepsOf(section: Section, source: Source): Step[] {
+function stepsOf(section: Section, source: PatchSource): Step[] {
   const { header, hunks, index } = section;
   const { from, to, isCopy, isGenerated, executable, blobs } = header;
   const rows = hunks.flatMap((hunk) => hunk.rows);
@@ -40,7 +40,7 @@ const isIdle = ({ header, hunks }: Section) =>
     : header.from === header.to && header.executable === undefined;
 
 /** Whether the patch's last section shows that more was to come, without a look at the file. */
-function breaksOff(section: Section, source: Source): boolean {
+function breaksOff(section: Section, source: PatchSource): boolean {
   const { header, hunks } = section;
   const last = hunks.at(-1);
   const { blobs } = header;
@@ -52,7 +52,7 @@ function breaksOff(section: Section, source: Source): boolean {
   return header.from === undefined && blobs !== undefined && !isBlobOf(blobs[1], Buffer.from(contentOf(hunks)));
 }
 
-export function readUnified(source: Source): Patch {
+export function readUnified(source: PatchSource): Patch {
   const { diffs, isFenceOpen } = readSections(source);
   const last = diffs.flat().at(-1);
   const isWhole = (hunk: PatchHunk | undefined) => hunk && hunk.rows.length > 0 && !hunk.short;

@@ -1,7 +1,8 @@
 // Sorts the edits of several renames by file.
+import type { TextEdit } from "../../syntax/types.js";
 import type { Text } from "../../text/text.js";
 import type { FileRef } from "../files.js";
-import type { SymbolRename, TextEdit, Traced } from "../semantic.js";
+import type { SymbolRename, Traced } from "../semantic.js";
 
 export interface RenamedFile {
   readonly file: FileRef;

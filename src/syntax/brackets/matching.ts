@@ -18,7 +18,7 @@ interface Opened {
   readonly isFlat: boolean;
 }
 
-class Matcher {
+class Pairing {
   readonly #code: string;
   readonly #followsDedents: boolean;
   /** Openers less closers, by key. */
@@ -161,10 +161,10 @@ interface Clues {
  */
 export function matchMarks(source: string, marks: readonly Mark[], { broken = [], code }: Clues = {}): Matching {
   let text = source;
-  let best = new Matcher(text, marks, false);
+  let best = new Pairing(text, marks, false);
   if (best.unmatched.length > 0) {
     text = code?.() ?? source;
-    const byDedents = new Matcher(text, marks, true);
+    const byDedents = new Pairing(text, marks, true);
     if (byDedents.unmatched.length <= best.unmatched.length) best = byDedents;
   }
   return {

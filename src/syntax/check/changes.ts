@@ -22,4 +22,4 @@ export function changesOf(before: Text, splices: readonly Splice[]): StringChang
 export const sameBytes = (a: Text, b: Text): boolean => a === b || a.bytes.equals(b.bytes);
 
 /** One splice that turns any version into any other. `changesOf` narrows it to the part that differs. */
-export const rewrite = (before: Text, after: Text): Splice => ({ from: 0, to: before.length, insert: after.bytes });
+export const wholeSplice = (before: Text, after: Text): Splice => ({ from: 0, to: before.length, insert: after.bytes });

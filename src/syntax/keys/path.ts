@@ -1,9 +1,12 @@
 // A key's path, from the top: `a.b.0`, `a.b[0]`, `a["b.c"]`, `a."b.c"` or `a.b\.c`. A key that exists needs no quotes.
 import { isItem, lineage, type Member } from "./tree.js";
 
-/** How far a path led. TOML may write one table in several pieces; anything else is one. */
-export interface Reached {
-  readonly pieces: readonly [Member, ...Member[]];
+/** TOML may write one table in several pieces; anything else is one. */
+export type Pieces = readonly [Member, ...Member[]];
+
+/** How far a path led. */
+export interface PathEnd {
+  readonly pieces: Pieces;
   /** The part of the path that names nothing yet. */
   readonly rest: string;
 }
@@ -54,12 +57,12 @@ export const childrenNamed = (member: Member, name: string): readonly Member[] =
 export const dottedPrefixesIn = (member: Member): ReadonlySet<string> => indexOf(member).dotted;
 
 /** Every piece of the table that this is one piece of. */
-export function piecesOf(member: Member): Reached["pieces"] {
+export function piecesOf(member: Member): Pieces {
   if (member.tree.format !== "toml" || !member.parent) return [member];
   return piecesOf(member.parent).flatMap((piece) => childrenNamed(piece, member.name)) as [Member];
 }
 
-function walk(from: Reached): Reached[] {
+function walk(from: PathEnd): PathEnd[] {
   const further = firstSteps(from.rest).flatMap(({ name, rest }) => {
     const [first, ...others] = from.pieces.flatMap((piece) => childrenNamed(piece, name));
     if (!first) return [];
@@ -70,7 +73,7 @@ function walk(from: Reached): Reached[] {
 }
 
 /** The places that take in the most of the path. There are several if it is ambiguous. */
-export function followPath(starts: readonly Member[], path: string): Reached[] {
+export function followPath(starts: readonly Member[], path: string): PathEnd[] {
   const from = (rest: string) => starts.flatMap((start) => walk({ pieces: piecesOf(start), rest }));
   // jq and JSONPath put a sign before the first key.
   const signed = /^\$?\.(.+)/s.exec(path)?.[1];

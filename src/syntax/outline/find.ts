@@ -36,7 +36,7 @@ interface Candidate {
   readonly alias?: string;
 }
 
-export type Match = Omit<Candidate, "rest">;
+export type NameMatch = Omit<Candidate, "rest">;
 
 /** Names by their last part, then by the part before, and so on. Each level is built when a query first reaches it. */
 class NameIndex {
@@ -74,7 +74,7 @@ class NameIndex {
 }
 
 /** The best kind of match that there is: definitions before prototypes, then whole names before last parts. */
-function best(candidates: readonly Candidate[]): Match[] {
+function best(candidates: readonly Candidate[]): NameMatch[] {
   const rankOf = ({ named: { definition }, rest }: Candidate) =>
     (definition.role === "prototype" || definition.role === "holder" ? 2 : 0) + (rest ? 1 : 0);
   const top = candidates.reduce((least, one) => Math.min(least, rankOf(one)), Infinity);
@@ -88,7 +88,7 @@ function best(candidates: readonly Candidate[]): Match[] {
 /** Without its signs `C++` or `.NET` is another word, and without its dots `1.0` another number. */
 const hasTellingSlug = (title: string) => !/[\p{L}\d][+#]|(?:^|[\s`])[.$@#]\p{L}|[<>=!]=|^[\P{L}]*$/u.test(title);
 
-export function nameFinder(all: readonly Named[]): (query: string, strictly: boolean) => Match[] {
+export function nameFinder(all: readonly Named[]): (query: string, strictly: boolean) => NameMatch[] {
   const index = (candidatesOf: (named: Named) => Candidate[], spellings: Spellings) =>
     once(() => new NameIndex(spellings, all.flatMap(candidatesOf)));
   const asWritten: Spellings = (part) => [part, part.replaceAll(".", QUOTED_DOT)];

@@ -1,6 +1,6 @@
 // The selectors of a style rule, each of which is a name for it.
 import type { Definition } from "../reader.js";
-import type { Shared, StringSpan } from "../types.js";
+import type { SharedName, StringSpan } from "../types.js";
 
 const TOKEN = /\/\*.*?\*\/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\\.|#\{[^}]*\}|[()[\],{]/gs;
 
@@ -34,7 +34,7 @@ export function ruleAliases(name: string): string[] {
 }
 
 /** The place of one selector among several, for a rule that was asked for by that one. */
-export function sharedSelector(source: string, rule: Definition, alias: string): Shared | undefined {
+export function sharedSelector(source: string, rule: Definition, alias: string): SharedName | undefined {
   const parts = rule.name?.startsWith("@") ? [] : selectorsIn(source, rule);
   const own = parts.find(({ text }) => text === alias) ?? parts.find(({ text }) => text.slice(1) === alias);
   return parts.length > 1 ? { statement: rule, parts, own: own ?? rule, form: own ? "names" : "tangle" } : undefined;

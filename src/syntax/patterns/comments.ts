@@ -11,7 +11,7 @@ export interface Slot {
   readonly mark: string;
 }
 
-export interface Anchored {
+export interface AnchoredComment {
   readonly comment: Node;
   /** Code follows it on its line. */
   readonly isInline: boolean;
@@ -29,7 +29,7 @@ export function looseIn(root: Node, { from, to }: StringSpan, carried: readonly 
 }
 
 /** A comment goes with the capture before it on its line, else with the next one, else with the last. */
-export function anchor(comment: Node, slots: readonly Slot[]): Anchored {
+export function anchor(comment: Node, slots: readonly Slot[]): AnchoredComment {
   const { text } = comment.source;
   const filled = slots
     .filter(({ capture }) => capture.nodes.length > 0)
@@ -48,7 +48,7 @@ export function anchor(comment: Node, slots: readonly Slot[]): Anchored {
 /** Puts a comment's slot right next to its anchor. Gives nothing if it needs a line above one that the match does not start. */
 export function withComment(
   marked: string,
-  { comment, isInline, side, anchor }: Anchored,
+  { comment, isInline, side, anchor }: AnchoredComment,
   slot: string,
   startsLine: boolean,
 ): string | undefined {

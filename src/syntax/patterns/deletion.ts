@@ -3,7 +3,7 @@ import type { StringSpan } from "../../text/positions.js";
 import { blanksAfter, blanksBefore, endsLine, startsLine } from "../lines.js";
 import { looseIn } from "./comments.js";
 import type { Match, Reason } from "./find.js";
-import { isInBody, stopOf } from "./layout.js";
+import { isInBody, stopOf } from "./fitting.js";
 import { type Node, outermost } from "./node.js";
 import type { Edit } from "./pieces.js";
 

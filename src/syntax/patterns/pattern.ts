@@ -1,4 +1,5 @@
 // A structural pattern: finds and rewrites code by its shape, in any file whose language has a grammar.
+
 import { indentUnitNear } from "../../text/indent.js";
 import { cellSpans } from "../../text/notebook/cells.js";
 import type { StringSpan } from "../../text/positions.js";
@@ -7,10 +8,11 @@ import { extensionOf } from "../formats/notebook.js";
 import { CELLS, type Language, languageOf } from "../languages.js";
 import { OutOfTime } from "../reader.js";
 import { masked, shifted } from "../spans.js";
+import type { TextEdit } from "../types.js";
 import { findMatches, flattened, hasWords, type Miss, wordsOf } from "./find.js";
 import { TooManyWays } from "./match.js";
 import { parserOf } from "./parser.js";
-import { type Replacement, rewrite } from "./rewrite.js";
+import { rewrite } from "./rewrite.js";
 import { type Form, formsOf, leavesOf } from "./shape.js";
 import { templateOf } from "./template.js";
 import { tidied } from "./wildcards.js";
@@ -20,7 +22,7 @@ export interface Findings {
   readonly matches: StringSpan[];
   readonly misses: Miss[];
   /** Empty in a search. */
-  readonly replacements: Replacement[];
+  readonly replacements: TextEdit[];
 }
 
 const keyOf = (path: string, region: number) => `${path}\0${region}`;

@@ -4,7 +4,7 @@ import { indentOf } from "../../text/indent.js";
 import type { Positions, StringSpan } from "../../text/positions.js";
 import { indentFrom } from "../lines.js";
 import type { Match, Reason } from "./find.js";
-import { isInBody, layOut } from "./layout.js";
+import { fitTemplate, isInBody } from "./fitting.js";
 import type { Capture } from "./match.js";
 import { isStatement, Node, outermost } from "./node.js";
 import { reveal, SLOT, splitAtCode, type Template } from "./template.js";
@@ -90,7 +90,7 @@ function wrapsOfCapture(capture: Capture): Wrap[] {
 }
 
 /** Writes the matches of one tree. A match whose comments have no place is added to `left`. */
-export class Writer {
+export class MatchWriter {
   readonly #root: Node;
   readonly #positions: Positions;
   readonly #template: Template;
@@ -105,8 +105,8 @@ export class Writer {
 
   /** `base` is the indentation of the line that it lands on. */
   edit(match: Match, base = this.#indentAt(match.from), limit = Infinity): Edit | undefined {
-    const layout = layOut(this.#template, match, this.#root, limit, (offset) => this.#indentAt(offset));
-    if (!layout) return void this.#left.set(match, "comment");
+    const fitted = fitTemplate(this.#template, match, this.#root, limit, (offset) => this.#indentAt(offset));
+    if (!fitted) return void this.#left.set(match, "comment");
     const ending = this.#endingAt(match.from);
     let indent = base;
     const fill = (marked: string): Item[] => {
@@ -116,7 +116,7 @@ export class Writer {
           if (part.includes("\n")) indent = base + indentOf(part.slice(part.lastIndexOf("\n") + 1));
           return reveal(part.replace(/\n(?!\n)/g, () => `\n${base}`)).replaceAll("\n", ending);
         }
-        const taken = layout.slots[Number(part)] as Capture | Node;
+        const taken = fitted.slots[Number(part)] as Capture | Node;
         const shift = { from: this.#indentAt(taken.from), to: indent };
         if (taken instanceof Node)
           return this.#shifted({ from: taken.from, to: taken.from + taken.text.trimEnd().length }, shift);
@@ -129,7 +129,7 @@ export class Writer {
         return this.#piece(match, taken, to, shift, this.#template.uses[Number(part)]?.isText ?? false);
       });
     };
-    const [before, code, after] = splitAtCode(layout.marked).map(fill) as [Item[], Item[], Item[]];
+    const [before, code, after] = splitAtCode(fitted.marked).map(fill) as [Item[], Item[], Item[]];
     const fit = match.member || isInBody(match) ? "run" : "node";
     const whole: Piece = {
       match,
@@ -140,7 +140,7 @@ export class Writer {
       wraps: wrapsOfMatch(match),
       tried: 0,
     };
-    return { match, from: match.from, to: layout.to, items: [...before, whole, ...after] };
+    return { match, from: match.from, to: fitted.to, items: [...before, whole, ...after] };
   }
 
   #piece(match: Match, capture: Capture, to: number, shift: Shift, isText: boolean): Piece {

@@ -1,17 +1,15 @@
 // Rewrites matches, then parses the result and wraps each piece that is no longer itself. That needs no precedence tables.
-import type { Positions, StringSpan } from "../../text/positions.js";
+
+import type { Positions } from "../../text/positions.js";
 import { countWhile } from "../../text/sorted.js";
+import type { TextEdit } from "../types.js";
 import { deletions, indispensable, undeletable } from "./deletion.js";
 import { flattened, type Match, type Miss, type Reason } from "./find.js";
 import { isIntact } from "./intact.js";
 import type { Node } from "./node.js";
-import { active, type Edit, type Piece, Writer } from "./pieces.js";
+import { active, type Edit, MatchWriter, type Piece } from "./pieces.js";
 import { type Placed, render, type Written } from "./render.js";
 import { splitAtCode, type Template } from "./template.js";
-
-export interface Replacement extends StringSpan {
-  readonly text: string;
-}
 
 export interface Job {
   readonly root: Node;
@@ -55,7 +53,7 @@ function allBut(statement: Node, match: Match): Edit[] {
 class Rewriter {
   readonly left = new Map<Match, Reason>();
   readonly #job: Job;
-  readonly #writer: Writer;
+  readonly #writer: MatchWriter;
   readonly #built = new Map<Match, Edit>();
   /** The pieces whose wraps are known to be needed. */
   readonly #settled = new Set<Piece>();
@@ -63,7 +61,7 @@ class Rewriter {
 
   constructor(job: Job) {
     this.#job = job;
-    this.#writer = new Writer(job.root, job.positions, job.template, this.left);
+    this.#writer = new MatchWriter(job.root, job.positions, job.template, this.left);
     this.#oldErrors = job.root.errors().map((error) => error.type + error.text);
   }
 
@@ -191,7 +189,7 @@ class Rewriter {
 }
 
 /** The replacements in order, and the matches that had to be left as they are. */
-export function rewrite(job: Job): { replacements: Replacement[]; left: Miss[] } {
+export function rewrite(job: Job): { replacements: TextEdit[]; left: Miss[] } {
   const { root, matches, template } = job;
   const rewriter = new Rewriter(job);
   const { left } = rewriter;

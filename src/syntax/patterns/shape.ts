@@ -1,7 +1,8 @@
 // Reads a pattern as code. A fragment is tried in each context of its language, with each wildcard spelled so that it parses.
+import type { StringSpan } from "../../text/positions.js";
 import type { Context, Idiom } from "./idioms.js";
 import type { Node } from "./node.js";
-import { type Placed, splitAtWildcards, type Wildcard } from "./wildcards.js";
+import { splitAtWildcards, type Wildcard } from "./wildcards.js";
 
 /** A pattern's node: a wildcard, a token, or a node of one type with these parts. */
 export interface Shape {
@@ -21,6 +22,8 @@ export interface Form {
   readonly holder: string | undefined;
   readonly member: boolean;
 }
+
+interface PlacedWildcard extends Wildcard, StringSpan {}
 
 const MOST_SPELLINGS = 120;
 const PLACEHOLDER = /\$?X?zq(\d+)q/g;
@@ -53,7 +56,7 @@ function* choices(lists: readonly (readonly string[])[]): Generator<string[]> {
   for (let count = 1; count <= lists.length; count++) yield* departing(count, 0, first);
 }
 
-function shapeOf(node: Node, placed: readonly Placed[]): Shape {
+function shapeOf(node: Node, placed: readonly PlacedWildcard[]): Shape {
   const { type, start } = node;
   const wildcard = placed.find(
     ({ from, to, isMany }) => from === start && (to === node.stop || (isMany && to === node.end)),
@@ -67,7 +70,13 @@ function shapeOf(node: Node, placed: readonly Placed[]): Shape {
   return { type, parts: [], token: node.text.replace(PLACEHOLDER, (_, index) => placed[index]?.written ?? "") };
 }
 
-function formIn(root: Node, from: number, to: number, placed: readonly Placed[], context: Context): Form | undefined {
+function formIn(
+  root: Node,
+  from: number,
+  to: number,
+  placed: readonly PlacedWildcard[],
+  context: Context,
+): Form | undefined {
   const isInside = (node: Node) => node.start >= from && node.end <= to && /\S/.test(node.text);
   const nodes = root.find(
     (node) => node !== root && node.type !== "statement_list" && isInside(node),
@@ -105,7 +114,7 @@ export function formsOf(pattern: string, idiom: Idiom, parse: (source: string) =
     for (const context of idiom.contexts) {
       if ((forms.length > 0 && !context.also) || context.when?.test(pattern) === false) continue;
       const [before = "", after = ""] = context.around.split("§");
-      const placed: Placed[] = [];
+      const placed: PlacedWildcard[] = [];
       let source = before;
       for (const piece of pieces) {
         const from = source.length;

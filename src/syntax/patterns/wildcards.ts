@@ -1,6 +1,5 @@
 // `$A` is one node and `$$$A` any number. `$_` and `$$$` have no name, and `\$A` is the text `$A`.
 import { indentOf } from "../../text/indent.js";
-import type { StringSpan } from "../../text/positions.js";
 
 export interface Wildcard {
   /** As written, such as `$$$ARGS`. */
@@ -28,8 +27,6 @@ export function splitAtWildcards(text: string): (string | Wildcard)[] {
 
 export const wildcardsIn = (text: string): Wildcard[] =>
   splitAtWildcards(text).filter((piece) => typeof piece !== "string");
-
-export interface Placed extends Wildcard, StringSpan {}
 
 /** Without blank lines around it, line endings as LF, and the indentation that all its lines share. */
 export function tidied(sent: string): string {

@@ -3,7 +3,7 @@ import { depthOf } from "../lines.js";
 import { ruleAliases } from "../outline/selectors.js";
 import type { Definition } from "../reader.js";
 import { blank, endOfCodeBefore, masked, matchAt, outerFirst, pastMatch } from "../spans.js";
-import type { Shared, StringSpan } from "../types.js";
+import type { SharedName, StringSpan } from "../types.js";
 import type { Dialect } from "./dialect.js";
 import { GENERICS, type Head } from "./heads.js";
 import type { Lexed } from "./lexer.js";
@@ -116,7 +116,7 @@ class Outliner {
   }
 
   /** A comma outside all brackets, and then a name, means that the statement declares more than its first variable. */
-  #shared(own: StringSpan, statement: StringSpan): Shared | undefined {
+  #shared(own: StringSpan, statement: StringSpan): SharedName | undefined {
     for (let at = own.to; at < statement.to; ) {
       if (matchAt(NEXT_VARIABLE, this.#code, at) && NEXT_VARIABLE.lastIndex <= statement.to) {
         return { statement, own, parts: [own, { from: at, to: NEXT_VARIABLE.lastIndex }], form: "tangle" };

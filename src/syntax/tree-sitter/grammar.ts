@@ -1,13 +1,13 @@
 import type { Node } from "web-tree-sitter";
 import type { Definition, Fault } from "../reader.js";
-import type { DeclarationKind, Shared, StringSpan } from "../types.js";
+import type { DeclarationKind, SharedName, StringSpan } from "../types.js";
 import type { Gaps } from "./gaps.js";
 import { pointAfter } from "./trees.js";
 
 /** A definition that spans its own node, unless `node` names another. */
 export interface Found extends Omit<Definition, "from" | "to" | "shared"> {
   /** Its place among the other names of its statement. */
-  readonly among?: Omit<Shared, "statement"> | undefined;
+  readonly among?: Omit<SharedName, "statement"> | undefined;
   readonly node?: Node;
   /** The function or class that it binds to its name, which is then no definition of its own. */
   readonly value?: Node | undefined;
@@ -46,7 +46,7 @@ export const spanOf = (node: Node): StringSpan => ({ from: node.startIndex, to: 
 export function declarators(
   nodes: readonly Node[],
   describe: (part: Node) => Found | undefined,
-  form: Shared["form"] = "declarators",
+  form: SharedName["form"] = "declarators",
 ): Found[] {
   const parts = nodes.map(spanOf);
   return nodes.flatMap((node, index) => {

@@ -1,7 +1,7 @@
 import { countWhile } from "../../text/sorted.js";
 import type { Mark, Matching } from "../brackets/delimiters.js";
 import { endOfCodeBefore, indexOrEnd } from "../spans.js";
-import type { StringSpan } from "../types.js";
+import type { StringSpan, TextEdit } from "../types.js";
 
 /** A guess at what a broken source was meant to be. */
 export interface Mended {
@@ -10,27 +10,23 @@ export interface Mended {
   original(offset: number): number;
 }
 
-interface Patch extends StringSpan {
-  readonly insert: string;
-}
-
 const MOST_PATCHES = 8;
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}", '"': '"', "'": "'" };
 /** What follows a closer at the end of a line, so a missing one goes before it. */
 const LINE_TAIL = /\s*(?:(?:=>\s*)?\{|[;,:])$/;
 
-function patched(source: string, patches: readonly Patch[]): Mended {
+function patched(source: string, patches: readonly TextEdit[]): Mended {
   const ends: { mended: number; original: number }[] = [];
-  let text = "";
+  let result = "";
   let copied = 0;
   // Of two closers at one place, the later opener's comes first.
-  for (const { from, to, insert } of patches.toReversed().sort((a, b) => a.from - b.from)) {
-    text += source.slice(copied, from) + insert;
+  for (const { from, to, text } of patches.toReversed().sort((a, b) => a.from - b.from)) {
+    result += source.slice(copied, from) + text;
     copied = Math.max(copied, to);
-    ends.push({ mended: text.length, original: copied });
+    ends.push({ mended: result.length, original: copied });
   }
   return {
-    source: text + source.slice(copied),
+    source: result + source.slice(copied),
     original(offset) {
       const passed = countWhile(ends, ({ mended }) => mended <= offset);
       const { mended, original } = ends[passed - 1] ?? { mended: 0, original: 0 };
@@ -43,13 +39,13 @@ function patched(source: string, patches: readonly Patch[]): Mended {
 export function mendings(source: string, { pairs, unmatched }: Matching, comments: readonly StringSpan[]): Mended[] {
   if (unmatched.length === 0 || unmatched.length > MOST_PATCHES) return [];
   const likelyEnds = new Map(pairs.filter(({ close }) => !close).map(({ open, to }) => [open, to]));
-  const dropped = ({ from, to }: Mark): Patch => ({ from, to, insert: " ".repeat(to - from) });
-  const closedAt = (mark: Mark, limit: number, isBlock: boolean): Patch => {
+  const dropped = ({ from, to }: Mark): TextEdit => ({ from, to, text: " ".repeat(to - from) });
+  const closedAt = (mark: Mark, limit: number, isBlock: boolean): TextEdit => {
     const closer = mark.tag === undefined ? CLOSERS[mark.token] : `</${mark.tag}>`;
     if (mark.side === "close" || !closer) return dropped(mark);
     const end = Math.max(mark.to, endOfCodeBefore(source, limit, comments));
     const tail = isBlock ? "" : (LINE_TAIL.exec(source.slice(Math.max(mark.to, end - 8), end))?.[0] ?? "");
-    return { from: end - tail.length, to: end - tail.length, insert: isBlock ? `\n${closer}` : closer };
+    return { from: end - tail.length, to: end - tail.length, text: isBlock ? `\n${closer}` : closer };
   };
   const onItsLine = (mark: Mark) => closedAt(mark, indexOrEnd(source, "\n", mark.from), false);
   const atItsEnd = (mark: Mark) => {

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { LRUCache } from "lru-cache";
 import type { Language, Parser, Point, Tree } from "web-tree-sitter";
 import type { Text } from "../../text/text.js";
-import { changesOf, rewrite, type StringChange, sameBytes } from "../check/changes.js";
+import { changesOf, type StringChange, sameBytes, wholeSplice } from "../check/changes.js";
 import type { StringSpan, SyntaxEdit } from "../types.js";
 
 type Runtime = typeof import("web-tree-sitter");
@@ -86,7 +86,7 @@ export class Trees {
       if (old?.tree) {
         const splices = edit?.before && sameBytes(edit.before, old.text) ? edit.splices : [];
         const isFew = splices.length > 0 && splices.length <= MOST_CHANGES;
-        const changes = changesOf(old.text, isFew ? splices : [rewrite(old.text, text)]);
+        const changes = changesOf(old.text, isFew ? splices : [wholeSplice(old.text, text)]);
         for (const one of editsOf(old.text.string, text.string, changes)) old.tree.edit(new module.Edit(one));
       }
       const tree = this.#parse(module, language, text.string, old?.tree);

@@ -16,7 +16,7 @@ import {
   withoutSlot,
 } from "./template.js";
 
-export interface Layout {
+export interface FittedTemplate {
   readonly marked: string;
   /** What each slot takes: first the template's uses, then the comments. */
   readonly slots: readonly (Capture | Node)[];
@@ -78,13 +78,13 @@ function withLines(marked: string, { capture, mark }: Slot, hasComment: boolean,
 }
 
 /** Gives nothing if one of the match's comments has no place. `limit` is the end of the capture that holds the match. */
-export function layOut(
+export function fitTemplate(
   template: Template,
   match: Match,
   root: Node,
   limit: number,
   indentAt: (offset: number) => string,
-): Layout | undefined {
+): FittedTemplate | undefined {
   const { text } = root.source;
   const captures = template.uses.map(
     ({ name, isMany }) =>

@@ -10,7 +10,7 @@ const FILE_HEADER =
   /^#!|^\/\/!|^\/\*!|^\/\/\/\s*<reference|coding[:=]|copyright|spdx-license|@license|@file|frozen_string_literal|@ts-(?:no)?check/i;
 
 /** Places definitions on lines: what else shares those lines, and which comments belong to them. */
-export class Layout {
+export class Placer {
   readonly #source: string;
   readonly #positions: Positions;
   readonly #comments: readonly StringSpan[];
