@@ -106,17 +106,10 @@ export class KeyBatch {
     ];
     this.#checkAnchors(source);
     if (rewrites.length === 0) return;
+    const withEndings = text.bytes.includes(LF) ? text : draft.original.text;
     const splices = rewrites.map(({ text: added, ...span }) => {
       const bytes = positions.byteSpan(span);
-      return {
-        ...bytes,
-        insert: Buffer.from(
-          withEnding(
-            added,
-            (text.bytes.includes(LF) ? text : draft.original.text).endingAt(Math.max(0, bytes.from - 1)),
-          ),
-        ),
-      };
+      return { ...bytes, insert: Buffer.from(withEnding(added, withEndings.endingAt(Math.max(0, bytes.from - 1)))) };
     });
     draft.apply(splices.sort((a, b) => a.from - b.from || a.to - b.to));
   }

@@ -5,7 +5,7 @@ import { indentBefore } from "../../syntax/lines.js";
 import { matchAt } from "../../syntax/spans.js";
 import type { TextEdit } from "../../syntax/types.js";
 import { indentOf } from "../../text/indent.js";
-import { entriesIn, flushLeft, hang, type Value } from "./notation.js";
+import { entriesIn, flushLeft, hang, hangAt, type Value } from "./notation.js";
 
 export interface BracketStyle {
   /** A key with the sign that follows it. */
@@ -21,13 +21,19 @@ export interface BracketStyle {
 export function bracketed(value: Value, style: BracketStyle, unit?: string): string {
   if (typeof value === "string") return style.leaf(value);
   const [open, close, padding] = Array.isArray(value) ? ["[", "]", ""] : ["{", "}", style.padding];
-  const members = entriesIn(value).map(
-    ([name, one]) => (name === undefined ? "" : style.key(name)) + bracketed(one, style, unit),
-  );
+  const members = entriesIn(value).map(([name, one]) => bracketedMember(name, one, style, unit));
   if (members.length === 0) return open + close;
   if (unit === undefined) return open + padding + members.join(style.isTight ? "," : ", ") + padding + close;
   return `${open}${hang(`\n${members.join(",\n")}`, unit)}\n${close}`;
 }
+
+/** An item has no name. */
+export const bracketedMember = (name: string | undefined, value: Value, style: BracketStyle, unit?: string): string =>
+  (name === undefined ? "" : style.key(name)) + bracketed(value, style, unit);
+
+/** The member itself if it has a key, else the nearest around it that has. */
+export const nearestKeyed = (member: Member): Member | undefined =>
+  lineage(member).findLast(({ head, from }) => head > from);
 
 /** The member whose brackets are around this one, if commas separate it from its neighbours. */
 export function bracketsAround(member: Member): Member | undefined {
@@ -55,10 +61,9 @@ const REST_OF_LINE = /[ \t]*,?[ \t]*(?:(?:#|\/\/)[^\n]*|\/\*.*?\*\/[ \t]*,?[ \t]
 
 /** Members after another, laid out as that is. The commas at either end are left to `commas.ts`. */
 export function after(neighbour: Member, members: readonly string[]): TextEdit {
-  const { source, format } = neighbour.tree;
+  const { source } = neighbour.tree;
   const indent = indentBefore(source, neighbour.from);
-  // TOML's strings may span lines, so nothing in it is shifted.
-  const lines = members.map((text) => (indent ?? "") + (format === "toml" ? text : hang(text, indent ?? "")));
+  const lines = members.map((text) => (indent ?? "") + hangAt(neighbour, text, indent ?? ""));
   if (indent !== undefined && matchAt(REST_OF_LINE, source, neighbour.to)) {
     return { from: REST_OF_LINE.lastIndex, to: REST_OF_LINE.lastIndex, text: `${lines.join(",\n")}\n` };
   }
@@ -69,7 +74,7 @@ export function after(neighbour: Member, members: readonly string[]): TextEdit {
 export function separatorNear(member: Member): string {
   const { source, format } = member.tree;
   const second = member.parent?.children[1];
-  const key = lineage(member).findLast(({ head, from }) => head > from);
+  const key = nearestKeyed(member);
   const isTight = second
     ? source[second.from - 1] === ","
     : format === "json" && key !== undefined && key.head === key.value.from;

@@ -3,9 +3,17 @@
 import { refuse } from "../../problem.js";
 import { parseFaults } from "../../syntax/formats/json.js";
 import { childrenNamed, pathOf } from "../../syntax/keys/path.js";
-import { isItem, lineage, type Member } from "../../syntax/keys/tree.js";
+import { isItem, type Member } from "../../syntax/keys/tree.js";
 import { indentBefore } from "../../syntax/lines.js";
-import { type BracketStyle, bracketed, fromMargin, paddingNear, separatorNear } from "./brackets.js";
+import {
+  type BracketStyle,
+  bracketed,
+  bracketedMember,
+  fromMargin,
+  nearestKeyed,
+  paddingNear,
+  separatorNear,
+} from "./brackets.js";
 import { hang, type Notation } from "./notation.js";
 
 const COMMENTS = String.raw`(?:\s|\/\/.*|\/\*[^]*?\*\/)*`;
@@ -13,7 +21,7 @@ const STARTS_WITH_KEY = new RegExp(String.raw`^${COMMENTS}(?:"((?:\\.|[^"\\])*)"
 
 function styleAt(member: Member): BracketStyle {
   const { source } = member.tree;
-  const key = lineage(member.children.at(-1) ?? member).findLast(({ head, from }) => head > from);
+  const key = nearestKeyed(member.children.at(-1) ?? member);
   const isTight = key ? key.head === key.value.from : separatorNear(member) === ",";
   const colon = isTight ? ":" : key && source[key.head - 2] === " " ? " : " : ": ";
   return {
@@ -51,9 +59,8 @@ export const notation: Notation = {
   quote: (string) => JSON.stringify(string),
 
   entry(name, value, container) {
-    const style = styleAt(container);
     const last = container.children.at(-1);
-    return (name === undefined ? "" : style.key(name)) + bracketed(value, style, last && unitAt(last));
+    return bracketedMember(name, value, styleAt(container), last && unitAt(last));
   },
 
   rewrite(member, value) {

@@ -78,9 +78,7 @@ export function assign(member: Member, value: Value, keyed: KeyedFile): void {
     for (const gone of keepsHeader && piece.form === "table" ? piece.children : [piece])
       removePiece(gone, keyed, gone === piece);
   }
-  const added = additionsTo(keepsHeader ? pieces : piecesOf(member.parent ?? member), false, keyed) as Map<
-    string,
-    Value
-  >;
+  const home = keepsHeader ? pieces : piecesOf(member.parent ?? member);
+  const added = additionsTo(home, false, keyed) as Map<string, Value>;
   for (const [name, one] of keepsHeader ? entries : [[member.name, value] as const]) added.set(name, one);
 }

@@ -67,6 +67,10 @@ export function endWithInnerComments({ tree, parent, from, to }: Member, line: n
 /** Indents all lines but the first, which goes on where something else began. */
 export const hang = (text: string, indent: string): string => text.replace(/\n(?=[^\r\n])/g, `\n${indent}`);
 
+/** `hang` for text that is written at a member. TOML's strings may span lines, so nothing in it is shifted. */
+export const hangAt = ({ tree }: Member, text: string, indent: string): string =>
+  tree.format === "toml" ? text : hang(text, indent);
+
 /** The text from column 0, without the blank lines around it. */
 export function flushLeft(text: string): string {
   const lines = text.replace(/^\s*\n|\s+$/g, "").split(/\r?\n/);

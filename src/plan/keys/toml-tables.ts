@@ -9,7 +9,7 @@ type Entry = [name: string, value: Value];
 
 const keyOf = (name: string) => (/^[\w-]+$/.test(name) ? name : doubleQuoted(name));
 const isTable = (value: Value): value is Map<string, Value> => value instanceof Map && value.size > 0;
-export const dottedPath = (members: readonly Member[]) =>
+const dottedPath = (members: readonly Member[]) =>
   members.flatMap((one) => (one.parent && !isItem(one) ? keyOf(one.name) : []));
 
 /** Spaces around `=` are as in the pair that this member is or ends with. */
@@ -37,13 +37,9 @@ function pairLines(prefix: readonly string[], entries: readonly Entry[], near: M
 }
 
 /** A table with its header, and those inside it with theirs. One that holds only tables needs none. */
-export function sections(path: readonly string[], entries: readonly Entry[], near: Member, isListed = false): string {
-  const pairs = pairLines(
-    [],
-    entries.filter(([, value]) => !isTable(value)),
-    near,
-    false,
-  );
+function sections(path: readonly string[], entries: readonly Entry[], near: Member, isListed = false): string {
+  const own = entries.filter(([, value]) => !isTable(value));
+  const pairs = pairLines([], own, near, false);
   const header = isListed ? `[[${path.join(".")}]]` : `[${path.join(".")}]`;
   const inner = entries.map(([name, value]) =>
     isTable(value) ? sections([...path, keyOf(name)], [...value], near) : "",
@@ -54,10 +50,17 @@ export function sections(path: readonly string[], entries: readonly Entry[], nea
 const CLOSING_COMMENTS = /.*\r?((?:\n[ \t]*#.*\r?)+)(?=\n\r?\n|\s*$)/y;
 
 /** A new table goes after the comments that end the one before, and a new top-level one at the end of the file. */
-export function lineAfter(piece: Member, declare: Declare): number {
+function lineAfter(piece: Member, declare: Declare): number {
   const { source } = piece.tree;
   if (!piece.parent) return source.replace(/\n$/, "").split("\n").length;
   return declare(piece).end + (matchAt(CLOSING_COMMENTS, source, piece.to)?.[1]?.split("\n").length ?? 1) - 1;
+}
+
+/** Tables with headers, after the last piece of the table or list that they belong to. */
+export function tablesAfter(last: Member, tables: readonly (readonly Entry[])[], declare: Declare): Insertion {
+  const line = lineage(last);
+  const text = tables.map((entries) => sections(dottedPath(line), entries, last, last.holds === "list")).join("");
+  return { line: lineAfter(last, declare), text, rank: line.length };
 }
 
 /** New pairs follow the last of a table's own. */
@@ -80,14 +83,8 @@ function pairsIn(home: Member, entries: readonly Entry[], asDotted: boolean, dec
 /** A new table is written as its siblings are: with a header, as dotted keys or inline. */
 export function addEntries(pieces: Pieces, entries: Entry[], declare: Declare): Insertion[] {
   const last = pieces.at(-1) as Member;
-  const path = dottedPath(lineage(last));
-  const atEnd = (text: string) => ({
-    line: lineAfter(last, declare),
-    text,
-    rank: lineage(last).length,
-  });
   const home = pieces.find(({ form }) => form === "table") ?? pieces.findLast(({ form }) => form === "dotted");
-  if (!home) return [atEnd(sections(path, entries, last))];
+  if (!home) return [tablesAfter(last, [entries], declare)];
   const siblings = pieces.flatMap(({ children }) => children);
   const asDotted = home.form === "dotted" || siblings.some(({ form }) => form === "dotted");
   const asInline = siblings.some(({ form, holds }) => form === "brackets" && holds === "map");
@@ -96,6 +93,6 @@ export function addEntries(pieces: Pieces, entries: Entry[], declare: Declare): 
   const pairs = entries.filter(([, value]) => !(asHeaders && isTable(value)));
   return [
     ...(pairs.length > 0 ? [pairsIn(home, pairs, asDotted, declare)] : []),
-    ...(tables.length > 0 ? [atEnd(sections(path, tables, last))] : []),
+    ...(tables.length > 0 ? [tablesAfter(last, [tables], declare)] : []),
   ];
 }

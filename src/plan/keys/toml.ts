@@ -4,11 +4,11 @@ import type { AST } from "toml-eslint-parser";
 import { refuse } from "../../problem.js";
 import { namesOf, parseToml } from "../../syntax/formats/toml.js";
 import { hasHeader, isItem, lineage, type Member } from "../../syntax/keys/tree.js";
-import { indentBefore } from "../../syntax/lines.js";
+import { endOfLine, indentBefore } from "../../syntax/lines.js";
 import { matchAt } from "../../syntax/spans.js";
 import { bracketed, bracketsAround } from "./brackets.js";
 import { doubleQuoted, hang, type Notation, type Value } from "./notation.js";
-import { addEntries, dottedPath, lineAfter, prefixOf, sections, styleAt } from "./toml-tables.js";
+import { addEntries, prefixOf, styleAt, tablesAfter } from "./toml-tables.js";
 
 function statementsOf(text: string) {
   const program = parseToml(text);
@@ -37,7 +37,7 @@ export const notation: Notation = {
     const key = firstKeyIn(text);
     if (key === undefined || isBeside) return text;
     const { source } = member.tree;
-    if (member.form === "table") return `${matchAt(/.*/y, source, member.from)?.[0]}\n${text}`;
+    if (member.form === "table") return `${source.slice(member.from, endOfLine(source, member.from))}\n${text}`;
     const prefix = member.parent ? prefixOf(member.parent) : [];
     return key === member.name && prefix.length > 0 && prefix[0] !== key && !text.startsWith("#")
       ? `${prefix.join(".")}.${text}`
@@ -93,14 +93,11 @@ export const notation: Notation = {
 
   insert(pieces, entries, declare) {
     if (!Array.isArray(entries)) return addEntries(pieces, [...entries], declare);
-    const last = pieces.at(-1) as Member;
-    const text = entries.map((item) => {
+    const tables = entries.map((item) => {
       const table = typeof item === "string" ? notation.entriesOf?.(item) : item;
-      return table instanceof Map
-        ? sections(dottedPath(lineage(last)), [...table], last, true)
-        : refuse({ code: "needs_table" });
+      return table instanceof Map ? [...table] : refuse({ code: "needs_table" });
     });
-    return [{ line: lineAfter(last, declare), text: text.join(""), rank: lineage(last).length }];
+    return [tablesAfter(pieces.at(-1) as Member, tables, declare)];
   },
 
   entriesOf(text) {

@@ -29,12 +29,10 @@ function literalOf(data: unknown, { container, notation }: Spot, like?: Member):
  */
 export function typedValue(sent: unknown, spot: Spot, staysString: boolean): Value {
   const { container, old, notation } = spot;
-  if (typeof sent !== "string")
-    return literalOf(
-      sent,
-      spot,
-      old?.children.find(({ holds }) => holds === "string"),
-    );
+  if (typeof sent !== "string") {
+    const firstString = old?.children.find(({ holds }) => holds === "string");
+    return literalOf(sent, spot, firstString);
+  }
   const text = flushLeft(sent);
   const { children, tree } = container;
   const like = old ?? children.at(-1);

@@ -10,23 +10,20 @@ import { guardText } from "../guards.js";
 import { type LineEdit, replaceLines } from "../replace-lines.js";
 import { after, bracketsAround, fromMargin, separatorNear } from "./brackets.js";
 import { assign, type KeyedFile, keyedFile, removeMember } from "./keyed-file.js";
-import { endWithInnerComments, flushLeft, hang } from "./notation.js";
+import { endWithInnerComments, flushLeft, hang, hangAt } from "./notation.js";
 import { typedValue } from "./values.js";
 
 type Side = Target["located"]["side"];
 
 /** Between brackets, on a line that it shares or in place of just the member, whose comma and comment stay. */
 function inBrackets(member: Member, text: string, side: Side): TextEdit {
-  const { source, format } = member.tree;
+  const { source } = member.tree;
   if (side === "after") return after(member, [text]);
   const indent = indentBefore(source, member.from);
-  const shifted = format === "toml" ? text : hang(text, indent ?? "");
+  const shifted = hangAt(member, text, indent ?? "");
   if (!side) return { from: member.from, to: member.to, text: shifted };
-  return {
-    from: member.from,
-    to: member.from,
-    text: shifted + (indent === undefined ? separatorNear(member) : `,\n${indent}`),
-  };
+  const separator = indent === undefined ? separatorNear(member) : `,\n${indent}`;
+  return { from: member.from, to: member.from, text: shifted + separator };
 }
 
 function writeMembers(member: Member, text: string, { located }: Target, keyed: KeyedFile): void {
@@ -44,20 +41,14 @@ function writeMembers(member: Member, text: string, { located }: Target, keyed: 
     batch.wroteAt(batch.write(rewrite), member, !side);
   } else if (declaration.inline && side !== "after") {
     const to = side ? member.from : endOfLine(source, member.value.to);
-    batch.wroteAt(
-      batch.write({ from: member.from, to, text: hang(text, indent()) + (side ? `\n${indent()}` : "") }),
-      member,
-      !side,
-    );
+    const rewrite = { from: member.from, to, text: hang(text, indent()) + (side ? `\n${indent()}` : "") };
+    batch.wroteAt(batch.write(rewrite), member, !side);
   } else {
     const { line } = endWithInnerComments(member, declaration.end);
-    const range =
-      side === "after"
-        ? { start: line + 1, end: line }
-        : side
-          ? located
-          : { start: located.start, end: format === "yaml" && /[|>]/.test(text) ? line : located.end };
-    const lines = indent() + (format === "toml" ? text : hang(text, indent()));
+    const replaced = { start: located.start, end: format === "yaml" && /[|>]/.test(text) ? line : located.end };
+    const gap = side === "after" ? { start: line + 1, end: line } : located;
+    const range = side ? gap : replaced;
+    const lines = indent() + hangAt(member, text, indent());
     // A pair after a table goes on with it, so it takes none of the blank lines between tables.
     const isFitted = !declaration.inline && !(side && hasHeader(member) && !/^\[/m.test(text));
     replaceLines(draft, { ...range, side, declaration: isFitted ? declaration : undefined }, lines, edit);
@@ -77,17 +68,8 @@ export async function writeKey(
   if (sent === "") return side ? refuse({ code: "empty_insert" }) : removeMember(member, keyed);
   const { notation } = keyed;
   const { source, format } = member.tree;
-  const { text: file } = target.draft.original;
-  guardText(
-    sent,
-    {
-      name: edit.name,
-      text: file,
-      line: () => target.located.start,
-      removed: () => source.slice(member.from, member.to),
-    },
-    edit.force,
-  );
+  const [line, removed] = [() => target.located.start, () => source.slice(member.from, member.to)];
+  guardText(sent, { name: edit.name, text: target.draft.original.text, line, removed }, edit.force);
   const isBracketed = bracketsAround(member) !== undefined;
   const text = notation.complete(
     format === "toml" ? sent.trim().replaceAll("\r\n", "\n") : isBracketed ? fromMargin(sent) : flushLeft(sent),

@@ -22,6 +22,9 @@ export const isPlain = (string: string) =>
   !/^[=<]+$|\p{C}|[\u2028\u2029]/u.test(string);
 export const keyOf = (name: string) => (isPlain(name) ? name : doubleQuoted(name));
 
+/** A key with its colon, or an item's dash. */
+export const signOf = (name: string | undefined) => (name === undefined ? "-" : `${keyOf(name)}:`);
+
 /** A node on one line, as it can stand anywhere. */
 function oneLine(node: unknown): string {
   if (isAlias(node)) return `*${node.source}`;
@@ -37,8 +40,8 @@ function oneLine(node: unknown): string {
 
 export function flowStyle(member: Member): BracketStyle {
   const leaf = (text: string) => {
-    const [inPlace, canonical] = [nodeOf(`[${text}]`), oneLine(nodeOf(text))];
-    const node = nodeOf(text);
+    const [node, inPlace] = [nodeOf(text), nodeOf(`[${text}]`)];
+    const canonical = oneLine(node);
     const fits =
       !text.includes("\n") && !(isCollection(node) && !node.flow) && inPlace && oneLine(inPlace) === `[${canonical}]`;
     return fits ? text : canonical;
@@ -74,9 +77,7 @@ export function unitsOf(tree: KeyTree): Units {
 
 export function inLines(value: Value, units: Units): string {
   if (typeof value === "string") return value;
-  const lines = entriesIn(value).map(
-    ([name, one]) => (name === undefined ? "-" : `${keyOf(name)}:`) + afterSign(one, name === undefined, units),
-  );
+  const lines = entriesIn(value).map(([name, one]) => signOf(name) + afterSign(one, name === undefined, units));
   return lines.join("\n") || (Array.isArray(value) ? "[]" : "{}");
 }
 

@@ -5,9 +5,9 @@ import { childrenNamed } from "../../syntax/keys/path.js";
 import { isItem, type KeyTree, lineage } from "../../syntax/keys/tree.js";
 import { blanksAfter, blanksBefore, columnAt } from "../../syntax/lines.js";
 import { indexOrEnd, spanAt } from "../../syntax/spans.js";
-import { bracketed } from "./brackets.js";
+import { bracketed, bracketedMember } from "./brackets.js";
 import { doubleQuoted, endWithInnerComments, entriesIn, flushLeft, hang, type Notation } from "./notation.js";
-import { afterSign, flowStyle, inLines, isPlain, keyOf, nodeOf, placed, unitsOf } from "./yaml-layout.js";
+import { afterSign, flowStyle, inLines, isPlain, keyOf, nodeOf, placed, signOf, unitsOf } from "./yaml-layout.js";
 
 /** The comment that ends the line of this index, with the spaces before it. */
 function commentAfter({ source, comments }: KeyTree, index: number): { text: string; to: number } | undefined {
@@ -71,10 +71,7 @@ export const notation: Notation = {
     return keyOf(string);
   },
 
-  entry(name, value, container) {
-    const style = flowStyle(container);
-    return (name === undefined ? "" : style.key(name)) + bracketed(value, style);
-  },
+  entry: (name, value, container) => bracketedMember(name, value, flowStyle(container)),
 
   rewrite(member, sent) {
     const { tree, parent, head, value: old } = member;
@@ -109,10 +106,10 @@ export const notation: Notation = {
     const last = container.children.at(-1) ?? container;
     const column = columnAt(tree.source, last.from);
     const { line, to } = endWithInnerComments(last, declare(last).end);
-    const lines = entriesIn(entries).map(([name, value]) => {
-      const sign = name === undefined ? "-" : `${keyOf(name)}:`;
-      return `${" ".repeat(column)}${sign}${placed(value, name === undefined, column, { tree, to })}\n`;
-    });
+    const lines = entriesIn(entries).map(
+      ([name, value]) =>
+        `${" ".repeat(column)}${signOf(name)}${placed(value, name === undefined, column, { tree, to })}\n`,
+    );
     const before = new RegExp(`^(?! {${column}}${Array.isArray(entries) ? "[- ]" : ""}).*\\S`, "m");
     return [{ line, text: lines.join(""), rank: lineage(container).length, before }];
   },

@@ -1,9 +1,11 @@
 // JSON, with or without comments and trailing commas.
+
 import { createScanner, type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { isJson } from "../../text/json.js";
 import { faultsOf, type Matching } from "../brackets/delimiters.js";
 import { addMember, definitionsOf, type KeyTree, type Member } from "../keys/tree.js";
 import { type Fault, OutOfTime, once, type Reader } from "../reader.js";
+import { lex } from "../scanner/lexer.js";
 import { JSON_WITH_COMMENTS } from "../scanner/lexicons.js";
 import { scan } from "../scanner/reader.js";
 import type { StringSpan } from "../types.js";
@@ -11,7 +13,7 @@ import type { StringSpan } from "../types.js";
 const DIALECT = { lexicon: JSON_WITH_COMMENTS, heads: [] };
 const HOLDS: Readonly<Record<string, Member["holds"]>> = { "{": "map", "[": "list", '"': "string", n: "null" };
 
-const commentsIn = (source: string) => (/\/[/*]/.test(source) ? scan(source, DIALECT).lexed().comments : []);
+const commentsIn = (source: string) => (/\/[/*]/.test(source) ? lex(source, JSON_WITH_COMMENTS).comments : []);
 
 /** Goes token by token, so neither an error nor depth stops it. */
 function keyTree(source: string, delimiters: () => Matching): KeyTree {

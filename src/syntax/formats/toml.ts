@@ -1,8 +1,10 @@
 // TOML 1.1. A table's pieces are kept as they are written, so that each member's span is one stretch of the file.
+
 import { type AST, ParseError, parseTOML } from "toml-eslint-parser";
 import { faultsOf } from "../brackets/delimiters.js";
 import { addMember, definitionsOf, type KeyTree, type Member } from "../keys/tree.js";
 import { OutOfTime, once, type Reader } from "../reader.js";
+import { lex } from "../scanner/lexer.js";
 import { TOML } from "../scanner/lexicons.js";
 import { scan } from "../scanner/reader.js";
 import { endOfCodeBefore } from "../spans.js";
@@ -72,7 +74,7 @@ function addTable(root: Member, { resolvedKey, body, range: [from], key, kind }:
   for (const pair of body) addPair(table, pair);
 }
 
-const commentsIn = (source: string) => scan(source, DIALECT).lexed().comments;
+const commentsIn = (source: string) => lex(source, TOML).comments;
 
 /** A file that does not parse has no keys. */
 function keyTree(source: string): KeyTree {

@@ -47,7 +47,7 @@ function tokenize(source: string) {
     else if (type?.endsWith("quoted-scalar")) {
       const quote = token[0] as string;
       strings.push({ from, to });
-      if (token.length < 2 || !token.endsWith(quote)) broken.push({ ...bracket(quote, from), side: "open" });
+      if (token.length < 2 || !token.endsWith(quote)) broken.push(bracket(quote, from));
     }
   }
   return { comments, strings, delimiters: matchMarks(source, marks, { broken }) };
