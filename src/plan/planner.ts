@@ -3,7 +3,7 @@ import { MAX_OPERATIONS } from "../limits.js";
 import { type Missed, type Problem, problemsOf, refuse } from "../problem.js";
 import type { RenameReport } from "../results.js";
 import { checkNoFolder, isOnFolder, isWholeFile, type Site } from "./actions/action.js";
-import { actionOf, isWriting, planAction } from "./actions/table.js";
+import { isWriting, planAction } from "./actions/table.js";
 import { addressOf, onePlace, placesToRead } from "./anywhere.js";
 import type { Change } from "./change.js";
 import type { Files } from "./files.js";
@@ -48,7 +48,7 @@ async function planAt(found: Place, step: Step, index: number, planning: Plannin
   // `exclude` has done its work in finding the name.
   const rest = place.scope === undefined ? step : { ...step, exclude: undefined };
   if (step.short_form) await (await import("./patch/check-entry.js")).checkEntry(step, site);
-  await planAction(actionOf(withAddressing(rest, site), site), site);
+  await planAction(withAddressing(rest, site), site);
 }
 
 function nameOf(path: string, files: Files): string {
@@ -57,6 +57,15 @@ function nameOf(path: string, files: Files): string {
   } catch {
     return path;
   }
+}
+
+/** What the operations come to together. Once one has failed, no renames or imports are worked out. */
+async function finishBatch(planning: Planning, hasFailed: boolean) {
+  const hasRenames = !hasFailed && planning.symbolRenames.length > 0;
+  const reportRenames = hasRenames ? await (await import("./symbols/apply.js")).applyRenames(planning) : undefined;
+  const imports = hasFailed ? undefined : await followMoves(planning);
+  const changes = planning.tree.finish();
+  return { imports, changes, renames: reportRenames?.(changes), reads: planning.reads.map((read) => read()) };
 }
 
 export async function planBatch(
@@ -91,32 +100,11 @@ export async function planBatch(
     previous = place;
     onStep?.(index + 1);
   }
-  const { tree, reads, unread, checkedIn, reached, missed } = planning;
+  const { unread, checkedIn, reached, missed } = planning;
+  const gathered = { unread, checkedIn, reached, missed };
   try {
-    const renames = problems.length === 0 && planning.symbolRenames.length > 0;
-    const reportRenames = renames ? await (await import("./symbols/apply.js")).applyRenames(planning) : undefined;
-    const imports = problems.length === 0 ? await followMoves(planning) : undefined;
-    const changes = tree.finish();
-    return {
-      imports,
-      changes,
-      renames: reportRenames?.(changes),
-      reads: reads.map((read) => read()),
-      unread,
-      problems,
-      checkedIn,
-      reached,
-      missed,
-    };
+    return { ...gathered, ...(await finishBatch(planning, problems.length > 0)), problems };
   } catch (error) {
-    return {
-      changes: [],
-      reads: [],
-      unread,
-      problems: [...problems, ...problemsOf(error)],
-      checkedIn,
-      reached,
-      missed,
-    };
+    return { ...gathered, changes: [], reads: [], problems: [...problems, ...problemsOf(error)] };
   }
 }
