@@ -14,6 +14,8 @@ const linesIn = (text: Text, start: number, end: number) => {
   return text.slice(from, to);
 };
 
+const ownName = (qualified: string) => qualified.slice(qualified.lastIndexOf(".") + 1);
+
 /** Whether only the first line lacks its indentation, as when the sender began at its first word. */
 function lacksFirstIndent(
   [first = "", ...rest]: readonly string[],
@@ -81,22 +83,17 @@ export function firstReplaced({ kind, name, docStart, start, end }: Declaration,
   if (docStart === start) return start;
   const [doc, opening] = [text.line(docStart).trim(), sent.trimStart()];
   // Two comments may both be wanted, but not two that each document the declaration.
-  const documents = ["/**", "///", `// ${name.slice(name.lastIndexOf(".") + 1)} `].find((mark) => doc.startsWith(mark));
+  const documents = ["/**", "///", `// ${ownName(name)} `].find((mark) => doc.startsWith(mark));
   return opening.startsWith(documents ?? doc) ? docStart : start;
 }
 
 /** The decorators and overloads of a declaration that its new text lacks. Its sender may never have seen them. */
 export function droppedBy({ name, start, end }: Declaration, sent: string, text: Text): string[] {
   const old = splitLines(linesIn(text, start, end));
-  const above = old.slice(
-    0,
-    Math.max(
-      0,
-      old.findIndex((line) => !DECORATES.test(line)),
-    ),
-  );
+  const firstCode = old.findIndex((line) => !DECORATES.test(line));
+  const above = old.slice(0, Math.max(0, firstCode));
   const decorators = above.flatMap((line) => /[@#[]+[\w.]+/.exec(line) ?? []).filter((one) => !sent.includes(one));
-  const own = name.slice(name.lastIndexOf(".") + 1);
+  const own = ownName(name);
   const heads = (lines: readonly string[]) => {
     const depth = indentOf(lines.find((line) => !isBlank(line)) ?? "");
     return lines.filter((line) => indentOf(line) === depth && (line.includes(`${own}(`) || line.includes(`${own}<`)));
@@ -117,16 +114,16 @@ function spacingBeside({ kind, docStart, start, end }: Declaration, text: Text, 
   return kind !== "section" && isOutside ? undefined : Math.abs(line - edge) - 1;
 }
 
-export const usualSpacing = (
+/** The blank lines that set such a declaration apart, where its neighbours don't tell. */
+export function usualSpacing(
   { kind, start, end, member }: Pick<Declaration, "kind" | "start" | "end" | "member">,
   depth: string,
   name: string,
-): number =>
-  (kind === "key" && !(member && hasHeader(member))) || kind === "tag" || (kind === "variable" && start === end)
-    ? 0
-    : /\.pyw?$/.test(name) && !depth
-      ? 2
-      : 1;
+): number {
+  const isPlainKey = kind === "key" && !(member && hasHeader(member));
+  if (isPlainKey || kind === "tag" || (kind === "variable" && start === end)) return 0;
+  return /\.pyw?$/.test(name) && !depth ? 2 : 1;
+}
 
 /** New text for a declaration's gap, with the blank lines that its neighbours have. */
 export function spacedBeside(
@@ -156,13 +153,10 @@ export function spacedBeside(
   const depth = indentOf(text.line(start));
   const isShort = start === end && kind !== "section";
   const usual = usualSpacing({ ...declaration, end: isShort ? start + lines.length - 1 : end }, depth, name);
+  let spacing = near ?? far ?? usual;
   // One-line declarations stand in runs, so blank lines on one side alone only mark the run's end.
-  const spacing =
-    isShort && lines.length === 1
-      ? Math.min(near ?? usual, far ?? usual)
-      : isShort && kind !== "key" && kind !== "tag"
-        ? Math.max(near ?? 0, far ?? 0) || usual
-        : (near ?? far ?? usual);
+  if (isShort && lines.length === 1) spacing = Math.min(near ?? usual, far ?? usual);
+  else if (isShort && kind !== "key" && kind !== "tag") spacing = Math.max(near ?? 0, far ?? 0) || usual;
   const [before, after] = [first, all.length - 1 - last];
   const inner = "\n".repeat(Math.max(spacing, step < 0 ? after : before));
   const outer = near === undefined ? "" : "\n".repeat(Math.max(0, Math.max(spacing, step < 0 ? before : after) - near));

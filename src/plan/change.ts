@@ -71,17 +71,13 @@ class Comparison {
   }
 
   get status(): FileReport["status"] {
-    const { before, after, from, move, madeFolders } = this.#fields;
-    if (move || madeFolders) return move ? "renamed" : "created";
-    return !after
-      ? "deleted"
-      : !before
-        ? "created"
-        : from
-          ? "renamed"
-          : before === after && this.#fields.executable === undefined
-            ? "unchanged"
-            : "modified";
+    const { before, after, from, move, madeFolders, executable } = this.#fields;
+    if (move) return "renamed";
+    if (madeFolders) return "created";
+    if (!after) return "deleted";
+    if (!before) return "created";
+    if (from) return "renamed";
+    return before === after && executable === undefined ? "unchanged" : "modified";
   }
 
   get texts(): [before: Text, after: Text] {

@@ -1,5 +1,6 @@
 import { refuse } from "../problem.js";
 import { CLIP_MARKER } from "../text/excerpt.js";
+import type { Span } from "../text/splice.js";
 import type { Text } from "../text/text.js";
 import { omissionComment } from "./omission.js";
 
@@ -13,17 +14,27 @@ function hasLinePrefixes(inserted: string, { name, text, line }: Destination): b
     .split("\n", 1000)
     .map((one) => Number(PREFIX.exec(one)?.[1]));
   const running = numbers.filter((number, at) => numbers[at + 1] === number + 1 || numbers[at - 1] === number - 1);
-  const here = line();
+  const here = line?.() ?? 0;
   if (running.length * 2 <= numbers.length && numbers[0] !== here) return false;
   return ![here - 1, here, here + 1].some((near) => text.hasLine(near) && PREFIX.test(text.line(near)));
 }
 
+/** Where new text goes. */
 export interface Destination {
   readonly name: string;
   readonly text: Text;
-  line(): number;
-  removed(): string;
+  /** Absent where it goes at no one line. */
+  line?(): number;
+  /** Absent where it replaces nothing. */
+  removed?(): string;
 }
+
+export const inPlaceOf = ({ from, to }: Span, text: Text, name: string): Destination => ({
+  name,
+  text,
+  line: () => text.lineAt(from),
+  removed: () => text.slice(from, to),
+});
 
 /** Refuses text that no file can hold and, unless forced, text that is almost surely a slip. */
 export function guardText(inserted: string, destination: Destination, force: boolean | undefined): void {
@@ -33,9 +44,10 @@ export function guardText(inserted: string, destination: Destination, force: boo
   }
   if (force) return;
   if (inserted.includes("\0")) refuse({ code: "nul" });
+  const { removed = () => "" } = destination;
   const marker = CLIP_MARKER.exec(inserted)?.[0];
-  if (marker && !destination.removed().includes(marker)) refuse({ code: "clip_marker" });
+  if (marker && !removed().includes(marker)) refuse({ code: "clip_marker" });
   if (hasLinePrefixes(inserted, destination)) refuse({ code: "line_prefixes" });
-  const comment = omissionComment(inserted, destination.removed);
+  const comment = omissionComment(inserted, removed);
   if (comment) refuse({ code: "omission", comment });
 }

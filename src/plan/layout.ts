@@ -55,7 +55,8 @@ export class Layout<Opened extends Slot> {
   /** Where the content of a path is before the call. */
   source(file: FileRef): FileRef | undefined {
     const path = pathBefore(this.#moves, file.path);
-    if (path === undefined || path === file.path) return path === undefined ? undefined : file;
+    if (path === undefined) return undefined;
+    if (path === file.path) return file;
     const source = this.#files.locate(path, true);
     return source.path === path ? source : refuse({ code: "moved_link", path: source.name });
   }

@@ -54,12 +54,9 @@ function replacement(source: string, { statement, parts, own, form }: SharedName
 
 export function writeShared(draft: Draft, shared: SharedName, sent: string): void {
   const { text } = draft.original;
-  const rewrite =
-    sent !== ""
-      ? replacement(text.string, shared, sent)
-      : shared.form === "tangle"
-        ? undefined
-        : removal(text.string, shared);
-  const span = text.positions.byteSpan(rewrite ?? refuseShared(text, shared));
-  draft.replace(span, Buffer.from(withEnding(rewrite?.text ?? "", text.endingAt(span.from))));
+  if (sent === "" && shared.form === "tangle") refuseShared(text, shared);
+  const edit = sent === "" ? removal(text.string, shared) : replacement(text.string, shared, sent);
+  if (!edit) refuseShared(text, shared);
+  const span = text.positions.byteSpan(edit);
+  draft.replace(span, Buffer.from(withEnding(edit.text, text.endingAt(span.from))));
 }

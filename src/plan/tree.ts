@@ -17,11 +17,14 @@ export interface Content {
   readonly origin: FileRef | undefined;
 }
 
-/** What is kept of a draft whose bytes are not. */
-interface SetAside extends Revision {
-  readonly origin: FileRef;
+interface Finished extends Revision, Pick<ChangeFields, "executable" | "whole"> {
   readonly before: Document;
   readonly notes: readonly Note[];
+}
+
+/** What is kept of a draft whose bytes are not. */
+interface SetAside extends Finished {
+  readonly origin: FileRef;
 }
 
 interface Slot {
@@ -34,6 +37,17 @@ interface Slot {
 
 /** A larger file is renamed without being read. */
 const MOST_READ_TO_RENAME = MEGABYTE;
+
+function finished(draft: Draft): Finished {
+  const revision = draft.finish();
+  return {
+    ...revision,
+    before: draft.original,
+    notes: draft.notes,
+    executable: draft.executable,
+    whole: draft.overwritten,
+  };
+}
 
 function resumed({ origin, before, document, splices, notes }: SetAside): Content {
   const draft = new Draft(before.atHand());
@@ -226,22 +240,19 @@ export class Tree {
   }
 
   #outcomeOf(content: Content | SetAside, file: FileRef): Partial<ChangeFields> {
-    const { document: after, splices, rawSplices } = "draft" in content ? content.draft.finish() : content;
-    const { notes } = "draft" in content ? content.draft : content;
-    const executable = "draft" in content ? content.draft.executable : undefined;
-    if (!content.origin) return { after, notes, executable, whole: true };
-    const [before, whole] = "draft" in content ? [content.draft.original, content.draft.overwritten] : [content.before];
-    const from = this.#layout.destination(content.origin);
-    return {
-      from: from.path === file.path ? undefined : from,
-      before,
-      after,
+    const {
+      document: after,
       splices,
       rawSplices,
+      before,
       notes,
       executable,
       whole,
-    };
+    } = "draft" in content ? finished(content.draft) : content;
+    if (!content.origin) return { after, notes, executable, whole: true };
+    const stayed = this.#layout.destination(content.origin);
+    const from = stayed.path === file.path ? undefined : stayed;
+    return { from, before, after, splices, rawSplices, notes, executable, whole };
   }
 
   #setAside(slot: Slot): void {

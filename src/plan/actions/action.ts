@@ -67,6 +67,9 @@ export async function openTarget(
   return { file, draft, located };
 }
 
+/** Whether the caller says, with `old` or `viewed_code_id`, what it takes the file to be. */
+export const hasGuard = ({ old }: Shared, { place }: Site): boolean => old !== undefined || place.version !== undefined;
+
 /** For an action on a file as a whole: refuses unless it is as the caller knows it. */
 export function guardFile(file: FileRef, { old, force }: Shared, { files, tree, place }: Site): void {
   const entry = tree.find(file, place.encoding);
@@ -79,9 +82,9 @@ export function guardFile(file: FileRef, { old, force }: Shared, { files, tree, 
 }
 
 /** A folder has no text that these could be held to. */
-export function checkNoGuard({ old }: Shared, { place }: Site): void {
-  if (old !== undefined || place.version !== undefined)
-    refuse({ code: "conflicting_arguments", keys: ["folder", old === undefined ? "viewed_code_id" : "old"] });
+export function checkNoGuard(action: Shared, site: Site): void {
+  if (hasGuard(action, site))
+    refuse({ code: "conflicting_arguments", keys: ["folder", action.old === undefined ? "viewed_code_id" : "old"] });
 }
 
 export function checkNoFolder(path: string): void {

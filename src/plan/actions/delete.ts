@@ -1,12 +1,20 @@
 // `delete: true` removes a file, a symbolic link itself, the addressed part, or a folder whose files are counted.
 import { problemsOf, Refusal, refuse } from "../../problem.js";
 import type { FileRef } from "../files.js";
-import { checkNoGuard, defineAction, guardFile, isOnFolder, isWholeFile, type Shared, type Site } from "./action.js";
+import {
+  checkNoGuard,
+  defineAction,
+  guardFile,
+  hasGuard,
+  isOnFolder,
+  isWholeFile,
+  type Shared,
+  type Site,
+} from "./action.js";
 import { replace } from "./replace.js";
 
 function remove(file: FileRef, action: Shared, site: Site): void {
-  if (action.old !== undefined || site.place.version !== undefined || site.tree.wasSeen(file))
-    guardFile(file, action, site);
+  if (hasGuard(action, site) || site.tree.wasSeen(file)) guardFile(file, action, site);
   site.tree.remove(file);
 }
 

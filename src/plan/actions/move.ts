@@ -1,5 +1,6 @@
 // `move_to` takes the addressed lines to a gap or to a file's end, creating that file if need be. With `wrap` they
 // arrive wrapped, and `new_string` takes their place: together, that extracts a function.
+import type { Located } from "../../locate/part.js";
 import { problemsOf, Refusal, refuse } from "../../problem.js";
 import { isCode } from "../../syntax/languages.js";
 import { shiftingOf } from "../../syntax/shifting.js";
@@ -13,7 +14,7 @@ import { cutBlock, pasteBlock } from "../cut-and-paste.js";
 import type { Draft } from "../draft.js";
 import { noteTransfer } from "../moves.js";
 import type { Operation } from "../operation.js";
-import { locate } from "../place.js";
+import { locate, type Place } from "../place.js";
 import { follow } from "../region.js";
 import { newLines } from "../replace-lines.js";
 import { checkNoFolder, defineAction, isWholeFile, openTarget, type Site, type Target } from "./action.js";
@@ -22,11 +23,42 @@ import { wrapped } from "./wrap.js";
 const hadTwoBlankAbove = ({ text, span, indent }: Block) =>
   indent === "" && /\n\r?\n\r?\n$/.test(text.slice(Math.max(0, span.from - 6), span.from));
 
-type Move = Pick<Operation, "wrap" | "new_string" | "keep_imports" | "literal" | "force"> & { move_to: string };
+type MoveAction = Pick<Operation, "wrap" | "new_string" | "keep_imports" | "literal" | "force"> & { move_to: string };
 
-async function move(source: Target, action: Move, site: Site): Promise<void> {
+/** The bytes that take the place of the moved lines, if the action leaves any. */
+function standInFor({ file, draft, located }: Target, action: MoveAction): Buffer | undefined {
+  const { new_string, literal } = action;
+  if (!new_string) return undefined;
+  const { start, end, declaration } = located;
+  // They take the depth of those lines, as the wrap's head and tail take theirs.
+  const isFitted = !declaration && !literal && indentOf(new_string) === "";
+  const sent = isFitted
+    ? atDepthOf({ docStart: start, start, end }, new_string, draft.original.text, file.name)
+    : new_string;
+  return newLines(draft, located, sent, { ...action, name: file.name });
+}
+
+/** The gap at the destination. The operation's one version is for it only if the source has no line numbers to need it. */
+async function gapAt(
+  place: Place,
+  { file, draft }: Omit<Target, "located">,
+  isSameFile: boolean,
+  site: Site,
+): Promise<Located> {
+  const hasVersion = isSameFile || site.place.part?.kind !== "lines";
+  const destination = { ...place, gap: place.gap ?? "after", version: hasVersion ? site.place.version : undefined };
+  const gap = await locate(destination, file, draft, { use: "edit" }, site).catch((error) => {
+    const problems = problemsOf(error, { file: file.name });
+    throw new Refusal(
+      hasVersion || problems[0]?.code !== "lines_moved" ? problems : [{ code: "gap_moved", file: file.name }],
+    );
+  });
+  return gap.declaration?.inline ? refuse({ code: "shares_line", line: gap.end }) : gap;
+}
+
+async function move(source: Target, action: MoveAction, site: Site): Promise<void> {
   const { files, tree } = site;
-  const { move_to: address, wrap, new_string, force } = action;
+  const { move_to: address, wrap, force } = action;
   const place = await onePlace({ file_path: address }, site.place, "write", site);
   const isOpen = place.part?.kind === "lines" && place.part.end === "open";
   if (place.part && !place.gap && !isOpen) refuse({ code: "needs_gap", address });
@@ -34,19 +66,14 @@ async function move(source: Target, action: Move, site: Site): Promise<void> {
   const isSameFile = file.path === source.file.path;
   const { block: lines, claimed: taken } = await takeBlock(source, site);
   const block = wrap ? wrapped(lines, wrap, force) : lines;
-  const { start, end, declaration: moved } = source.located;
-  // What stands in for the lines takes their depth, as the wrap's head and tail take theirs.
-  const isFitted = new_string && !moved && !action.literal && indentOf(new_string) === "";
-  const standIn = isFitted
-    ? atDepthOf({ docStart: start, start, end }, new_string, source.draft.original.text, source.file.name)
-    : new_string;
-  const left = standIn && newLines(source.draft, source.located, standIn, { ...action, name: source.file.name });
+  const moved = source.located.declaration;
+  const standIn = standInFor(source, action);
   const isCell = moved?.kind === "cell";
   const cut = () => {
     const region = source.draft.around(taken, SURROUNDING_BYTES);
     const span = follow(region, taken);
     region.apply(
-      left || isCell ? [{ ...span, insert: left || NO_BYTES }] : cutBlock({ ...lines, text: region.text, span }),
+      standIn || isCell ? [{ ...span, insert: standIn ?? NO_BYTES }] : cutBlock({ ...lines, text: region.text, span }),
     );
   };
   if (!isSameFile) source.draft.original.checkPortable(block.text.slice(block.span.from, block.span.to));
@@ -63,41 +90,29 @@ async function move(source: Target, action: Move, site: Site): Promise<void> {
     return cut();
   }
   const draft = tree.edit(file);
-  // The operation's one version is for the destination only if the source has no line numbers to need it.
-  const hasVersion = isSameFile || site.place.part?.kind !== "lines";
-  const destination = { ...place, gap: place.gap ?? "after", version: hasVersion ? site.place.version : undefined };
-  const gap = await locate(destination, file, draft, { use: "edit" }, site).catch((error) => {
-    const problems = problemsOf(error, { file: file.name });
-    throw new Refusal(
-      hasVersion || problems[0]?.code !== "lines_moved" ? problems : [{ code: "gap_moved", file: file.name }],
-    );
-  });
-  if (gap.declaration?.inline) refuse({ code: "shares_line", line: gap.end });
+  const gap = await gapAt(place, { file, draft }, isSameFile, site);
   const claimed = draft.claim(gap, site.index);
   const region = draft.around(claimed, SURROUNDING_BYTES);
   const { text } = region;
   const offset = follow(region, claimed).from;
   if (!text.startsLine(offset)) refuse({ code: "overlap", other: undefined });
   const own = isSameFile && (claimed.from === taken.from || claimed.from === taken.to) ? region.find(taken) : undefined;
-  if (!wrap && !left && (offset === own?.from || offset === own?.to)) return;
+  if (!wrap && !standIn && (offset === own?.from || offset === own?.to)) return;
 
-  const { declaration } = source.located;
-  if (declaration?.member) {
+  if (moved?.member) {
     const { KeyBatch } = await import("../keys/batch.js");
-    const [moved, neighbour = isSameFile ? moved : undefined] = [declaration.member, gap.declaration?.member];
-    KeyBatch.of(source.draft, source.file.name, moved.tree).wroteAt(taken, moved, true);
+    const { member } = moved;
+    const neighbour = gap.declaration?.member ?? (isSameFile ? member : undefined);
+    KeyBatch.of(source.draft, source.file.name, member.tree).wroteAt(taken, member, true);
     if (neighbour) KeyBatch.of(draft, file.name, neighbour.tree).wroteAt(claimed, neighbour, false);
   }
-  const named = declaration ?? gap.declaration;
+  const named = moved ?? gap.declaration;
   // Wrapped lines are taken for a new function.
   const kind = wrap && (named || !place.part) ? ({ kind: "function", start: 0, end: 0 } as const) : named;
   const spacing =
     kind && kind.kind !== "cell" && gap.declaration?.kind !== "cell" ? usualSpacing(kind, "", file.name) : 0;
-  const indent = gap.declaration
-    ? indentOf(draft.original.text.line(gap.declaration.start))
-    : place.part
-      ? undefined
-      : "";
+  const unnamedIndent = place.part ? undefined : "";
+  const indent = gap.declaration ? indentOf(draft.original.text.line(gap.declaration.start)) : unnamedIndent;
   // A declaration that keeps its depth is not reformatted.
   const staysAtTop = moved?.depth === 0 && !wrap && !action.keep_imports && !indent && lines.indent === "";
   const paste = pasteBlock(block, {

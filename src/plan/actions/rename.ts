@@ -1,6 +1,6 @@
 // `rename_to` gives a file, a folder, or a symbolic link itself, another path. It never overwrites.
 import { isPlainText, noteRename } from "../moves.js";
-import { checkNoFolder, checkNoGuard, defineAction, guardFile, isOnFolder, isWholeFile } from "./action.js";
+import { checkNoFolder, checkNoGuard, defineAction, guardFile, hasGuard, isOnFolder, isWholeFile } from "./action.js";
 
 export const renameFolder = defineAction({
   needs: ["rename_to"],
@@ -24,7 +24,7 @@ export const renameFile = defineAction({
     const { files, tree, place } = site;
     checkNoFolder(action.rename_to);
     const file = files.locate(place.path, true);
-    if (action.old !== undefined || place.version !== undefined) guardFile(file, action, site);
+    if (hasGuard(action, site)) guardFile(file, action, site);
     const to = tree.renameTo(file, action.rename_to);
     noteRename(file, to, action.keep_imports || isPlainText(file.path, tree.stateOf(to.path) && tree.find(to)), site);
   },

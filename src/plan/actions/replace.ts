@@ -35,12 +35,10 @@ export const replace = defineAction({
     const edit = { name: file.name, index: site.index, literal, force };
     const member = located.declaration?.member;
     if (member) await (await import("../keys/write.js")).writeKey(target, member, new_string, edit, site);
+    else if (literal || !new_string) replaceLines(draft, located, new_string, edit);
     else {
-      const fitted =
-        literal || !new_string
-          ? ([located, new_string] as const)
-          : atImports(located, new_string, draft.original.text, file.name);
-      if (fitted) replaceLines(draft, fitted[0], fitted[1], edit);
+      const fitted = atImports(located, new_string, draft.original.text, file.name);
+      if (fitted) replaceLines(draft, ...fitted, edit);
     }
   },
 });

@@ -5,7 +5,7 @@ import type { Span } from "../../text/splice.js";
 import type { Text } from "../../text/text.js";
 import type { Draft } from "../draft.js";
 import type { FileRef } from "../files.js";
-import { guardText } from "../guards.js";
+import { guardText, inPlaceOf } from "../guards.js";
 import { follow } from "../region.js";
 import { refuseSeveral, type Substitution } from "../replace-matches.js";
 import { defineAction, isOnManyFiles, type Shared, type Site } from "./action.js";
@@ -17,9 +17,7 @@ type Rewrite = Substitution & Shared & { exclude?: string[] };
 async function find(matcher: StructuralMatcher, action: Rewrite, file: FileRef, text: Text, within?: Span) {
   const { matches, splices, rewritten } = await matcher.find(file, text, within);
   const apply = (draft: Draft) => {
-    const { from, to } = matches[0] as Span;
-    const destination = { name: file.name, text, line: () => text.lineAt(from), removed: () => text.slice(from, to) };
-    guardText(action.new_string, destination, action.force);
+    guardText(action.new_string, inPlaceOf(matches[0] as Span, text, file.name), action.force);
     draft.apply(splices);
   };
   return { matches, count: matches.length, replaced: rewritten, apply };

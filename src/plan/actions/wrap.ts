@@ -4,7 +4,7 @@ import { guardText } from "../guards.js";
 import { defineAction, openTarget } from "./action.js";
 
 export function wrapped(block: Block, frame: readonly [string, string], force: boolean | undefined): Block {
-  guardText(frame.join("\n"), { name: block.name, text: block.text, line: () => 0, removed: () => "" }, force);
+  guardText(frame.join("\n"), { name: block.name, text: block.text }, force);
   return wrapBlock(block, frame);
 }
 

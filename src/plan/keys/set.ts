@@ -117,11 +117,7 @@ export async function setKey(path: string, sent: unknown, action: Shared, site: 
   const tree = (await site.files.structure(file, text)).keys() ?? refuse({ code: "needs_key" });
   const error = tree.errorAt();
   if (error !== undefined) refuse({ code: "unparsed", line: text.positions.lineAt(error) });
-  guardText(
-    typeof sent === "string" ? sent : JSON.stringify(sent),
-    { name: file.name, text, line: () => 0, removed: () => "" },
-    action.force,
-  );
+  guardText(typeof sent === "string" ? sent : JSON.stringify(sent), { name: file.name, text }, action.force);
   const keyed = await keyedFile({ file, draft }, tree, { ...action, name: file.name, index: site.index }, site);
   const all = await reach(path, tree, action, site);
   const [reached, rival] = all;

@@ -4,7 +4,7 @@ import { countWhile } from "../../text/sorted.js";
 import { composeSplices, NO_BYTES, type Splice } from "../../text/splice.js";
 import type { Text } from "../../text/text.js";
 import type { Draft } from "../draft.js";
-import { guardText } from "../guards.js";
+import { guardText, inPlaceOf } from "../guards.js";
 import type { LineEdit } from "../replace-lines.js";
 import { isBlobOf } from "./blob.js";
 import type { Fit } from "./fits.js";
@@ -15,8 +15,13 @@ import { Placing } from "./placing.js";
 const FAILING_MILLISECONDS = 3000;
 const MARK = "\ufeff";
 
+interface MarkedHunk extends PatchHunk {
+  /** Present if it adds or removes the byte order mark. */
+  readonly mark?: boolean;
+}
+
 /** Git shows a byte order mark as part of the first line, but a file's text has none. */
-function withoutMarks(hunk: PatchHunk): PatchHunk & { mark?: boolean } {
+function withoutMarks(hunk: PatchHunk): MarkedHunk {
   const firsts = [isAdded, isRemoved].map((isOtherSide) => hunk.rows.findIndex((row) => !isOtherSide(row)));
   const [before, after] = firsts.map((index) => !hunk.above && hunk.rows[index]?.[1] === MARK);
   if (!before && !after) return hunk;
@@ -28,7 +33,7 @@ function withoutMarks(hunk: PatchHunk): PatchHunk & { mark?: boolean } {
 class Round {
   readonly #draft: Draft;
   readonly #edit: LineEdit;
-  readonly #hunks: ReturnType<typeof withoutMarks>[];
+  readonly #hunks: MarkedHunk[];
   /** Whether the patch speaks for the line endings too, wherever its old lines have the file's. */
   readonly #hasEndings: boolean;
   /** The draft's text, with a final line ending if it lacks one. */
@@ -60,7 +65,7 @@ class Round {
   }
 
   add(nth: number): void {
-    const hunk = this.#hunks[nth] as ReturnType<typeof withoutMarks>;
+    const hunk = this.#hunks[nth] as MarkedHunk;
     const fit = this.#placing.place(nth);
     const reachesEnd = fit.start + oldRows(hunk.rows).length === this.#placing.lineCount;
     if (hunk.short === "in change" && !reachesEnd) refuse({ code: "patch_cut_off" });
@@ -130,8 +135,7 @@ class Round {
       const to = offset;
       const ending = text.endingAt(to > from || (from === whole.from && old.length > 0) ? from : Math.max(0, from - 1));
       const insert = added.map((line) => (asSent ? `${line}\n` : withoutReturn(line) + ending)).join("");
-      const { name, force } = this.#edit;
-      guardText(insert, { name, text, line: () => text.lineAt(from), removed: () => text.slice(from, to) }, force);
+      guardText(insert, inPlaceOf({ from, to }, text, this.#edit.name), this.#edit.force);
       splices.push({ from, to, insert: Buffer.from(insert) });
     }
     return splices;

@@ -57,17 +57,10 @@ export async function checkEntry(step: Step, site: Site): Promise<void> {
   const { from, to } = inline ? text.positions.byteSpan(inline) : text.span(range);
   // The line that marks a notebook's cell is not of its text.
   const starts = named.declaration?.kind === "cell" ? [from, text.nextLine(from)] : [from];
-  if (
-    words &&
-    !starts.some((start) =>
-      squeezed(text.slice(start, Math.min(to, start + CHECKED_BYTES))).startsWith(squeezed(words)),
-    )
-  )
-    refuse({
-      code: "check_words",
-      words,
-      viewed_code_id: id,
-      lines: excerpt(text, { start: range.start - 1, end: range.start + 1 }),
-    });
+  const readAt = (start: number) => squeezed(text.slice(start, Math.min(to, start + CHECKED_BYTES)));
+  if (words && !starts.some((start) => readAt(start).startsWith(squeezed(words)))) {
+    const lines = excerpt(text, { start: range.start - 1, end: range.start + 1 });
+    refuse({ code: "check_words", words, viewed_code_id: id, lines });
+  }
   if (mayBeDiff && isDiffOf(rows, text, range)) refuse({ code: "diff_marks" });
 }

@@ -100,7 +100,8 @@ export function readFileHeader({ lines, exists }: PatchSource, index: number): F
   const [, before, after, sameMode] = /^(\w+)\.\.(\w+)(?: (\d+))?/.exec(fields.index ?? "") ?? [];
   const mode = fields["new mode"] ?? fields["new file mode"];
   const kind = (mode ?? fields["deleted file mode"] ?? sameMode)?.slice(0, 3) ?? "100";
-  const isOpaque = kind !== "100" || BINARY.test(lines[next] ?? "");
+  const isBinary = BINARY.test(lines[next] ?? "");
+  const isOpaque = kind !== "100" || isBinary;
   if (kind === "160" || (isOpaque && to)) refuseAt(kind === "100" ? "binary" : "link", lines, index);
   return {
     from,
@@ -112,6 +113,6 @@ export function readFileHeader({ lines, exists }: PatchSource, index: number): F
     isOpaque,
     blobs: before && after ? [before, after] : undefined,
     hasHunks,
-    next: hasHunks ? next + 2 : isOpaque && BINARY.test(lines[next] ?? "") ? next + 1 : next,
+    next: hasHunks ? next + 2 : isBinary ? next + 1 : next,
   };
 }

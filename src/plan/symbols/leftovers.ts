@@ -12,10 +12,8 @@ const onLines = (file: string, lines: readonly number[]): LinePlace[] =>
 
 /** The lines where the call's other operations wrote the word. No engine has seen those. */
 function writtenAnew(word: string, change: Change, uses: RenamedFile["uses"] = []): LinePlace[] {
-  const {
-    splices,
-    texts: [before, after],
-  } = change;
+  const { splices } = change;
+  const [before, after] = change.texts;
   const carry = (index: number, side: "before" | "after") =>
     splices && mapOffset(before.positions.byteAt(index), splices, side);
   const old = new Set(placesOf(word, before.string).map((index) => carry(index, "after")));
@@ -26,10 +24,8 @@ function writtenAnew(word: string, change: Change, uses: RenamedFile["uses"] = [
   const explained = new Set(renamed.map((offset) => after.lineAt(offset)));
   const offsets = placesOf(word, after.string).map((index) => after.positions.byteAt(index));
   const lines = offsets.filter((offset) => !old.has(offset)).map((offset) => after.lineAt(offset));
-  return onLines(
-    change.file.name,
-    lines.filter((line) => !explained.has(line)),
-  );
+  const unexplained = lines.filter((line) => !explained.has(line));
+  return onLines(change.file.name, unexplained);
 }
 
 export function leftoversOf(
@@ -47,10 +43,8 @@ export function leftoversOf(
       if (!now) return [];
       const { splices = [], after } = changeAt.get(now.path) ?? {};
       const offsets = indexes.flatMap((index) => mapOffset(text.positions.byteAt(index), splices, "after") ?? []);
-      return onLines(
-        now.name,
-        offsets.map((offset) => (after?.text ?? text).lineAt(offset)),
-      );
+      const lines = offsets.map((offset) => (after?.text ?? text).lineAt(offset));
+      return onLines(now.name, lines);
     });
   return {
     written: changes.flatMap((change) => writtenAnew(word, change, usesAt.get(change.file.path))),
