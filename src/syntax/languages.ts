@@ -1,8 +1,8 @@
 import type { Text } from "../text/text.js";
 import type { Flavour } from "./formats/tags.js";
 import type { Reader } from "./reader.js";
-import type { Dialect } from "./scanner/dialect.js";
 import type * as Heads from "./scanner/heads.js";
+import type { Dialect } from "./scanner/heads.js";
 import type * as Lexicons from "./scanner/lexicons.js";
 import type { Grammar } from "./tree-sitter/grammar.js";
 import { BASH } from "./tree-sitter/grammars/bash.js";

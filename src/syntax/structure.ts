@@ -28,14 +28,10 @@ export function structureOf(text: Text, analysis: Analysis): Structure {
   };
   /** A heredoc's text follows the line that ends its declaration. */
   const endWithHeredoc = (end: number) => {
+    const start = positions.lineStart(end);
+    const [line = ""] = source.slice(start, start + 400).split("\n", 1);
     let last = end;
-    if (
-      source
-        .slice(positions.lineStart(end), positions.lineStart(end) + 400)
-        .split("\n", 1)[0]
-        ?.includes("<<")
-    )
-      while (startsInString(last + 1)) last++;
+    if (line.includes("<<")) while (startsInString(last + 1)) last++;
     return last;
   };
   const declare = ({ definition, name, depth }: Named) => {
@@ -48,14 +44,9 @@ export function structureOf(text: Text, analysis: Analysis): Structure {
     return { ...declare(named), ...(shared && { shared }) };
   };
   const declareMember = (member: Member) => {
-    const names = lineage(member)
-      .map(({ name }) => name)
-      .slice(1);
-    return placer().declare(
-      { kind: "key", from: member.from, to: member.to, member },
-      names.join("."),
-      names.length - 1,
-    );
+    const [, ...names] = lineage(member).map(({ name }) => name);
+    const definition = { kind: "key", from: member.from, to: member.to, member } as const;
+    return placer().declare(definition, names.join("."), names.length - 1);
   };
   /** Of a table in several pieces, the one with its header stands for it. */
   const findKeys = (path: string) =>

@@ -114,11 +114,8 @@ class Pairing {
 
   /** Only while closers of that kind are short. */
   #abandonWhile(hasEnded: (top: Opened) => boolean, limit: number): void {
-    for (
-      let top = this.#stack.at(-1);
-      top && hasEnded(top) && this.#spare(top.pair.open.key) > 0;
-      top = this.#stack.at(-1)
-    ) {
+    for (let top = this.#stack.at(-1); top && hasEnded(top); top = this.#stack.at(-1)) {
+      if (this.#spare(top.pair.open.key) <= 0) return;
       this.#abandon(limit);
     }
   }

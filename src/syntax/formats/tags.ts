@@ -37,6 +37,11 @@ export interface Tags {
   readonly attributes: ReadonlyMap<Mark, Readonly<Record<string, string>>>;
 }
 
+const unfinished = ({ name, from }: { name: string; from: number }): Mark => ({
+  ...bracket("<", from),
+  token: `<${name}`,
+});
+
 /** Every tag as written. The library's parser would mend the very mistakes that balance is to report. */
 export function tagsOf(source: string, flavour: Flavour): Tags {
   const marks: Mark[] = [];
@@ -73,18 +78,14 @@ export function tagsOf(source: string, flavour: Flavour): Tags {
       onopentagend: endStartTag("open"),
       onselfclosingtag: endStartTag("whole"),
       onclosetag(from, to) {
-        const mark = markOf(
-          "close",
-          source.slice(from, to),
-          source.lastIndexOf("<", from),
-          source.indexOf(">", to) + 1 || source.length,
-        );
+        const end = source.indexOf(">", to) + 1 || source.length;
+        const mark = markOf("close", source.slice(from, to), source.lastIndexOf("<", from), end);
         if (mark.side === "close") marks.push(mark);
       },
       onattribname(from, to) {
         attribute = source.slice(from, to).toLowerCase();
         // An attribute named like a tag means that the tag before it lacks its `>`, or a value its quote.
-        if (start && attribute.startsWith("<")) broken.push({ ...bracket("<", start.from), token: `<${start.name}` });
+        if (start && attribute.startsWith("<")) broken.push(unfinished(start));
       },
       onattribdata(from, to) {
         if (start && /^(?:lang|type|id)$/.test(attribute))
@@ -107,6 +108,6 @@ export function tagsOf(source: string, flavour: Flavour): Tags {
   );
   tokenizer.write(source);
   tokenizer.end();
-  if (start) broken.push({ ...bracket("<", start.from), token: `<${start.name}` });
+  if (start) broken.push(unfinished(start));
   return { marks, broken, comments, attributes };
 }

@@ -65,14 +65,11 @@ export function deletions(matches: readonly Match[], root: Node): Edit[] {
       }
       if (node !== outermost(match.nodes.at(-1) as Node)) continue;
       const separator = isSeparator(code[index + 1]) ? code[index + 1] : undefined;
-      const isLast =
-        !code[index + (separator ? 2 : 1)]?.isNamed || /_clause$/.test(code[index + (separator ? 2 : 1)]?.type ?? "");
+      const next = code[index + (separator ? 2 : 1)];
+      const isLast = !next?.isNamed || /_clause$/.test(next.type);
       const span = { from: match.from, to: stopOf(match) };
-      const filler = !isInBody(match)
-        ? undefined
-        : !holder.isBody
-          ? (idiom.nothing ?? "{}")
-          : isLast && !hasKept && holder.parent && idiom.nothing;
+      const emptiesBody = isLast && !hasKept && holder.parent;
+      const filler = isInBody(match) && (holder.isBody ? emptiesBody && idiom.nothing : (idiom.nothing ?? "{}"));
       if (filler) {
         edits.push({ match, ...span, items: [filler] });
         continue;

@@ -109,23 +109,14 @@ export function fitTemplate(
     stop > match.to,
   );
   for (const each of slots) {
-    marked = withLines(
-      marked,
-      each,
-      anchored.some(({ anchor, isInline }) => anchor === each && !isInline),
-      match,
-      unit,
-    );
+    const hasComment = anchored.some(({ anchor, isInline }) => anchor === each && !isInline);
+    marked = withLines(marked, each, hasComment, match, unit);
   }
   // Those that follow their anchors go in last first.
   const following = anchored.filter(({ side }) => side !== "before");
   for (const each of [...anchored.filter(({ side }) => side === "before"), ...following.reverse()]) {
-    marked = withComment(
-      marked,
-      each,
-      slot(captures.length + comments.indexOf(each.comment)),
-      startsLine(text, match.from),
-    );
+    const mark = slot(captures.length + comments.indexOf(each.comment));
+    marked = withComment(marked, each, mark, startsLine(text, match.from));
     if (marked === undefined) return undefined;
   }
   for (const [number, { nodes }] of captures.entries())

@@ -83,14 +83,13 @@ export function rejectedInScript(node: Node): boolean {
   return type !== "variable_declaration" && /^(?:if|while|do)_statement$|^else_clause$/.test(parent.type);
 }
 
-const PYTHON_BRACKETS = /^(?:[([{])$/;
-const isBracketed = (node: Node) => node.code.some((token) => !token.isNamed && PYTHON_BRACKETS.test(token.text));
+const isOpener = (token: Node) => !token.isNamed && /^[([{]$/.test(token.text);
 
 /** Whether a line ends in the node outside all brackets and strings. */
 function breaksLine(node: Node): boolean {
   if (node.isQuoted || !node.text.includes("\n")) return false;
   const { code, source } = node;
-  const opener = code.findIndex((token) => !token.isNamed && PYTHON_BRACKETS.test(token.text));
+  const opener = code.findIndex(isOpener);
   return code.slice(0, opener < 0 ? undefined : opener + 1).some((child, index) => {
     const gap = source.text.slice(code[index - 1]?.to ?? child.from, child.from);
     return /(?<!\\\r?)\n/.test(gap) || breaksLine(child);
@@ -132,7 +131,7 @@ export function misreadInPython(node: Node, { type: was }: Node): boolean {
   if (level >= 0 && level < 6 && /_splat$/.test(parent.type) && parent.parent?.type !== "argument_list") return true;
   if (type === "await" && parent.type === "await") return true;
   for (let outer: Node | undefined = node; outer.parent && !outer.isBody; outer = outer.parent) {
-    if (isBracketed(outer.parent) && !(isFirst(outer) && outer.parent.type === "subscript")) return false;
+    if (outer.parent.code.some(isOpener) && !(isFirst(outer) && outer.parent.type === "subscript")) return false;
   }
   return breaksLine(node);
 }

@@ -28,11 +28,9 @@ const idle = setTimeout(() => trees.close(), IDLE_MILLISECONDS).unref();
 
 export async function parserOf(language: Language): Promise<Parser> {
   const { wasm, gaps = {} } = language.grammar as Grammar;
-  const [idiom, parseText, { lexicon }] = [
-    IDIOMS[wasm] as Idiom,
-    await trees.parserFor(wasm),
-    await dialectOf(language),
-  ];
+  const idiom = IDIOMS[wasm] as Idiom;
+  const parseText = await trees.parserFor(wasm);
+  const { lexicon } = await dialectOf(language);
   idle.refresh();
   const lexed = (source: string) => lex(source, lexicon);
   /** What is parsed may be a disguise of the same length; nodes still read the real text. */

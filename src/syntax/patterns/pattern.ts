@@ -27,36 +27,38 @@ export interface Findings {
 
 const keyOf = (path: string, region: number) => `${path}\0${region}`;
 
+interface Region {
+  readonly from: number;
+  readonly text: Text;
+  readonly language: Language;
+}
+
 /** The code of a file: all of it, or its script and style blocks, or its cells. */
-async function regionsOf(path: string, text: Text): Promise<{ from: number; text: Text; language: Language }[]> {
+async function regionsOf(path: string, text: Text): Promise<Region[]> {
   const language = languageOf(path, text);
+  const region = (from: number, code: string, extension: string | undefined): Region => ({
+    from,
+    text: Text.of(code),
+    language: languageOf(`.${extension}`),
+  });
   if (language === CELLS) {
-    return cellSpans(text.string)
-      .map((cell) => ({
-        from: cell.body,
-        text: Text.of(text.string.slice(cell.body, cell.to)),
-        language: languageOf(`.${extensionOf(cell, text.string)}`),
-      }))
-      .filter(({ language }) => language.grammar);
+    const source = text.string;
+    return cellSpans(source).map((cell) =>
+      region(cell.body, source.slice(cell.body, cell.to), extensionOf(cell, source)),
+    );
   }
-  if (!language.flavour) return language.grammar ? [{ from: 0, text, language }] : [];
+  if (!language.flavour) return [{ from: 0, text, language }];
   const { parseMarkup } = await import("../formats/markup.js");
-  return parseMarkup(text.string, language.flavour)
-    .blocks.map(({ from, code, extension }) => ({ from, text: Text.of(code), language: languageOf(`.${extension}`) }))
-    .filter(({ language }) => language.grammar);
+  return parseMarkup(text.string, language.flavour).blocks.map(({ from, code, extension }) =>
+    region(from, code, extension),
+  );
 }
 
 /** The lines of a component's template that have all of a pattern's words. Its expressions are not parsed. */
-function wordsOutside(
-  source: string,
-  regions: readonly { from: number; text: Text }[],
-  [form]: readonly Form[],
-): number[] {
+function wordsOutside(source: string, regions: readonly Region[], [form]: readonly Form[]): number[] {
   const words = form ? wordsOf(form).filter((word) => /\w/.test(word)) : [];
-  const template = masked(
-    source,
-    regions.map(({ from, text }) => ({ from, to: from + text.string.length })),
-  );
+  const blocks = regions.map(({ from, text }) => ({ from, to: from + text.string.length }));
+  const template = masked(source, blocks);
   const lines = words.length > 0 ? [...template.matchAll(/.+/g)] : [];
   return lines
     .filter(([line]) => /[{="]/.test(line) && words.every((word) => line.includes(word)))
@@ -87,17 +89,15 @@ export class Pattern {
     if (known) return known;
     const { idiom, parse } = await parserOf(language);
     const forms = formsOf(this.#text, idiom, (source) => parse("\0pattern", Text.of(source)));
-    this.#forms.set(
-      language,
-      forms.filter(({ shapes }) => leavesOf(shapes).some(({ token }) => token) || shapes.length > 1),
-    );
-    return this.formsIn(language);
+    const telling = forms.filter(({ shapes }) => leavesOf(shapes).some(({ token }) => token) || shapes.length > 1);
+    this.#forms.set(language, telling);
+    return telling;
   }
 
   /** With a replacement, also what to write. Throws `OutOfTime` if the file is too much for the parser or the matcher. */
   async run(path: string, text: Text, within: StringSpan, replacement?: string): Promise<Findings> {
     const findings: Findings = { matches: [], misses: [], replacements: [] };
-    const regions = await regionsOf(path, text);
+    const regions = (await regionsOf(path, text)).filter(({ language }) => language.grammar);
     if (/^(?:vue|svelte)$/.test(languageOf(path).flavour ?? "")) {
       const inTemplate = wordsOutside(text.string, regions, await this.formsIn(languageOf(".ts")));
       for (const at of inTemplate)

@@ -19,7 +19,8 @@ export function render(source: string, edits: readonly Edit[]): { text: string; 
   const chunks: string[] = [];
   let [length, copied] = [0, 0];
   const add = (text: string) => {
-    if (text) length += (chunks[chunks.push(text) - 1] as string).length;
+    if (text) chunks.push(text);
+    length += text.length;
   };
   const firstOf = (item: Item | undefined): string =>
     typeof item === "object"

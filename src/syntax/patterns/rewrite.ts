@@ -47,7 +47,7 @@ function allBut(statement: Node, match: Match): Edit[] {
     const [first = node, last = node] = isBody ? [children.find(isStatement), children.findLast(isStatement)] : [];
     edits.push({ match, from: first.from, to: node.from, items: [] }, { match, from: node.to, to: last.to, items: [] });
   }
-  return edits.filter(({ from, to }) => from < to);
+  return edits.filter(({ from, to }) => from < to).sort((a, b) => a.from - b.from);
 }
 
 class Rewriter {
@@ -100,16 +100,9 @@ class Rewriter {
     for (const [statement, group] of groups) {
       const omitted = allBut(statement, group[0] as Match);
       const isApart = this.#editsOf(group).every(({ to }) => to <= statement.to);
-      if (
-        isApart &&
-        !this.#job.parse(
-          render(
-            this.#job.root.source.text,
-            omitted.sort((a, b) => a.from - b.from),
-          ).text,
-        ).hasError
-      )
-        this.settle(group, omitted);
+      if (!isApart) continue;
+      const alone = render(this.#job.root.source.text, omitted).text;
+      if (!this.#job.parse(alone).hasError) this.settle(group, omitted);
     }
   }
 

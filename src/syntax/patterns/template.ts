@@ -2,7 +2,7 @@
 // wildcards, and hide the brackets, commas and white space of its strings and comments.
 import { indentOf, indentUnit } from "../../text/indent.js";
 import type { Lexed } from "../scanner/lexer.js";
-import { masked, outerFirst, spanAt } from "../spans.js";
+import { indexOrEnd, masked, outerFirst, spanAt } from "../spans.js";
 import { splitAtWildcards, type Wildcard } from "./wildcards.js";
 
 export interface Use extends Wildcard {
@@ -87,8 +87,7 @@ export function outsideBrackets(marked: string): string {
 
 export function lineAround(marked: string, at: number): { from: number; to: number; indent: string } {
   const from = marked.lastIndexOf("\n", at - 1) + 1;
-  const to = marked.indexOf("\n", at);
-  return { from, to: to < 0 ? marked.length : to, indent: indentOf(marked.slice(from)) };
+  return { from, to: indexOrEnd(marked, "\n", at), indent: indentOf(marked.slice(from)) };
 }
 
 function bracketsAround(marked: string, at: number): { open: number; close: number } | undefined {

@@ -1,5 +1,15 @@
 import type { Definition } from "../reader.js";
 import type { DeclarationKind } from "../types.js";
+import type { Rule } from "./lexer.js";
+
+/** What the scanner needs to know of a language. */
+export interface Dialect {
+  readonly lexicon: readonly Rule[];
+  /** Tried in order at the start of each statement. */
+  readonly heads: readonly Head[];
+  /** How a body ends: at its brace unless given; where the indentation ends; or at an `end` line. */
+  readonly blocks?: "indent" | "end";
+}
 
 /** The start of a declaration. Its sticky pattern has a `name` group, and may have an `owner` group. */
 export interface Head {

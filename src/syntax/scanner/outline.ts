@@ -4,8 +4,7 @@ import { ruleAliases } from "../outline/selectors.js";
 import type { Definition } from "../reader.js";
 import { blank, endOfCodeBefore, masked, matchAt, outerFirst, pastMatch } from "../spans.js";
 import type { SharedName, StringSpan } from "../types.js";
-import type { Dialect } from "./dialect.js";
-import { GENERICS, type Head } from "./heads.js";
+import { type Dialect, GENERICS, type Head } from "./heads.js";
 import type { Lexed } from "./lexer.js";
 
 /** The source with comments blanked and each string, line breaks and all, turned into a run of quotes. */

@@ -1,7 +1,7 @@
 import { faultsOf } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
 import { type Analysis, once, type Reader } from "../reader.js";
-import type { Dialect } from "./dialect.js";
+import type { Dialect } from "./heads.js";
 import { type Lexed, lex } from "./lexer.js";
 import { codeOf, outline } from "./outline.js";
 

@@ -1,3 +1,5 @@
+import { LRUCache } from "lru-cache";
+import { once } from "../reader.js";
 import { indexOrEnd, matchAt } from "../spans.js";
 import type { Lexer, Rule } from "./lexer.js";
 
@@ -46,7 +48,7 @@ export const inert = (start: RegExp, end: RegExp): Rule => ({
 
 export interface Quoting {
   /** Works out the closer from the opener; without it, the closer is the opener's last character. */
-  readonly close?: string | ((opener: string) => string);
+  readonly close?: (opener: string) => string;
   readonly multiline?: boolean;
   /** What to pass over inside; a backslash and the next character unless given. */
   readonly escape?: RegExp | false;
@@ -66,26 +68,27 @@ export function quoted(start: RegExp, quoting: Quoting = {}): Rule {
     multiline,
     interpolation,
   } = quoting;
-  const stopsByCloser = new Map<string, RegExp>();
-  function stopsOf(closer: string, nested: string | undefined): RegExp {
-    if (stopsByCloser.size > MOST_CLOSERS) stopsByCloser.clear();
+  const stopsByCloser = once(() => new LRUCache<string, RegExp>({ max: MOST_CLOSERS }));
+  function stopsOf(opener: string): RegExp {
+    const closer = close(opener);
+    const known = stopsByCloser().get(closer);
+    if (known) return known;
+    const nested = quoting.nests?.(opener);
     const groups = [
       skipped ? skipped.source : undefined,
       escapeRegExp(closer),
       interpolation?.source,
       nested && escapeRegExp(nested),
     ];
-    const stops =
-      stopsByCloser.get(closer) ??
-      new RegExp(groups.map((group) => `(${group || "(?!)"})`).join("|") + (multiline ? "" : "|\\n"), "g");
-    stopsByCloser.set(closer, stops);
+    const stops = new RegExp(groups.map((group) => `(${group || "(?!)"})`).join("|") + (multiline ? "" : "|\\n"), "g");
+    stopsByCloser().set(closer, stops);
     return stops;
   }
   return {
     start,
     read(lexer, from, opener) {
       const { source } = lexer;
-      const stops = stopsOf(typeof close === "string" ? close : close(opener), quoting.nests?.(opener));
+      const stops = stopsOf(opener);
       let depth = 0;
       const resume = (): void => {
         for (let stop = matchAt(stops, source, lexer.at); ; stop = stops.exec(source)) {

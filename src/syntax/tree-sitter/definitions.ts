@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
-import type { Definition } from "../reader.js";
-import { endOfCodeBefore, matchAt } from "../spans.js";
+import type { Analysis, Definition, Definitions } from "../reader.js";
+import { endOfCodeBefore, matchAt, spanAt } from "../spans.js";
 import type { StringSpan } from "../types.js";
 import { type Found, field, type Grammar, spanOf } from "./grammar.js";
 
@@ -57,4 +57,12 @@ export function definitionsIn(root: Node, source: string, grammar: Grammar) {
     }
   }
   return { definitions, comments };
+}
+
+/** Adds the declarations inside nodes that the grammar does not parse, such as the items in a Rust macro call. */
+export function withOpaque(parsed: Definitions, root: Node, { opaque }: Grammar, scanned: Analysis): Definitions {
+  const spans = opaque ? root.descendantsOfType(opaque).map(spanOf) : [];
+  if (spans.length === 0) return parsed;
+  const inside = scanned.definitions().definitions.filter(({ from, to }) => to < (spanAt(spans, from)?.to ?? 0));
+  return { ...parsed, definitions: [...parsed.definitions, ...inside] };
 }

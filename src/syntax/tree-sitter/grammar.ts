@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { Definition, Fault } from "../reader.js";
+import { endOfCodeBefore } from "../spans.js";
 import type { DeclarationKind, SharedName, StringSpan } from "../types.js";
 import type { Gaps } from "./gaps.js";
 import { pointAfter } from "./trees.js";
@@ -96,14 +97,21 @@ export const qualifiedAs =
     return name && { kind, ...splitName(name.text) };
   };
 
+/** The same, but only where the node has a body. */
+export const withBody =
+  (kind: DeclarationKind): Describe =>
+  (node) =>
+    field(node, "body") && qualifiedAs(kind)(node);
+
 /** One pattern that matches what any of these does. */
 export const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join("|"), flags);
 
-/** The nodes of these types that overlap the span. */
+/** The nodes of these types that overlap the span, or end just before it. */
 export function nodesTouching(root: Node, type: string | string[], source: string, span: StringSpan): Node[] {
-  const start = pointAfter(source, { from: 0, to: span.from });
-  return root.descendantsOfType(type, start, pointAfter(source, span, start));
+  const from = Math.max(0, endOfCodeBefore(source, span.from) - 1);
+  const start = pointAfter(source, { from: 0, to: from });
+  return root.descendantsOfType(type, start, pointAfter(source, { from, to: span.to }, start));
 }
 
 /** Finds reserved words that a grammar reads as names of this node type, as it does a closer that has lost its opener. */

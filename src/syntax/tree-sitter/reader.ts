@@ -3,14 +3,13 @@ import { Text } from "../../text/text.js";
 import { faultsOf } from "../brackets/delimiters.js";
 import { changesOf } from "../check/changes.js";
 import { OutOfTime, type Reader, type SourceFile } from "../reader.js";
-import type { Dialect } from "../scanner/dialect.js";
+import type { Dialect } from "../scanner/heads.js";
 import { scan } from "../scanner/reader.js";
 import type { StringSpan, SyntaxEdit } from "../types.js";
-import { definitionsIn } from "./definitions.js";
+import { definitionsIn, withOpaque } from "./definitions.js";
 import { recoveries } from "./faults.js";
 import { disguised, isExcused } from "./gaps.js";
 import type { Grammar } from "./grammar.js";
-import { withOpaque } from "./opaque.js";
 import { recover } from "./recovery.js";
 
 const whole = (source: string): StringSpan => ({ from: 0, to: source.length });

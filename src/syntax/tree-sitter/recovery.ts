@@ -2,14 +2,13 @@ import type { Node } from "web-tree-sitter";
 import { countWhile } from "../../text/sorted.js";
 import type { Matching } from "../brackets/delimiters.js";
 import { type Definition, type Definitions, moved } from "../reader.js";
-import type { Dialect } from "../scanner/dialect.js";
+import type { Dialect } from "../scanner/heads.js";
 import { type Scan, scan } from "../scanner/reader.js";
 import { endOfCodeBefore } from "../spans.js";
-import { definitionsIn, type ParsedDefinition } from "./definitions.js";
+import { definitionsIn, type ParsedDefinition, withOpaque } from "./definitions.js";
 import { recoveries } from "./faults.js";
 import type { Grammar } from "./grammar.js";
 import { type Mended, mendings } from "./mending.js";
-import { withOpaque } from "./opaque.js";
 
 /** Statements that a confused parser takes for methods. */
 const STATEMENT = /^(?:if|for|while|switch|catch|return|else)$/;

@@ -1,6 +1,15 @@
 import type { Node } from "web-tree-sitter";
 import type { DeclarationKind } from "../../types.js";
-import { type Describe, declarators, type Found, field, type Grammar, qualifiedAs, splitName } from "../grammar.js";
+import {
+  type Describe,
+  declarators,
+  type Found,
+  field,
+  type Grammar,
+  qualifiedAs,
+  splitName,
+  withBody,
+} from "../grammar.js";
 
 /** Digs the name out of `*(*name[2])(int)`. It is a function's if the parameters bind to it directly. */
 function declared(declarator: Node | undefined): Found | undefined {
@@ -42,11 +51,6 @@ const declaration: Describe = (node) => {
     part === type ? { kind, ...splitName(name), value: type } : variableOrPrototype(part);
   return declarators([type, ...parts], describe, "tangle");
 };
-
-const withBody =
-  (kind: DeclarationKind): Describe =>
-  (node) =>
-    field(node, "body") && qualifiedAs(kind)(node);
 
 const MACRO = String.raw`\b(?:[A-Z][A-Z\d]*_\w*|[A-Z]{3,}|_\w+|va_arg|(?:PRI|SCN)[a-zX]\w*)\b`;
 /** A directive, rare syntax, a macro anywhere but in the place of a value, or a keyword of C++ that C may use as a name. */

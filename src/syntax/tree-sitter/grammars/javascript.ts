@@ -1,6 +1,5 @@
 import type { Node } from "web-tree-sitter";
 import type { Fault } from "../../reader.js";
-import { endOfCodeBefore } from "../../spans.js";
 import type { StringSpan } from "../../types.js";
 import {
   anyOf,
@@ -106,9 +105,8 @@ const missingAfter = ({ endIndex }: Node, token: string): Fault => ({
   token,
 });
 
-function overlooked(root: Node, source: string, { from, to }: StringSpan): Fault[] {
-  const withCodeBefore = { from: Math.max(0, endOfCodeBefore(source, from) - 1), to };
-  return nodesTouching(root, Object.keys(LACKS), source, withCodeBefore).flatMap(
+function overlooked(root: Node, source: string, span: StringSpan): Fault[] {
+  return nodesTouching(root, Object.keys(LACKS), source, span).flatMap(
     (node) => (!node.hasError && LACKS[node.type]?.(node)) || [],
   );
 }

@@ -1,4 +1,4 @@
-import { childrenOfType, type Describe, declarators, field, type Grammar, qualifiedAs } from "../grammar.js";
+import { childrenOfType, type Describe, declarators, field, type Grammar, withBody } from "../grammar.js";
 
 const members: Describe = (node) =>
   declarators(childrenOfType(node, "const_element", "property_element"), (part) => {
@@ -18,7 +18,7 @@ export const PHP: Grammar = {
     trait_declaration: "class",
     enum_declaration: "class",
     interface_declaration: "type",
-    namespace_definition: (node) => field(node, "body") && qualifiedAs("module")(node),
+    namespace_definition: withBody("module"),
     const_declaration: members,
     property_declaration: members,
     assignment_expression(node) {

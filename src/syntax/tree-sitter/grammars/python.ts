@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { indentOf } from "../../../text/indent.js";
 import { layoutFaults } from "../../check/python-layout.js";
 import type { Fault } from "../../reader.js";
-import { endOfCodeBefore, shifted } from "../../spans.js";
+import { shifted } from "../../spans.js";
 import type { StringSpan } from "../../types.js";
 import { assignments, childrenOfType, field, type Grammar, nodesTouching } from "../grammar.js";
 
@@ -33,10 +33,10 @@ function misindented(root: Node, source: string, span: StringSpan): Fault[] {
 }
 
 /** The grammar lets `try` stand without a handler. */
-function unhandled(root: Node, source: string, { from, to }: StringSpan): Fault[] {
+function unhandled(root: Node, source: string, span: StringSpan): Fault[] {
   if (root.hasError) return [];
-  const withCodeBefore = { from: Math.max(0, endOfCodeBefore(source, from) - 1), to };
-  return nodesTouching(root, "try_statement", source, withCodeBefore)
+
+  return nodesTouching(root, "try_statement", source, span)
     .filter((node) => !node.namedChildren.some(({ type }) => /^(?:except|finally)/.test(type)))
     .map(({ startIndex }) => ({ from: startIndex, to: startIndex, problem: "missing", token: "except" }));
 }
