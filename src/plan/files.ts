@@ -1,3 +1,4 @@
+// All that planning may ask about the files on disk.
 import type { Matcher } from "../locate/matchers/matcher.js";
 import type { LeftOut } from "../problem.js";
 import type { Structure, SyntaxCheck, SyntaxEdit } from "../syntax/types.js";

@@ -1,3 +1,4 @@
+// The checks that every piece of new text passes before it is written.
 import { refuse } from "../problem.js";
 import { CLIP_MARKER } from "../text/excerpt.js";
 import type { Span } from "../text/splice.js";

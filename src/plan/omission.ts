@@ -1,3 +1,5 @@
+// Finds comments such as "... rest of the code" that stand in for code.
+
 /** The words of a comment, or of a line that is only an ellipsis and a remark. A spread such as `...rest` is code. */
 const REMARK = /(?:^[ \t]*(?:\*|--|;+|(?=[[(]?(?:\.{3}|…) ))|(?:^|(?<=[ \t]))(?:\/\/+|#+|\{?\/\*+|<!--))(.{3,120})$/gm;
 

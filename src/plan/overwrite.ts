@@ -1,3 +1,4 @@
+// Gives a file that exists a whole new text.
 import { refuse } from "../problem.js";
 import { diffSplices } from "../text/hunks.js";
 import { NO_BYTES } from "../text/splice.js";

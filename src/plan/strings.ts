@@ -1,3 +1,4 @@
+// The library's edits of a plain string, with no file behind it.
 import { refuse } from "../problem.js";
 import { Document } from "../text/document.js";
 import { diffHunks } from "../text/hunks.js";

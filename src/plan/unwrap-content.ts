@@ -1,3 +1,4 @@
+// Takes a file's content out of what it was sent in: a Markdown fence, or a second level of escaping.
 import { refuse } from "../problem.js";
 import { splitLines } from "../text/text.js";
 

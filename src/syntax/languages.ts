@@ -1,3 +1,4 @@
+// The table of languages, and the reader of each.
 import type { Text } from "../text/text.js";
 import type { Flavour } from "./formats/tags.js";
 import type { Reader } from "./reader.js";

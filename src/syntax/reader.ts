@@ -1,3 +1,4 @@
+// What the reader of each language gives, for `structure.ts` and the syntax check to build on.
 import type { Text } from "../text/text.js";
 import type { Matching, Pair } from "./brackets/delimiters.js";
 import type { KeyTree } from "./keys/tree.js";

@@ -1,3 +1,4 @@
+// Helpers for indexes and spans of a string.
 import { countWhile } from "../text/sorted.js";
 import type { StringSpan } from "./types.js";
 

@@ -1,3 +1,4 @@
+// What other folders see of a file's syntax.
 import type { StringSpan } from "../text/positions.js";
 import type { Splice } from "../text/splice.js";
 import type { LineRange, Text } from "../text/text.js";

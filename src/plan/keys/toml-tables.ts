@@ -1,3 +1,4 @@
+// Where new TOML keys and tables go, and how they are written.
 import type { Pieces } from "../../syntax/keys/path.js";
 import { hasHeader, isItem, lineage, type Member } from "../../syntax/keys/tree.js";
 import { indentBefore } from "../../syntax/lines.js";

@@ -1,3 +1,4 @@
+// Brackets, quotes and tags as one kind of mark, and the pairs that they make.
 import type { Fault } from "../reader.js";
 import type { StringSpan } from "../types.js";
 

@@ -1,3 +1,4 @@
+// Pairs openers with closers, and picks the likeliest culprit where they don't balance.
 import { depthOf, indentFrom, startOfLine } from "../lines.js";
 import { indexOrEnd, matchAt } from "../spans.js";
 import type { Mark, Matching, Pair } from "./delimiters.js";

@@ -1,3 +1,4 @@
+// Compares the faults before an edit with those after it.
 import type { Positions } from "../../text/positions.js";
 import { countWhile } from "../../text/sorted.js";
 import type { Fault } from "../reader.js";

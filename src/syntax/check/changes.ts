@@ -1,3 +1,4 @@
+// An edit's splices as indexes of the strings that parsers read.
 import { type Splice, trimSplices } from "../../text/splice.js";
 import type { Text } from "../../text/text.js";
 import type { StringSpan } from "../types.js";

@@ -1,3 +1,4 @@
+// Checks Python's indentation and line ends, which its grammar is lenient about.
 import type { Fault } from "../reader.js";
 import { indexOrEnd, matchAt } from "../spans.js";
 

@@ -1,3 +1,4 @@
+// HTML elements among other text, as in PHP and Markdown.
 import type { Pair } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
 import type { Reader } from "../reader.js";

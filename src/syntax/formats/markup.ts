@@ -1,3 +1,4 @@
+// HTML, XML, Vue and Svelte.
 import { Text } from "../../text/text.js";
 import { faultsOf, type Mark, type Matching } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";

@@ -1,3 +1,4 @@
+// Finds the tags of markup, with HTML's rules for those that need no end tag.
 import { Tokenizer } from "htmlparser2";
 import { bracket, type Mark } from "../brackets/delimiters.js";
 import { tagMark } from "../scanner/jsx.js";

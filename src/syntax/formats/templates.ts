@@ -1,3 +1,4 @@
+// The template expressions in HTML, Vue and Svelte.
 import { bracket, type Mark } from "../brackets/delimiters.js";
 import { Lexer } from "../scanner/lexer.js";
 import { TYPESCRIPT } from "../scanner/lexicons.js";

@@ -1,3 +1,4 @@
+// Turns a flat list of definitions into qualified names with their depths.
 import { countWhile } from "../../text/sorted.js";
 import { columnAt } from "../lines.js";
 import type { Definition, Definitions } from "../reader.js";

@@ -1,3 +1,4 @@
+// How declarations start, in each style of language.
 import type { Definition } from "../reader.js";
 import type { DeclarationKind } from "../types.js";
 import type { Rule } from "./lexer.js";

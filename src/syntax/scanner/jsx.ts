@@ -1,3 +1,4 @@
+// The lexer's rules for JSX elements.
 import type { Mark } from "../brackets/delimiters.js";
 import { isSpace, matchAt } from "../spans.js";
 import type { Lexer, Rule } from "./lexer.js";

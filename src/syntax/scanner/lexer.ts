@@ -1,3 +1,4 @@
+// Tells code from strings and comments, by the rules of a lexicon.
 import { bracket, type Mark } from "../brackets/delimiters.js";
 import { matchAt, outerFirst, spanAt } from "../spans.js";
 import type { StringSpan } from "../types.js";

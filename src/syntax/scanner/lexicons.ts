@@ -1,10 +1,9 @@
+// The strings and comments of each language. Within a list, special forms come after general ones.
 import { matchAt, pastMatch } from "../spans.js";
 import { jsx } from "./jsx.js";
 import type { Lexer, Rule } from "./lexer.js";
 import { directive } from "./preprocessor.js";
 import { asValue, blockComment, heredoc, inert, lineComment, literal, plain, quoted, regexLiteral } from "./rules.js";
-
-// The strings and comments of each language. Within a list, special forms come after general ones.
 
 const SLASHES = lineComment(/\/\//);
 const HASH = lineComment(/#/);

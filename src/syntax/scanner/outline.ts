@@ -1,3 +1,4 @@
+// Finds declarations without a grammar.
 import type { Matching } from "../brackets/delimiters.js";
 import { depthOf } from "../lines.js";
 import { ruleAliases } from "../outline/selectors.js";

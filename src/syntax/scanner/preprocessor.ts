@@ -1,3 +1,4 @@
+// The lexer's rule for `#if`, `#define` and other directives.
 import type { Mark } from "../brackets/delimiters.js";
 import { matchAt } from "../spans.js";
 import type { Lexer, Rule } from "./lexer.js";

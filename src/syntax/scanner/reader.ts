@@ -1,3 +1,4 @@
+// The scanner as a reader: the lexer, then the brackets, then the outline.
 import { faultsOf } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
 import { type Analysis, once, type Reader } from "../reader.js";

@@ -1,3 +1,4 @@
+// The kinds of comment and string that lexicons are made of.
 import { LRUCache } from "lru-cache";
 import { once } from "../reader.js";
 import { indexOrEnd, matchAt } from "../spans.js";

@@ -1,3 +1,4 @@
+// Reads the definitions out of a tree.
 import type { Node } from "web-tree-sitter";
 import type { Analysis, Definition, Definitions } from "../reader.js";
 import { endOfCodeBefore, matchAt, spanAt } from "../spans.js";

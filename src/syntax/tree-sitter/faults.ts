@@ -1,3 +1,4 @@
+// Reads the errors out of a tree.
 import type { Node } from "web-tree-sitter";
 import type { Fault } from "../reader.js";
 import { spanOf } from "./grammar.js";

@@ -1,3 +1,4 @@
+// Keeps valid code that a grammar rejects from counting as an error.
 import type { Fault } from "../reader.js";
 import type { Lexed } from "../scanner/lexer.js";
 import { blank, masked } from "../spans.js";

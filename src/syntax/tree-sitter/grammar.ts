@@ -1,3 +1,4 @@
+// What each file in `grammars/` provides, and the helpers that they share.
 import type { Node } from "web-tree-sitter";
 import type { Definition, Fault } from "../reader.js";
 import { endOfCodeBefore } from "../spans.js";

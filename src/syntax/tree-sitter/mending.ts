@@ -1,3 +1,4 @@
+// Guesses where the missing brackets and quotes of a source belong.
 import { countWhile } from "../../text/sorted.js";
 import type { Mark, Matching } from "../brackets/delimiters.js";
 import { endOfCodeBefore, indexOrEnd } from "../spans.js";

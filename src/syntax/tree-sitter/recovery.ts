@@ -1,3 +1,4 @@
+// Finds the definitions of a file that does not parse.
 import type { Node } from "web-tree-sitter";
 import { countWhile } from "../../text/sorted.js";
 import type { Matching } from "../brackets/delimiters.js";
