@@ -1,4 +1,5 @@
-// What stands around an index of a string, on its line.
+// What stands around an index of a string, on its line. Only `startOfLine`, `endOfLine` and `columnAt` read past the
+// blanks beside it, so the others cost no more in a minified file.
 import { widthOf } from "../text/indent.js";
 import { matchAt, pastMatch } from "./spans.js";
 
