@@ -1,28 +1,22 @@
 // The key edits that one call makes in one file. What depends on all of them waits until the draft is finished:
 // new keys, which may share new parents; commas; and YAML's containers that lost their first or their every member.
+
 import { refuse } from "../../problem.js";
-import type { Reached } from "../../syntax/keys/path.js";
+import type { Pieces } from "../../syntax/keys/path.js";
 import { isItem, type KeyTree, lineage, type Member } from "../../syntax/keys/tree.js";
+import { columnAt } from "../../syntax/lines.js";
 import { endOfCodeBefore, isSpace, spanAt } from "../../syntax/spans.js";
-import type { StringSpan } from "../../syntax/types.js";
+import type { StringSpan, TextEdit } from "../../syntax/types.js";
 import type { Span } from "../../text/splice.js";
 import { LF, withEnding } from "../../text/text.js";
 import type { Draft } from "../draft.js";
 import { after, bracketsAround, into } from "./brackets.js";
 import { mendCommas } from "./commas.js";
-import {
-  type Collection,
-  columnAt,
-  type Declare,
-  entriesIn,
-  type Insertion,
-  type Notation,
-  type Rewrite,
-} from "./notation.js";
+import { type Collection, type Declare, entriesIn, type Insertion, type Notation } from "./notation.js";
 
 /** New members of one container. */
 interface Addition {
-  readonly pieces: Reached["pieces"];
+  readonly pieces: Pieces;
   readonly entries: Collection;
   /** The first operation that asked for one. */
   readonly index: number;
@@ -59,7 +53,7 @@ export class KeyBatch {
   }
 
   /** Rewrites a span of the original, and returns its bytes. */
-  write({ text, ...span }: Rewrite): Span {
+  write({ text, ...span }: TextEdit): Span {
     const original = this.#draft.original.text;
     const bytes = original.positions.byteSpan(span);
     this.#draft.replace(bytes, Buffer.from(withEnding(text, original.endingAt(bytes.from))));
@@ -73,7 +67,7 @@ export class KeyBatch {
     if (inItsPlace) this.#gone.add(member);
   }
 
-  replaceValue(member: Member, rewrite: Rewrite): void {
+  replaceValue(member: Member, rewrite: TextEdit): void {
     if (this.#gone.has(member)) refuse({ code: "overlap", other: undefined });
     this.write(rewrite);
     this.#gone.add(member);
@@ -112,17 +106,10 @@ export class KeyBatch {
     ];
     this.#checkAnchors(source);
     if (rewrites.length === 0) return;
+    const withEndings = text.bytes.includes(LF) ? text : draft.original.text;
     const splices = rewrites.map(({ text: added, ...span }) => {
       const bytes = positions.byteSpan(span);
-      return {
-        ...bytes,
-        insert: Buffer.from(
-          withEnding(
-            added,
-            (text.bytes.includes(LF) ? text : draft.original.text).endingAt(Math.max(0, bytes.from - 1)),
-          ),
-        ),
-      };
+      return { ...bytes, insert: Buffer.from(withEnding(added, withEndings.endingAt(Math.max(0, bytes.from - 1)))) };
     });
     draft.apply(splices.sort((a, b) => a.from - b.from || a.to - b.to));
   }
@@ -167,7 +154,7 @@ export class KeyBatch {
   }
 
   /** A YAML container with nothing left would read as null, and a dash should not stay alone on its line. */
-  #closeUp(container: Member, comments: readonly StringSpan[], indexesAt: Carry): Rewrite[] {
+  #closeUp(container: Member, comments: readonly StringSpan[], indexesAt: Carry): TextEdit[] {
     const [first] = container.children;
     if (!container.parent || !first || !this.#gone.has(first)) return [];
     const { source: before, comments: oldComments } = this.#tree;

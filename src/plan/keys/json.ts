@@ -1,17 +1,27 @@
 // How keys and values are written in JSON.
+
 import { refuse } from "../../problem.js";
 import { parseFaults } from "../../syntax/formats/json.js";
 import { childrenNamed, pathOf } from "../../syntax/keys/path.js";
-import { isItem, lineage, type Member } from "../../syntax/keys/tree.js";
-import { type BracketStyle, bracketed, fromMargin, paddingNear, separatorNear } from "./brackets.js";
-import { hang, indentBefore, type Notation } from "./notation.js";
+import { isItem, type Member } from "../../syntax/keys/tree.js";
+import { indentBefore } from "../../syntax/lines.js";
+import {
+  type BracketStyle,
+  bracketed,
+  bracketedMember,
+  fromMargin,
+  nearestKeyed,
+  paddingNear,
+  separatorNear,
+} from "./brackets.js";
+import { hang, type Notation } from "./notation.js";
 
 const COMMENTS = String.raw`(?:\s|\/\/.*|\/\*[^]*?\*\/)*`;
 const STARTS_WITH_KEY = new RegExp(String.raw`^${COMMENTS}(?:"((?:\\.|[^"\\])*)"${COMMENTS}:|$)`);
 
 function styleAt(member: Member): BracketStyle {
   const { source } = member.tree;
-  const key = lineage(member.children.at(-1) ?? member).findLast(({ head, from }) => head > from);
+  const key = nearestKeyed(member.children.at(-1) ?? member);
   const isTight = key ? key.head === key.value.from : separatorNear(member) === ",";
   const colon = isTight ? ":" : key && source[key.head - 2] === " " ? " : " : ": ";
   return {
@@ -49,9 +59,8 @@ export const notation: Notation = {
   quote: (string) => JSON.stringify(string),
 
   entry(name, value, container) {
-    const style = styleAt(container);
     const last = container.children.at(-1);
-    return (name === undefined ? "" : style.key(name)) + bracketed(value, style, last && unitAt(last));
+    return bracketedMember(name, value, styleAt(container), last && unitAt(last));
   },
 
   rewrite(member, value) {

@@ -1,17 +1,15 @@
 // What editing keys needs to know of a format, and the values that it writes.
-import type { Reached } from "../../syntax/keys/path.js";
+
+import type { Pieces } from "../../syntax/keys/path.js";
 import type { Member } from "../../syntax/keys/tree.js";
+import { columnAt } from "../../syntax/lines.js";
 import { matchAt } from "../../syntax/spans.js";
-import type { Declaration, StringSpan } from "../../syntax/types.js";
+import type { Declaration, TextEdit } from "../../syntax/types.js";
 import { indentOf, isBlank } from "../../text/indent.js";
 
 /** A value to write. A string is text in the file's own syntax, as if it began in column 0. */
 export type Value = string | Collection;
 export type Collection = Value[] | Map<string, Value>;
-
-export interface Rewrite extends StringSpan {
-  readonly text: string;
-}
 
 /** Whole lines to add. */
 export interface Insertion {
@@ -43,25 +41,15 @@ export interface Notation {
   quote(string: string, old?: Member): string;
   /** A member as it is written between the brackets of `container`. Items have no name. */
   entry(name: string | undefined, value: Value, container: Member): string;
-  rewrite(member: Member, value: Value): Rewrite;
+  rewrite(member: Member, value: Value): TextEdit;
   /** Adds to a container that has no brackets. */
-  insert?(pieces: Reached["pieces"], entries: Collection, declare: Declare): Insertion[];
+  insert?(pieces: Pieces, entries: Collection, declare: Declare): Insertion[];
   /** The keys of a value that is a map, for a format that can spread them under a header. */
   entriesOf?(text: string): Map<string, Value> | undefined;
 }
 
 export const entriesIn = (collection: Collection): [name: string | undefined, value: Value][] =>
   Array.isArray(collection) ? collection.map((item) => [undefined, item]) : [...collection];
-
-/** The indentation before an index, if nothing else is before it on its line. */
-export function indentBefore(source: string, index: number): string | undefined {
-  let start = index;
-  while (source[start - 1] === " " || source[start - 1] === "\t") start--;
-  return start === 0 || source[start - 1] === "\n" ? source.slice(start, index) : undefined;
-}
-
-export const columnAt = (source: string, index: number): number =>
-  index === 0 ? 0 : index - source.lastIndexOf("\n", index - 1) - 1;
 
 const COMMENT_LINE = /.*(?:\r?\n[ \t]*(?=\r?\n))*\r?\n([ \t]*)#.*/y;
 
@@ -78,6 +66,10 @@ export function endWithInnerComments({ tree, parent, from, to }: Member, line: n
 
 /** Indents all lines but the first, which goes on where something else began. */
 export const hang = (text: string, indent: string): string => text.replace(/\n(?=[^\r\n])/g, `\n${indent}`);
+
+/** `hang` for text that is written at a member. TOML's strings may span lines, so nothing in it is shifted. */
+export const hangAt = ({ tree }: Member, text: string, indent: string): string =>
+  tree.format === "toml" ? text : hang(text, indent);
 
 /** The text from column 0, without the blank lines around it. */
 export function flushLeft(text: string): string {

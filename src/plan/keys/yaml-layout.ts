@@ -1,11 +1,13 @@
 // Lays a value out as YAML. Text is kept as it was typed wherever it reads back the same in its place.
+
 import { isAlias, isCollection, isMap, isNode, isPair, isSeq, stringify } from "yaml";
 import { parseYaml } from "../../syntax/formats/yaml.js";
 import type { KeyTree, Member } from "../../syntax/keys/tree.js";
+import { columnAt } from "../../syntax/lines.js";
 import { matchAt } from "../../syntax/spans.js";
 import { indentOf } from "../../text/indent.js";
 import { type BracketStyle, paddingNear } from "./brackets.js";
-import { columnAt, doubleQuoted, entriesIn, hang, type Value } from "./notation.js";
+import { doubleQuoted, entriesIn, hang, type Value } from "./notation.js";
 
 /** The one value that the text is, if it is one. */
 export function nodeOf(text: string) {
@@ -19,6 +21,9 @@ export const isPlain = (string: string) =>
   stringify(string, { compat: "yaml-1.1", lineWidth: 0 }) === `${string}\n` &&
   !/^[=<]+$|\p{C}|[\u2028\u2029]/u.test(string);
 export const keyOf = (name: string) => (isPlain(name) ? name : doubleQuoted(name));
+
+/** A key with its colon, or an item's dash. */
+export const signOf = (name: string | undefined) => (name === undefined ? "-" : `${keyOf(name)}:`);
 
 /** A node on one line, as it can stand anywhere. */
 function oneLine(node: unknown): string {
@@ -35,8 +40,8 @@ function oneLine(node: unknown): string {
 
 export function flowStyle(member: Member): BracketStyle {
   const leaf = (text: string) => {
-    const [inPlace, canonical] = [nodeOf(`[${text}]`), oneLine(nodeOf(text))];
-    const node = nodeOf(text);
+    const [node, inPlace] = [nodeOf(text), nodeOf(`[${text}]`)];
+    const canonical = oneLine(node);
     const fits =
       !text.includes("\n") && !(isCollection(node) && !node.flow) && inPlace && oneLine(inPlace) === `[${canonical}]`;
     return fits ? text : canonical;
@@ -72,9 +77,7 @@ export function unitsOf(tree: KeyTree): Units {
 
 export function inLines(value: Value, units: Units): string {
   if (typeof value === "string") return value;
-  const lines = entriesIn(value).map(
-    ([name, one]) => (name === undefined ? "-" : `${keyOf(name)}:`) + afterSign(one, name === undefined, units),
-  );
+  const lines = entriesIn(value).map(([name, one]) => signOf(name) + afterSign(one, name === undefined, units));
   return lines.join("\n") || (Array.isArray(value) ? "[]" : "{}");
 }
 

@@ -1,3 +1,4 @@
+// An edit's splices as indexes of the strings that parsers read.
 import { type Splice, trimSplices } from "../../text/splice.js";
 import type { Text } from "../../text/text.js";
 import type { StringSpan } from "../types.js";
@@ -22,4 +23,4 @@ export function changesOf(before: Text, splices: readonly Splice[]): StringChang
 export const sameBytes = (a: Text, b: Text): boolean => a === b || a.bytes.equals(b.bytes);
 
 /** One splice that turns any version into any other. `changesOf` narrows it to the part that differs. */
-export const rewrite = (before: Text, after: Text): Splice => ({ from: 0, to: before.length, insert: after.bytes });
+export const wholeSplice = (before: Text, after: Text): Splice => ({ from: 0, to: before.length, insert: after.bytes });

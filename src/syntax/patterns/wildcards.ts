@@ -1,5 +1,5 @@
 // `$A` is one node and `$$$A` any number. `$_` and `$$$` have no name, and `\$A` is the text `$A`.
-import type { StringSpan } from "../../text/positions.js";
+import { indentOf } from "../../text/indent.js";
 
 export interface Wildcard {
   /** As written, such as `$$$ARGS`. */
@@ -28,14 +28,12 @@ export function splitAtWildcards(text: string): (string | Wildcard)[] {
 export const wildcardsIn = (text: string): Wildcard[] =>
   splitAtWildcards(text).filter((piece) => typeof piece !== "string");
 
-export interface Placed extends Wildcard, StringSpan {}
-
 /** Without blank lines around it, line endings as LF, and the indentation that all its lines share. */
 export function tidied(sent: string): string {
   const text = sent
     .replaceAll("\r\n", "\n")
     .replace(/^\s*\n/, "")
     .trimEnd();
-  const margin = /^[ \t]*/.exec(text)?.[0] ?? "";
+  const margin = indentOf(text);
   return text.replaceAll(`\n${margin}`, "\n").slice(margin.length);
 }

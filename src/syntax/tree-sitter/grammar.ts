@@ -1,13 +1,15 @@
+// What each file in `grammars/` provides, and the helpers that they share.
 import type { Node } from "web-tree-sitter";
 import type { Definition, Fault } from "../reader.js";
-import type { DeclarationKind, Shared, StringSpan } from "../types.js";
+import { endOfCodeBefore } from "../spans.js";
+import type { DeclarationKind, SharedName, StringSpan } from "../types.js";
 import type { Gaps } from "./gaps.js";
 import { pointAfter } from "./trees.js";
 
 /** A definition that spans its own node, unless `node` names another. */
 export interface Found extends Omit<Definition, "from" | "to" | "shared"> {
   /** Its place among the other names of its statement. */
-  readonly among?: Omit<Shared, "statement"> | undefined;
+  readonly among?: Omit<SharedName, "statement"> | undefined;
   readonly node?: Node;
   /** The function or class that it binds to its name, which is then no definition of its own. */
   readonly value?: Node | undefined;
@@ -46,7 +48,7 @@ export const spanOf = (node: Node): StringSpan => ({ from: node.startIndex, to: 
 export function declarators(
   nodes: readonly Node[],
   describe: (part: Node) => Found | undefined,
-  form: Shared["form"] = "declarators",
+  form: SharedName["form"] = "declarators",
 ): Found[] {
   const parts = nodes.map(spanOf);
   return nodes.flatMap((node, index) => {
@@ -96,14 +98,21 @@ export const qualifiedAs =
     return name && { kind, ...splitName(name.text) };
   };
 
+/** The same, but only where the node has a body. */
+export const withBody =
+  (kind: DeclarationKind): Describe =>
+  (node) =>
+    field(node, "body") && qualifiedAs(kind)(node);
+
 /** One pattern that matches what any of these does. */
 export const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join("|"), flags);
 
-/** The nodes of these types that overlap the span. */
+/** The nodes of these types that overlap the span, or end just before it. */
 export function nodesTouching(root: Node, type: string | string[], source: string, span: StringSpan): Node[] {
-  const start = pointAfter(source, { from: 0, to: span.from });
-  return root.descendantsOfType(type, start, pointAfter(source, span, start));
+  const from = Math.max(0, endOfCodeBefore(source, span.from) - 1);
+  const start = pointAfter(source, { from: 0, to: from });
+  return root.descendantsOfType(type, start, pointAfter(source, { from, to: span.to }, start));
 }
 
 /** Finds reserved words that a grammar reads as names of this node type, as it does a closer that has lost its opener. */

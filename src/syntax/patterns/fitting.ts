@@ -1,8 +1,9 @@
 // Fits a template to one match: its lines to the captures' lines, and the match's comments and final `;` into it.
+
+import { blanksAfter, endsLine, startsLine } from "../lines.js";
 import { matchAt } from "../spans.js";
 import { anchor, looseIn, type Slot, withComment } from "./comments.js";
 import type { Match } from "./find.js";
-import { blanksAfter, endsLine, startsLine } from "./lines.js";
 import type { Capture } from "./match.js";
 import { isStatement, type Node, outermost } from "./node.js";
 import {
@@ -15,7 +16,7 @@ import {
   withoutSlot,
 } from "./template.js";
 
-export interface Layout {
+export interface FittedTemplate {
   readonly marked: string;
   /** What each slot takes: first the template's uses, then the comments. */
   readonly slots: readonly (Capture | Node)[];
@@ -77,13 +78,13 @@ function withLines(marked: string, { capture, mark }: Slot, hasComment: boolean,
 }
 
 /** Gives nothing if one of the match's comments has no place. `limit` is the end of the capture that holds the match. */
-export function layOut(
+export function fitTemplate(
   template: Template,
   match: Match,
   root: Node,
   limit: number,
   indentAt: (offset: number) => string,
-): Layout | undefined {
+): FittedTemplate | undefined {
   const { text } = root.source;
   const captures = template.uses.map(
     ({ name, isMany }) =>
@@ -108,23 +109,14 @@ export function layOut(
     stop > match.to,
   );
   for (const each of slots) {
-    marked = withLines(
-      marked,
-      each,
-      anchored.some(({ anchor, isInline }) => anchor === each && !isInline),
-      match,
-      unit,
-    );
+    const hasComment = anchored.some(({ anchor, isInline }) => anchor === each && !isInline);
+    marked = withLines(marked, each, hasComment, match, unit);
   }
   // Those that follow their anchors go in last first.
   const following = anchored.filter(({ side }) => side !== "before");
   for (const each of [...anchored.filter(({ side }) => side === "before"), ...following.reverse()]) {
-    marked = withComment(
-      marked,
-      each,
-      slot(captures.length + comments.indexOf(each.comment)),
-      startsLine(text, match.from),
-    );
+    const mark = slot(captures.length + comments.indexOf(each.comment));
+    marked = withComment(marked, each, mark, startsLine(text, match.from));
     if (marked === undefined) return undefined;
   }
   for (const [number, { nodes }] of captures.entries())
