@@ -1,5 +1,6 @@
-// Finds the lines of all of a batch's patterns in one pass over a file (Aho-Corasick), so that thousands of text
-// operations need not read it once each. It only says where to look: the usual matcher then decides.
+// Finds the lines of all of a batch's patterns in one pass over a file, so that thousands of text operations
+// need not read it once each. It only says where to look: the usual matcher then decides.
+import { Automaton } from "../text/automaton.js";
 import type { Span } from "../text/splice.js";
 import type { Draft, Nearby } from "./draft.js";
 
@@ -10,51 +11,6 @@ const MOST_PLACES = 16;
 
 const keysOf = (pattern: string) =>
   pattern.split(/\r?\n/, 20).flatMap((line) => (/\S/.test(line) ? Buffer.from(line).subarray(0, KEY_BYTES) : []));
-
-/** A trie of keys. A state is a number, and 0 is the root. */
-class Automaton {
-  readonly #next = new Map<number, number>();
-  /** By state: the longest proper suffix that is a state, and the longest that is a key. */
-  readonly #suffix = [0];
-  readonly #shorterKey = [0];
-  readonly #keys = new Set<number>();
-
-  constructor(keys: readonly Buffer[]) {
-    // Level by level, so that every suffix is there when it is needed.
-    let growing = keys.map((key) => ({ key, state: 0 }));
-    for (let depth = 0; growing.length > 0; growing = growing.filter(({ key }) => key.length > depth)) {
-      for (const one of growing) {
-        const byte = one.key[depth] as number;
-        const edge = one.state * 256 + byte;
-        if (!this.#next.has(edge)) {
-          const suffix = depth === 0 ? 0 : this.#step(this.#suffix[one.state] as number, byte);
-          this.#next.set(edge, this.#suffix.push(suffix) - 1);
-          this.#shorterKey.push(this.#keys.has(suffix) ? suffix : (this.#shorterKey[suffix] as number));
-        }
-        one.state = this.#next.get(edge) as number;
-        if (depth === one.key.length - 1) this.#keys.add(one.state);
-      }
-      depth++;
-    }
-  }
-
-  stateOf = (key: Buffer): number => key.reduce((state, byte) => this.#step(state, byte), 0);
-
-  scan(bytes: Buffer, visit: (key: number, end: number) => void): void {
-    for (let at = 0, state = 0; at < bytes.length; at++) {
-      state = this.#step(state, bytes[at] as number);
-      if (this.#keys.has(state)) visit(state, at);
-      for (let key = this.#shorterKey[state]; key; key = this.#shorterKey[key]) visit(key, at);
-    }
-  }
-
-  #step(from: number, byte: number): number {
-    for (let state = from; ; state = this.#suffix[state] as number) {
-      const next = this.#next.get(state * 256 + byte);
-      if (next !== undefined || state === 0) return next ?? 0;
-    }
-  }
-}
 
 export class LineIndex {
   readonly #patterns: readonly string[];
@@ -72,7 +28,7 @@ export class LineIndex {
     const searches = this.#searches.get(draft) ?? 0;
     this.#searches.set(draft, searches + 1);
     if (searches < PLAIN_SEARCHES) return undefined;
-    this.#automaton ??= new Automaton(this.#patterns.flatMap(keysOf));
+    this.#automaton ??= new Automaton(this.#patterns.flatMap(keysOf), 256);
     const automaton = this.#automaton;
     const places = this.#places.get(draft) ?? this.#follow(draft, automaton);
     const lists = keysOf(pattern).map((key) => places.get(automaton.stateOf(key)) ?? []);

@@ -3,7 +3,7 @@ import { MAX_OPERATIONS } from "../limits.js";
 import { type Missed, type Problem, problemsOf, refuse } from "../problem.js";
 import type { RenameReport } from "../results.js";
 import { checkNoFolder, isOnFolder, isWholeFile, type Site } from "./actions/action.js";
-import { isWriting, planAction } from "./actions/table.js";
+import { actionOf, isWriting, planAction } from "./actions/table.js";
 import { addressOf, onePlace, placesToRead } from "./anywhere.js";
 import type { Change } from "./change.js";
 import type { Files } from "./files.js";
@@ -48,7 +48,7 @@ async function planAt(found: Place, step: Step, index: number, planning: Plannin
   // `exclude` has done its work in finding the name.
   const rest = place.scope === undefined ? step : { ...step, exclude: undefined };
   if (step.short_form) await (await import("./patch/check-entry.js")).checkEntry(step, site);
-  await planAction(withAddressing(rest, site), site);
+  await planAction(actionOf(withAddressing(rest, site), site), site);
 }
 
 function nameOf(path: string, files: Files): string {

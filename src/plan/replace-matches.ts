@@ -10,7 +10,7 @@ import { excerptAt } from "../text/excerpt.js";
 import { NO_BYTES, type Span } from "../text/splice.js";
 import type { Text } from "../text/text.js";
 import { checkSize, type Draft } from "./draft.js";
-import { guardText } from "./guards.js";
+import { guardText, inPlaceOf } from "./guards.js";
 import { fitInBlock, mayNotFit } from "./inside-indentation.js";
 import type { Operation } from "./operation.js";
 import type { Editable } from "./region.js";
@@ -56,8 +56,8 @@ export function applyMatches<Match extends Span>(
   { new_string, force, literal }: Pick<Substitution, "new_string" | "force" | "literal">,
   name: string,
 ): void {
-  const [{ text }, { from, to }] = [target, matches[0] as Match];
-  guardText(new_string, { name, text, line: () => text.lineAt(from), removed: () => text.slice(from, to) }, force);
+  const { text } = target;
+  guardText(new_string, inPlaceOf(matches[0] as Match, text, name), force);
   let [written, insert, size] = ["", NO_BYTES, 0];
   const isExact = matcher instanceof LiteralMatcher && !literal;
   let isFitted = false;

@@ -1,4 +1,5 @@
 // Finds where a JSON string ends when its quotes were not escaped.
+import { matchAt } from "../syntax/spans.js";
 
 export type Closer = "}" | "]";
 
@@ -15,11 +16,6 @@ const MISQUOTED_KEY = /\s*,\s*'?(\w{1,100})'?\s*:/y;
 const OBJECT_START = /\{(?:\s|\\[nrt]){0,200}"[^"]{0,200}"\s*:/y;
 /** Code that stops where a string literal would start. */
 const AWAITS_LITERAL = /(?:[=([+] ?|[,:?] |\b(?:return|case) )$/;
-
-export function matchAt(sticky: RegExp, source: string, at: number): RegExpExecArray | null {
-  sticky.lastIndex = at;
-  return sticky.exec(source);
-}
 
 export function skipSpace(source: string, at: number): number {
   SPACE.lastIndex = at;

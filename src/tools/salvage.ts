@@ -1,6 +1,7 @@
 // Parses JSON as models break it, where it has one reading.
+import { matchAt } from "../syntax/spans.js";
 import { decodeString } from "./salvage-escapes.js";
-import { type Closer, findLooseEnd, findPlainEnd, KEY_NAME, matchAt, skipSpace } from "./salvage-quotes.js";
+import { type Closer, findLooseEnd, findPlainEnd, KEY_NAME, skipSpace } from "./salvage-quotes.js";
 
 export type Salvage =
   | { ok: true; value: unknown; repaired: boolean }

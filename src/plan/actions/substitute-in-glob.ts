@@ -7,7 +7,7 @@ import type { Draft } from "../draft.js";
 import type { FileRef } from "../files.js";
 import type { Operation } from "../operation.js";
 import { applyMatches, matcherOf } from "../replace-matches.js";
-import { defineAction, isOnManyFiles, isWholeFile, type Site } from "./action.js";
+import { defineAction, hasGuard, isOnManyFiles, isWholeFile, type Site } from "./action.js";
 import { MATCH_FIELDS } from "./substitute.js";
 
 /** The matches in one file. `apply` replaces `replaced` of them. */
@@ -32,7 +32,7 @@ export async function replaceInGlob(
 ): Promise<number> {
   const { files, tree, place } = site;
   if (!isWholeFile(site)) refuse({ code: "conflicting_arguments", keys: ["file_path"] });
-  if (action.old !== undefined || place.version !== undefined)
+  if (hasGuard(action, site))
     refuse({ code: "conflicting_arguments", keys: ["glob", place.version ? "viewed_code_id" : "old"] });
   const { found, covers, leftOut } = await files.select(place.path, action.exclude ?? [], matcher);
   const changed = tree.targeted.filter(({ path }) => covers(path));
