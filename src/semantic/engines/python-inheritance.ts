@@ -3,6 +3,7 @@
 
 import { matchAt } from "../../syntax/spans.js";
 import { placesOf } from "../../text/words.js";
+import { groupBy } from "../collections.js";
 import type { Probe } from "./engine.js";
 
 interface Class {
@@ -59,11 +60,11 @@ export function inheritanceProbes(code: string, word: string): Probe[] {
   // A name like `__x` is private to its class.
   if (word.startsWith("__") && !word.endsWith("__")) return [];
   const classes = classesIn(code);
-  const members = new Map<Class, number[]>();
-  for (const index of placesOf(word, code)) {
+  const ownerOf = (index: number) => {
     const owner = classes.findLast(({ from, to }) => from < index && index < to);
-    if (owner && isMember(code, index, word, owner)) members.set(owner, [...(members.get(owner) ?? []), index]);
-  }
+    return owner && isMember(code, index, word, owner) ? owner : undefined;
+  };
+  const members = groupBy(placesOf(word, code), ownerOf);
   return classes
     .filter((one) => one.bases.length > (members.has(one) ? 0 : 1))
     .map((one) => ({

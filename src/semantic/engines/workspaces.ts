@@ -1,10 +1,12 @@
 // The packages of a monorepo import each other's builds, which are missing or out of date and can't be renamed in.
 // So the engine is given `paths` that lead from a package's name to its sources.
+
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ancestry, withSlashes } from "../../files/paths.js";
 import { realPathIfOpen } from "../../files/real-path.js";
 import { readJson } from "../client/sources.js";
+import { stringsIn } from "../collections.js";
 
 export interface Package {
   readonly name: string;
@@ -13,9 +15,6 @@ export interface Package {
 }
 
 const BUILT = /^(?:\.\/)?(?:dist|build|lib|out)\/(?:(?:esm|cjs|types|src)\/)?(.*?)(?:\.d)?\.[cm]?[jt]s$/;
-
-const stringsIn = (value: unknown): string[] =>
-  typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(stringsIn);
 
 function sourceOf(target: unknown, folder: string): string | undefined {
   const stems = stringsIn(target).flatMap((built) => BUILT.exec(built)?.[1] ?? []);

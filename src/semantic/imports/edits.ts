@@ -13,19 +13,6 @@ export const replacement = ({ from, to }: StringSpan, text: string): Edit => ({ 
 export const holds = (outer: StringSpan, inner: StringSpan): boolean =>
   outer.from <= inner.from && inner.to <= outer.to;
 
-/** The items that share a key, in the order of each key's first. */
-export function groupBy<Item>(
-  items: readonly Item[],
-  keyOf: (item: Item, index: number) => unknown,
-): [Item, ...Item[]][] {
-  const groups = new Map<unknown, [Item, ...Item[]]>();
-  for (const [index, item] of items.entries()) {
-    const key = keyOf(item, index);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
-
 export const lineStart = (source: string, at: number): number => (at === 0 ? 0 : source.lastIndexOf("\n", at - 1) + 1);
 
 export const nextLine = (source: string, at: number): number => source.indexOf("\n", at) + 1 || source.length;

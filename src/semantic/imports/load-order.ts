@@ -1,8 +1,9 @@
 // Plays the loading of modules that import each other, from each of them as the entry, to find a name that a
 // move would have read before it has a value.
+
+import { cached } from "../collections.js";
 import type { Project } from "./project.js";
 import { type Parsed, refuseParting, type Shipment } from "./shipments.js";
-import { cached } from "./view.js";
 
 /** A read of a top-level name of some module. */
 export interface Need {

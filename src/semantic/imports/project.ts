@@ -16,9 +16,10 @@ import type { StringSpan } from "../../syntax/types.js";
 import type { Document } from "../../text/document.js";
 import { Positions } from "../../text/positions.js";
 import { withEnding } from "../../text/text.js";
+import { cached } from "../collections.js";
 import { type Edit, lineAt, withoutStrayBlanks } from "./edits.js";
 import type { Surroundings } from "./surroundings.js";
-import { cached, reachable, type View } from "./view.js";
+import { reachable, type View } from "./view.js";
 
 const CACHED_CHARACTERS = 16 * MEGABYTE;
 

@@ -19,14 +19,6 @@ export function reachable<Value>(look: () => Value): Value | undefined {
   }
 }
 
-export function cached<Value>(compute: (key: string) => Value): (key: string) => Value {
-  const known = new Map<string, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
-  };
-}
-
 /** A larger file is not parsed, so a stale import in it is listed like any other mention. */
 const LARGEST_PARSED = 8 * MEGABYTE;
 

@@ -1,6 +1,8 @@
 // Tells new errors from old ones. An old error may have moved, to another file too, or have had its line edited or its
 // message reworded, so each one from before accounts for one from after, by the closest likeness first.
+
 import type { Text } from "../../text/text.js";
+import { groupBy } from "../collections.js";
 
 /** A side is absent where the file does not exist. */
 export interface TextChange {
@@ -42,8 +44,7 @@ export function unmatched(after: readonly Found[], before: readonly Found[], cha
       const parts = likeness(error);
       return parts && [error.code, ...parts].join("\0");
     };
-    const alike = new Map<string | false, Found[]>();
-    for (const error of old) alike.get(keyOf(error))?.push(error) ?? alike.set(keyOf(error), [error]);
+    const alike = groupBy(old, keyOf);
     alike.delete(false);
     left = left.filter((error) => !old.delete(alike.get(keyOf(error))?.pop() as Found));
   }

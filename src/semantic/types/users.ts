@@ -1,9 +1,11 @@
 // The files whose types a change can reach: those that import a changed file, however indirectly. Imports are matched
 // by name, not resolved, which may take a file too many but needs no knowledge of aliases or search paths.
+
 import { basename, dirname, resolve, sep } from "node:path";
 import { isInside } from "../../files/paths.js";
 import type { Text } from "../../text/text.js";
 import { NOTHING, type Session } from "../client/session.js";
+import { cached } from "../collections.js";
 import type { Engine } from "../engines/engine.js";
 import { speaks } from "../engines/engine.js";
 import type { Project } from "../project.js";
@@ -48,11 +50,10 @@ interface Alias {
   readonly folder: string;
 }
 
-/** The other names that configs give to files, by those files' stems. */
-function aliasesOf({ sources }: Session): Map<string, Alias[]> {
-  const aliases = new Map<string, Alias[]>();
-  const add = (stem: string, name: string, folder: string) =>
-    aliases.set(stem, [...(aliases.get(stem) ?? []), { name: nameOf(name), folder }]);
+/** The other names that configs give to the files of a stem. */
+function aliasesOf({ sources }: Session): (stem: string) => Alias[] {
+  const aliases = cached((): Alias[] => []);
+  const add = (stem: string, name: string, folder: string) => aliases(stem).push({ name: nameOf(name), folder });
   for (const config of sources.configs) {
     const [folder, source] = [dirname(config), sources.text(config)?.string ?? ""];
     const own = PACKAGE_NAME.exec(source)?.slice(1).find(Boolean);
@@ -66,33 +67,30 @@ function aliasesOf({ sources }: Session): Map<string, Alias[]> {
 }
 
 /** What an import of this file may look like. */
-function keysOf(path: string, text: Text | undefined, engine: Engine, aliases: ReadonlyMap<string, Alias[]>): string[] {
+function keysOf(path: string, text: Text | undefined, engine: Engine, aliases: (stem: string) => Alias[]): string[] {
   const stem = withoutExtension(path);
   const keys = [stem, nameOf(path), (text && engine.ownName?.exec(text.string)?.[1]) || stem];
   if (engine.folderFiles?.test(basename(stem))) {
     const folders = dirname(path).split(sep).slice(-2);
     keys.push(dirname(path), ...(SOURCE_FOLDER.test(folders[1] ?? "") ? folders : folders.slice(1)).map(nameOf));
   }
-  const named = [basename(stem), basename(dirname(stem))].flatMap((one) => aliases.get(one) ?? []);
+  const named = [basename(stem), basename(dirname(stem))].flatMap(aliases);
   return [...keys, ...named.filter(({ folder }) => isInside(folder, path)).map(({ name }) => name)].filter(Boolean);
 }
 
 /** Nearest first. */
 function importersOf(changes: readonly TextChange[], all: readonly string[], session: Session): string[] {
   const { engine, sources } = session;
-  const importers = new Map<string, string[]>();
+  const importers = cached((): string[] => []);
   for (const path of all) {
     const text = sources.text(path);
-    for (const key of text ? importsOf(path, text, engine) : [])
-      importers.get(key)?.push(path) ?? importers.set(key, [path]);
+    for (const key of text ? importsOf(path, text, engine) : []) importers(key).push(path);
   }
   const aliases = aliasesOf(session);
   const reached = new Map(changes.map(({ path, after, before }) => [path, after ?? before]));
   for (const [path, text] of reached) {
-    for (const key of keysOf(path, text, engine, aliases)) {
-      for (const user of importers.get(key) ?? []) if (!reached.has(user)) reached.set(user, sources.text(user));
-      importers.delete(key);
-    }
+    const users = keysOf(path, text, engine, aliases).flatMap((key) => importers(key).splice(0));
+    for (const user of users) if (!reached.has(user)) reached.set(user, sources.text(user));
   }
   return [...reached.keys()].slice(changes.length);
 }

@@ -1,5 +1,7 @@
 // Rewrites a Go file's imports, keeping each group sorted as gofmt does.
-import { type Edit, groupBy, insertion, lineStart, nextLine, removal, replacement } from "../edits.js";
+
+import { groupsOf } from "../../collections.js";
+import { type Edit, insertion, lineStart, nextLine, removal, replacement } from "../edits.js";
 import type { GoFile, GoImport } from "./file.js";
 
 export type Wanted = Pick<GoImport, "path" | "alias">;
@@ -12,7 +14,7 @@ function declarationOf(imports: readonly Wanted[]): string {
   const sorted = imports.toSorted(
     (a, b) => Number(isStandard(b)) - Number(isStandard(a)) || (a.path < b.path ? -1 : 1),
   );
-  const groups = groupBy(sorted, isStandard).map((group) => group.map((one) => `\t${specOf(one)}\n`).join(""));
+  const groups = groupsOf(sorted, isStandard).map((group) => group.map((one) => `\t${specOf(one)}\n`).join(""));
   return imports.length === 1 ? `import ${specOf(imports[0] as Wanted)}` : `import (\n${groups.join("\n")})`;
 }
 
@@ -34,7 +36,7 @@ export function importEdits(
     if (kept.length + more.length === 0) return removal(source, declaration);
     if (more.length > 0 && (kept.length === 0 || !declaration.text.includes("\n")))
       return replacement(declaration, declarationOf([...kept, ...more]));
-    const insertions = groupBy(
+    const insertions = groupsOf(
       more.toSorted((a, b) => (a.path < b.path ? -1 : 1)),
       isStandard,
     ).flatMap((group) => {

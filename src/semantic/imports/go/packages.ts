@@ -1,8 +1,9 @@
 // The Go packages of a project on one side of the call: a folder each, named by its module's path.
+
 import { basename, dirname, join, relative } from "node:path";
 import { withSlashes } from "../../../files/paths.js";
-import { groupBy } from "../edits.js";
-import { cached, folderWith, type View } from "../view.js";
+import { cached, groupBy } from "../../collections.js";
+import { folderWith, type View } from "../view.js";
 import type { GoFile, GoImport, GoUnit } from "./file.js";
 
 export interface Declared {
@@ -19,7 +20,7 @@ export class Packages {
   constructor(view: View, paths: readonly string[], read: (view: View, path: string) => GoFile | undefined) {
     this.#view = view;
     this.#read = read;
-    this.#paths = new Map(groupBy(paths, (path) => dirname(path)).map((group) => [dirname(group[0]), group]));
+    this.#paths = groupBy(paths, dirname);
     for (const folder of this.#paths.keys()) this.#folders.set(this.importPath(folder), folder);
   }
 
@@ -72,7 +73,7 @@ export class Packages {
     const all = this.filesIn(folder).flatMap((file) =>
       file.units.flatMap((unit) => unit.declares.map((name) => ({ name, file, unit }))),
     );
-    return new Map<string, Declared[]>(groupBy(all, ({ name }) => name).map((group) => [group[0].name, group]));
+    return groupBy(all, ({ name }) => name);
   });
 
   readonly membersIn = cached(

@@ -1,9 +1,9 @@
 // Where each Go declaration is after a call's moves, and whether the language allows it there.
 import { basename, dirname } from "node:path";
 import { type MoveObstacle, refuse } from "../../../problem.js";
+import { cached } from "../../collections.js";
 import type { Project } from "../project.js";
 import { addressesOf, refuseTaken, type Shipment } from "../shipments.js";
-import { cached } from "../view.js";
 import type { GoFile, GoUnit } from "./file.js";
 import type { Declared, Packages } from "./packages.js";
 

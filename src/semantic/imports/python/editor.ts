@@ -1,8 +1,9 @@
 // Gathers the changes to one Python file's imports, and writes them.
+
+import { groupsOf } from "../../collections.js";
 import {
   type Edit,
   editList,
-  groupBy,
   indentAt,
   lineStart,
   linesAfter,
@@ -32,8 +33,8 @@ const itemOf = ({ name, alias }: Wanted) => (alias ? `${name} as ${alias}` : nam
 const isSame = (a: Wanted, b: Wanted) => a.module === b.module && a.name === b.name && a.alias === b.alias;
 
 function statementsOf(wanted: readonly Wanted[]): string[] {
-  const keyOf = ({ module, name }: Wanted, index: number) => (module === undefined || name === "*" ? index : module);
-  return groupBy(wanted, keyOf).map(
+  const keyOf = (one: Wanted) => (one.module === undefined || one.name === "*" ? one : one.module);
+  return groupsOf(wanted, keyOf).map(
     (group) => `${group[0].module ? `from ${group[0].module} ` : ""}import ${group.map(itemOf).join(", ")}`,
   );
 }
@@ -111,7 +112,7 @@ export class PythonEditor {
     const typing = statementsOf(loose.filter(({ isType }) => isType));
     const guard = this.#guard();
     const [edits, emptied] = [[] as Edit[], [] as Node[]];
-    for (const items of groupBy(imports, ({ statement }) => statement)) {
+    for (const items of groupsOf(imports, ({ statement }) => statement)) {
       const [{ statement }] = items;
       const joining = wanted.filter((one) => hostOf(one) === statement);
       const beside = wanted.filter((one) => !hostOf(one) && one.near?.statement === statement);
@@ -158,7 +159,7 @@ export class PythonEditor {
         if (lines.length > 0) edits.push(linesAfter(source, statement, lines));
       }
     }
-    for (const statements of groupBy(emptied, ({ parent }) => parent)) {
+    for (const statements of groupsOf(emptied, ({ parent }) => parent)) {
       const block = statements[0].parent as Node;
       const isBare = block !== root && statements.length === block.children.length;
       if (isBare && block === guard)

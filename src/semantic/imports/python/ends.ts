@@ -1,5 +1,5 @@
 // Mends the two ends of a Python move: the destination gets what the moved code uses, and the source what it lost.
-import { groupBy } from "../edits.js";
+import { type Group, groupBy, groupsOf } from "../../collections.js";
 import { checkFree, refuseTaken } from "../shipments.js";
 import { named } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
@@ -34,7 +34,7 @@ function isAtHand(
   relocation: Relocation,
   { destination }: PythonShipment,
   meaning: Meaning,
-  uses: [PythonUse, ...PythonUse[]],
+  uses: Group<PythonUse>,
   isType: boolean,
 ): boolean {
   const { project, before, after } = relocation;
@@ -86,7 +86,7 @@ function copyImport(
 }
 
 /** Of the `import a.b` that give a name, those that these uses go through; all, if it can't be told. */
-function importsFor(module: PythonModule, uses: readonly [PythonUse, ...PythonUse[]]): Import[] {
+function importsFor(module: PythonModule, uses: Group<PythonUse>): Import[] {
   const items = module.importsOf(uses[0].name);
   const serves = ({ name }: Import, use: PythonUse) =>
     `${[use.name, ...use.members.map((member) => member.name)].join(".")}.`.startsWith(`${name}.`);
@@ -112,9 +112,8 @@ export function supplyDestination(
     old.units.every(
       (unit) => !shipment.left.includes(unit) || unit.uses.every((use) => use.name !== name || use.isType),
     );
-  const order = ([{ name }]: [PythonUse, ...PythonUse[]]) =>
-    source.importsOf(name)[0]?.node.from ?? source.source.length;
-  for (const uses of groupBy(
+  const order = ([{ name }]: Group<PythonUse>) => source.importsOf(name)[0]?.node.from ?? source.source.length;
+  for (const uses of groupsOf(
     arrived.flatMap((unit) => unit.uses),
     ({ name }) => name,
   ).sort((a, b) => order(a) - order(b))) {
@@ -185,7 +184,7 @@ export function mendSource(relocation: Relocation, shipment: PythonShipment): st
   const { project } = relocation;
   const { old, left, source, destination, names } = shipment;
   const [editor, taken] = [relocation.editor(source), relocation.taken(source.path)];
-  const uses = new Map(groupBy(source.uses, ({ name }) => name).map((group) => [group[0].name, group]));
+  const uses = groupBy(source.uses, ({ name }) => name);
   const lost: string[] = [];
   for (const name of names) {
     // A package goes on offering what it did, and so does a module whose `__all__` others read.

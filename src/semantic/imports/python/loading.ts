@@ -3,10 +3,10 @@
 import { dirname } from "node:path";
 import { ancestry, isInside } from "../../../files/paths.js";
 import { refuse } from "../../../problem.js";
+import { cached } from "../../collections.js";
 import { holds } from "../edits.js";
 import type { PathMove } from "../job.js";
 import { type Loader, type Loaders, type Loading, type LoadStep, type Need, newEarlyRead } from "../load-order.js";
-import { cached } from "../view.js";
 import { type Import, isTypingGuard, type PythonModule } from "./module.js";
 import { baseOf, type Modules } from "./modules.js";
 import type { Sides } from "./paths.js";

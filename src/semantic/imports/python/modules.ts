@@ -4,8 +4,9 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { ancestry, isInside } from "../../../files/paths.js";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";
+import { cached } from "../../collections.js";
 import { isPython } from "../families.js";
-import { cached, type Reader, type View } from "../view.js";
+import type { Reader, View } from "../view.js";
 import type { Import, PythonModule } from "./module.js";
 import type { PythonUse } from "./scopes.js";
 

@@ -1,9 +1,9 @@
 // The state of one call's moves of declarations between Python modules.
 
+import { cached } from "../../collections.js";
 import { replacement } from "../edits.js";
 import type { Project } from "../project.js";
 import { refuseTaken, type Shipment } from "../shipments.js";
-import { cached } from "../view.js";
 import { PythonEditor } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
 import { baseOf, type Found, type Meaning, type Modules } from "./modules.js";

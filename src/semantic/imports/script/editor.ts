@@ -1,5 +1,7 @@
 // Gathers what one script must import and export, and writes it.
-import { type Edit, groupBy, insertion, linesAfter, paragraphAt, replacement } from "../edits.js";
+
+import { groupsOf } from "../../collections.js";
+import { type Edit, insertion, linesAfter, paragraphAt, replacement } from "../edits.js";
 import { isItem, Lists } from "./lists.js";
 import { afterImports, isListed, itemOf, Manner, type Wanted } from "./manner.js";
 import { type Export, exportedObject, type Link, type Script, type ScriptUnit } from "./module.js";
@@ -152,7 +154,7 @@ export class ScriptEditor {
       return !host;
     });
     const fresh = [...this.#statementsOf(homeless.filter(({ near }) => !near)), ...this.head];
-    const edits = groupBy(
+    const edits = groupsOf(
       homeless.filter(({ near }) => near),
       ({ near }) => near,
     ).map((group) => {
@@ -177,6 +179,6 @@ export class ScriptEditor {
       wanted.find(({ imported, specifier }) => imported === "default" && specifier === one.specifier) === one;
     const keyOf = (one: Wanted) =>
       [one.form, one.specifier, one.isType, isListed(one) || isFirstDefault(one) || one.local].join();
-    return groupBy(wanted, keyOf).map((group) => this.manner.links(group));
+    return groupsOf(wanted, keyOf).map((group) => this.manner.links(group));
   }
 }

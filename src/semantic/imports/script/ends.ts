@@ -3,7 +3,8 @@
 import { dirname, join } from "node:path";
 import { refuse } from "../../../problem.js";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";
-import { groupBy, holds, replacement } from "../edits.js";
+import { groupBy } from "../../collections.js";
+import { holds, replacement } from "../edits.js";
 import { checkFree, refuseTaken } from "../shipments.js";
 import { isDirective } from "./manner.js";
 import type { Link, Script, ScriptUnit } from "./module.js";
@@ -19,8 +20,7 @@ import { hasModifier, spanOf, ts } from "./typescript.js";
 const OF_THE_FILE = /\b(?:__filename|require\.main)\b|(?<!, *)import\.meta\.(?:url|filename)\b/g;
 const OF_THE_FOLDER = /\b__dirname\b|import\.meta\.dirname\b/g;
 
-const byName = (uses: readonly ScriptUse[]) =>
-  new Map(groupBy(uses, ({ name }) => name).map((group) => [group[0].name, group]));
+const byName = (uses: readonly ScriptUse[]) => groupBy(uses, ({ name }) => name);
 
 /** A decorator may read a parameter's type at run time, so a class that one sees is imported as a value. */
 function isOnlyType(declarations: readonly ScriptUnit[], uses: readonly ScriptUse[], { source }: Script): boolean {
@@ -165,8 +165,7 @@ export function supplyDestination(
       const isInComment = new RegExp(`@(?:typedef|callback|import)\\b[^@]*?\\b${escapeRegExp(name)}\\b`);
       const isLostType =
         some.some(({ isType }) => isType) && isInComment.test(source.source) && !isInComment.test(destination.source);
-      if ((wasBound(old) || isLostType) && rival === undefined)
-        project.flag(destination.path, (some[0] as ScriptUse).from);
+      if ((wasBound(old) || isLostType) && rival === undefined) project.flag(destination.path, some[0].from);
       if (!wasBound(old) && wasBound(had) && rival !== undefined && some.some(({ node }) => node))
         refuseTaken(project, destination, name, rival);
       continue;
@@ -194,7 +193,7 @@ export function supplyDestination(
     claims.set(claim, meaning);
     if (link) copyImport(relocation, shipment, link);
     else {
-      if (project.isDeleted(home.path)) project.flag(destination.path, (some[0] as ScriptUse).from);
+      if (project.isDeleted(home.path)) project.flag(destination.path, some[0].from);
       const imported = relocation.exported(home, name);
       editor.take(
         relocation.link(destination, shipment, home.path, {

@@ -1,6 +1,8 @@
 // Takes items out of a script's lists of imports and exports, and adds others. A list that is left empty goes, and so
 // does what held only it.
-import { type Edit, editList, groupBy, removal, replacement } from "../edits.js";
+
+import { groupsOf } from "../../collections.js";
+import { type Edit, editList, removal, replacement } from "../edits.js";
 import { spanOf, type TS, ts } from "./typescript.js";
 
 /** Whether it is a name between the braces of an import, an export or a `require`. */
@@ -42,7 +44,7 @@ export class Lists {
     }
     const outermost = [...dropped].filter((node) => !ts.findAncestor(node.parent, (above) => dropped.has(above)));
     const samples = [...this.#added.values()].map(({ sample }) => sample);
-    return groupBy([...outermost, ...samples], ({ parent }) => parent).flatMap((group) => {
+    return groupsOf([...outermost, ...samples], ({ parent }) => parent).flatMap((group) => {
       const [node] = group;
       const items = siblingsOf(node);
       if (items.length === 0) return group.map((statement) => removal(source, spanOf(statement)));

@@ -1,7 +1,8 @@
 // What a script does as it loads. An ES module hoists its imports and functions; CommonJS goes line by line.
+
+import { cached } from "../../collections.js";
 import { holds } from "../edits.js";
 import type { Loader, Loaders, Loading, LoadStep, Need } from "../load-order.js";
-import { cached } from "../view.js";
 import type { Link, Script } from "./module.js";
 import type { ScriptUse } from "./scopes.js";
 import type { Scripts } from "./scripts.js";

@@ -1,4 +1,5 @@
 // How a script writes its imports, and where it keeps them.
+import type { Group } from "../../collections.js";
 import { type Edit, linesAfter, nextLine, paragraphAt } from "../edits.js";
 import type { Link, Script } from "./module.js";
 import { spanOf, type TS, ts } from "./typescript.js";
@@ -52,7 +53,7 @@ export class Manner {
   }
 
   /** One statement for links of one form from one module, of which at most one stands outside the braces. */
-  links(group: readonly [Wanted, ...Wanted[]]): string {
+  links(group: Group<Wanted>): string {
     const [{ form, isType, specifier, attributes = "" }] = group;
     const listed = group.filter(isListed).map(itemOf);
     const alone = group

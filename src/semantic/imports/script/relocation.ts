@@ -1,9 +1,10 @@
 // The state of one call's moves of declarations between scripts: where each name is now, and each file's edits.
 import { dirname, join } from "node:path";
+import { cached } from "../../collections.js";
 import { replacement } from "../edits.js";
 import type { Project } from "../project.js";
 import { refuseTaken, type Shipment } from "../shipments.js";
-import { cached, folderWith, stemOf } from "../view.js";
+import { folderWith, stemOf } from "../view.js";
 import { ScriptEditor } from "./editor.js";
 import type { Wanted } from "./manner.js";
 import type { Export, Link, Script } from "./module.js";

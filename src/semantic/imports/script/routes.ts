@@ -1,8 +1,10 @@
 // The ways besides relative paths by which a script names a file: `paths`, `baseUrl`, and a package's name,
 // `exports` and `imports`.
+
 import { dirname, join, resolve } from "node:path";
 import { ancestry } from "../../../files/paths.js";
-import { cached, folderWith, type View } from "../view.js";
+import { cached, stringsIn } from "../../collections.js";
+import { folderWith, type View } from "../view.js";
 import { ts } from "./typescript.js";
 
 /** Both have one `*`, or neither. */
@@ -23,13 +25,6 @@ export function readJson(view: View, path: string): Manifest {
 export const packageOf = (view: View, path: string): string | undefined =>
   folderWith(view, dirname(path), "package.json");
 
-const stringsIn = (value: unknown): string[] =>
-  typeof value === "string"
-    ? [value]
-    : value && typeof value === "object"
-      ? Object.values(value).flatMap(stringsIn)
-      : [];
-
 /** A package's entries name built files, whose sources are usually at the same place under `src`. */
 const withSources = (target: string) => [
   ...new Set([
@@ -40,9 +35,10 @@ const withSources = (target: string) => [
   ]),
 ];
 
+const fixedLength = ({ pattern }: Route) => (pattern.includes("*") ? pattern.indexOf("*") : Number.MAX_SAFE_INTEGER);
+
 /** The more exact pattern is tried first. */
-const byExactness = (a: Route, b: Route) =>
-  `${b.pattern}${" ".repeat(999)}*`.indexOf("*") - `${a.pattern}${" ".repeat(999)}*`.indexOf("*");
+const byExactness = (a: Route, b: Route) => fixedLength(b) - fixedLength(a);
 
 function mapRoutes(map: unknown, folder: string, kind: Route["kind"], name = (key: string) => key): Route[] {
   return Object.entries(map ?? {})

@@ -1,7 +1,7 @@
 // The scripts of a project on one side of the call, and what their names lead to.
 
 import { dirname } from "node:path";
-import { groupBy } from "../edits.js";
+import { groupsOf } from "../../collections.js";
 import { isScript } from "../families.js";
 import type { Job } from "../job.js";
 import { type Reader, reader, type View } from "../view.js";
@@ -36,7 +36,7 @@ export class Scripts {
   static of({ files, lineMoves }: Job): (view: View) => Scripts {
     const read = reader((path, source) => new Script(path, source));
     const paths = [
-      ...groupBy(files, ({ from, to }) => dirname(from) + dirname(to)).flatMap(([{ from, to }]) => [from, to]),
+      ...groupsOf(files, ({ from, to }) => dirname(from) + dirname(to)).flatMap(([{ from, to }]) => [from, to]),
       ...lineMoves.flatMap(({ origin, source, destination }) => [origin, source, destination]),
     ];
     return (view) => new Scripts(view, paths, read);
