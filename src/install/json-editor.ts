@@ -1,13 +1,16 @@
 // Edits JSON with comments and trailing commas, by path. The library only finds positions: its own `modify` reformats
 // neighbouring lines and drops comments beside a removed member.
+
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { Text, withEnding } from "../text/text.js";
+import { indentOf } from "../text/indent.js";
+import { Positions } from "../text/positions.js";
+import { withEnding } from "../text/text.js";
 import { appendBlock, endingOf, splice } from "./layout.js";
 
 export type Path = readonly string[];
 
 const endOf = (node: Node) => node.offset + node.length;
-const indentAt = (text: string, at: number) => /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", at) + 1))?.[0] ?? "";
+const indentAt = (text: string, at: number) => indentOf(text.slice(text.lastIndexOf("\n", at) + 1));
 const stepOf = (text: string) => /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
 const layOut = (text: string, value: unknown, indent: string) =>
   withEnding(JSON.stringify(value, null, stepOf(text)).replaceAll("\n", `\n${indent}`), endingOf(text));
@@ -17,7 +20,7 @@ function parse(text: string): Node | undefined {
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
   if (!first) return root;
-  const line = Text.of(text).lineAt(Buffer.byteLength(text.slice(0, first.offset)));
+  const line = new Positions(text).lineAt(first.offset);
   throw new SyntaxError(`${printParseErrorCode(first.error)} (line ${line})`);
 }
 

@@ -1,5 +1,6 @@
 // Small edits of source text that every language needs: whole lines, and items of a comma-separated list.
-import type { StringSpan } from "../../syntax/types.js";
+import { indentOf } from "../../text/indent.js";
+import type { StringSpan } from "../../text/positions.js";
 
 /** Line feeds in `text` become the file's own line ending. */
 export interface Edit extends StringSpan {
@@ -17,16 +18,13 @@ export const lineStart = (source: string, at: number): number => (at === 0 ? 0 :
 
 export const nextLine = (source: string, at: number): number => source.indexOf("\n", at) + 1 || source.length;
 
-export const indentAt = (source: string, at: number): string =>
-  /^[ \t]*/.exec(source.slice(lineStart(source, at), at))?.[0] ?? "";
+export const indentAt = (source: string, at: number): string => indentOf(source.slice(lineStart(source, at), at));
 
 export const startsLine = (source: string, at: number): boolean => !source.slice(lineStart(source, at), at).trim();
 
-export function lineAt(source: string, at: number): number {
-  let line = 1;
-  for (let feed = source.indexOf("\n"); feed >= 0 && feed < at; feed = source.indexOf("\n", feed + 1)) line++;
-  return line;
-}
+const blankLinesAt = (source: string, at: number) => /^(?:[ \t]*\r?\n)*/.exec(source.slice(at))?.[0] ?? "";
+
+export const pastBlankLines = (source: string, at: number): number => at + blankLinesAt(source, at).length;
 
 const LINE_REST = /^[ \t]*[,;]?[ \t]*(?:(?:\/\/|#).*)?\r?\n?$/;
 
@@ -52,7 +50,7 @@ export function linesAfter(source: string, span: StringSpan, lines: readonly str
 
 /** Adds a paragraph at the start of a line, with `blanks` blank lines between it and the code below. */
 export function paragraphAt(source: string, at: number, lines: readonly string[], blanks = 1): Edit {
-  const present = (/^(?:[ \t]*\r?\n)*/.exec(source.slice(at))?.[0] ?? "").split("\n").length - 1;
+  const present = blankLinesAt(source, at).split("\n").length - 1;
   const above = at === 0 || /\n\r?\n$/.test(source.slice(0, at)) ? "" : source[at - 1] === "\n" ? "\n" : "\n\n";
   const below = source.slice(at).trim() ? "\n".repeat(Math.max(0, blanks - present)) : "";
   return insertion(at, `${above}${lines.join("\n")}\n${below}`);

@@ -1,7 +1,7 @@
 // A tree-sitter tree copied into plain objects, which stay valid while other files are parsed.
 import { refuse } from "../../problem.js";
 import { Trees } from "../../syntax/tree-sitter/trees.js";
-import type { StringSpan } from "../../syntax/types.js";
+import type { StringSpan } from "../../text/positions.js";
 import { Text } from "../../text/text.js";
 
 /** Only named nodes are kept, and no comments. */

@@ -5,25 +5,25 @@ import { LRUCache } from "lru-cache";
 import { ancestry } from "../../files/paths.js";
 import { MEGABYTE } from "../../limits.js";
 import type { Files } from "../../plan/files.js";
-import { rebased as rebasedIfBelow } from "../../plan/layout.js";
+import { rebased } from "../../plan/layout.js";
 import type { Moves } from "../../plan/moves.js";
 import type { Traced } from "../../plan/semantic.js";
 import type { Content, Tree } from "../../plan/tree.js";
 import { problemsOf, Refusal } from "../../problem.js";
 import type { LinePlace } from "../../results.js";
 import { escapeRegExp } from "../../syntax/scanner/rules.js";
-import type { StringSpan } from "../../syntax/types.js";
 import type { Document } from "../../text/document.js";
-import { Positions } from "../../text/positions.js";
+import { Positions, type StringSpan } from "../../text/positions.js";
 import { withEnding } from "../../text/text.js";
 import { cached } from "../collections.js";
-import { type Edit, lineAt, withoutStrayBlanks } from "./edits.js";
+import { type Edit, withoutStrayBlanks } from "./edits.js";
 import type { Surroundings } from "./surroundings.js";
 import { reachable, type View } from "./view.js";
 
 const CACHED_CHARACTERS = 16 * MEGABYTE;
 
-const rebased = (path: string, from: string, to: string) => rebasedIfBelow(path, from, to) ?? path;
+const pathAfter = (renames: Moves["renames"], path: string) =>
+  renames.reduce((now, { from, to }) => rebased(now, from, to) ?? now, path);
 
 export class Project {
   readonly before: View;
@@ -98,20 +98,20 @@ export class Project {
 
   /** Where what was at this path is after the call's renames, from the given one on. */
   moved(path: string, firstRename = 0): string {
-    return this.#moves.renames.slice(firstRename).reduce((now, { from, to }) => rebased(now, from, to), path);
+    return pathAfter(this.#moves.renames.slice(firstRename), path);
   }
 
   /** Where what is at this path was before the call's renames. Undefined for a path that they vacated. */
   origin(path: string, renames = this.#moves.renames.length): string | undefined {
     const undone = this.#moves.renames.slice(0, renames);
-    const origin = undone.reduceRight((now, { from, to }) => rebased(now, to, from), path);
-    return undone.reduce((now, { from, to }) => rebased(now, from, to), origin) === path ? origin : undefined;
+    const origin = undone.reduceRight((now, { from, to }) => rebased(now, to, from) ?? now, path);
+    return pathAfter(undone, origin) === path ? origin : undefined;
   }
 
   /** Like `moved`, but a rename with `keep_imports` takes nothing along. */
   followed(path: string): string {
-    const { renames } = this.#moves;
-    return renames.reduce((now, { from, to, keepsImports }) => (keepsImports ? now : rebased(now, from, to)), path);
+    const followed = this.#moves.renames.filter(({ keepsImports }) => !keepsImports);
+    return pathAfter(followed, path);
   }
 
   /** The path before the call of a file that was there then, and was not moved with `keep_imports`. */
@@ -126,7 +126,7 @@ export class Project {
 
   /** `file:line` in the files as they are on disk, for a refusal. */
   at(path: string, offset: number): string {
-    return `${this.name(path)}:${lineAt(this.before.text(path) ?? "", offset)}`;
+    return `${this.name(path)}:${new Positions(this.before.text(path) ?? "").lineAt(offset)}`;
   }
 
   /** The files, at their new paths, that hold one of these words. */
@@ -164,7 +164,7 @@ export class Project {
     const changes = withoutStrayBlanks(source, edits).filter(({ from, to, text }) => source.slice(from, to) !== text);
     const clash = changes.find(({ from }, index) => from < (changes[index - 1]?.to ?? 0));
     try {
-      if (clash) throw new Error(`overlapping edits of imports at line ${lineAt(source, clash.from)}`);
+      if (clash) throw new Error(`overlapping edits of imports at line ${new Positions(source).lineAt(clash.from)}`);
       for (const file of this.#tree.oneByOne(changes.length > 0 ? [this.#files.locate(path)] : [])) {
         const draft = this.#tree.edit(file);
         const { text } = draft;
@@ -201,7 +201,7 @@ export class Project {
   async references(origin: string, span: StringSpan): Promise<Traced | undefined> {
     const file = this.#files.locate(origin);
     const { text } = this.#files.open(file) as Document;
-    const symbol = { file, text, name: text.string.slice(span.from, span.to), spans: [span], isDeclaration: false };
+    const symbol = { file, text, name: text.string.slice(span.from, span.to), spans: [span] };
     return (await this.#files.semantic()).references(symbol).catch((error) => {
       if (["cancelled", "internal"].includes(problemsOf(error)[0]?.code ?? "")) throw error;
       return undefined;

@@ -1,9 +1,10 @@
 // Which top-level statements a call moves between files, and whether they can be parted from those that stay.
+
 import type { MoveObstacle } from "../../problem.js";
 import { refuse } from "../../problem.js";
-import type { StringSpan } from "../../syntax/types.js";
+import { Positions, type StringSpan } from "../../text/positions.js";
 import { Text } from "../../text/text.js";
-import { holds, lineAt } from "./edits.js";
+import { holds } from "./edits.js";
 import type { LineMove } from "./job.js";
 import type { Project } from "./project.js";
 import type { View } from "./view.js";
@@ -68,7 +69,7 @@ export function shipmentsOf<Module extends Parsed>(
       continue;
     }
     const text = Text.of(old.source);
-    const [from = 0, to = 0] = Object.values(text.span(move.lines)).map((offset) => text.slice(0, offset).length);
+    const { from, to } = text.positions.stringSpan(text.span(move.lines));
     const left = old.units.filter((unit) => unit.from < to && from < unit.to);
     const twins = left.map((unit) =>
       destination.units.filter((other) =>
@@ -121,6 +122,7 @@ const NAMELESS = /^(?:(?:if|try|for|with|while|exports|module)\b|(?:export\s+)?(
 
 /** An address for each of these statements: a name where that means just the statement, else its lines. */
 export function addressesOf(project: Project, { path, source, units }: Parsed, some: readonly Unit[]): string[] {
+  const positions = new Positions(source);
   return some.map((unit) => {
     const [name, ...others] = unit.declares;
     const isAlone =
@@ -134,7 +136,7 @@ export function addressesOf(project: Project, { path, source, units }: Parsed, s
       );
     const head = source.slice(unit.from, unit.to);
     if (isAlone && name !== "default" && !NAMELESS.test(head)) return `${project.name(path)}#${name}`;
-    const [start, end] = [lineAt(source, unit.from), lineAt(source, unit.to - 1)];
+    const { start, end } = positions.linesOf(unit);
     return `${project.name(path)}:${start}${end > start ? `-${end}` : ""}`;
   });
 }
@@ -168,10 +170,10 @@ export function checkWhole(project: Project, shipment: Shipment<Parsed>): void {
 /** Refuses a name that means something else in a file, given by its new path. */
 export function refuseTaken(project: Project, { path, source }: Parsed, name: string, offset: number): never {
   const origin = project.origin(path) ?? path;
-  const line = source.split("\n")[lineAt(source, offset) - 1] as string;
+  const line = new Positions(source).lineAt(offset);
   const old = project.before.text(origin) ?? "";
-  const at = `\n${old}\n`.indexOf(`\n${line}\n`);
-  const place = at < 0 ? `${project.name(path)}:${lineAt(source, offset)}` : project.at(origin, at);
+  const at = `\n${old}\n`.indexOf(`\n${source.split("\n")[line - 1]}\n`);
+  const place = at < 0 ? `${project.name(path)}:${line}` : project.at(origin, at);
   return refuse({ code: "move_name_taken", file: project.name(path), name, at: place });
 }
 

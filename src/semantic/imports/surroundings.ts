@@ -1,7 +1,7 @@
 // Where the users of a moved file are looked for, and how that long work shares the process.
 import { dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Control } from "../../files/control.js";
+import type { CallControl } from "../../files/control.js";
 import { entryStats } from "../../files/disk.js";
 import { ancestry, isInside } from "../../files/paths.js";
 import type { Roots } from "../../files/roots.js";
@@ -21,12 +21,12 @@ const HALFWAY_STEPS = 300;
 export class Surroundings {
   readonly #files: Files;
   readonly #roots: Roots;
-  readonly #control: Control & { aside?(slow: () => Promise<void>): Promise<void> };
+  readonly #control: CallControl;
   readonly #start = performance.now();
   #turnEnds = 0;
   #steps = 0;
 
-  constructor(files: Files, roots: Roots, control: Control) {
+  constructor(files: Files, roots: Roots, control: CallControl) {
     this.#files = files;
     this.#roots = roots;
     this.#control = control;

@@ -1,15 +1,18 @@
 // A declaration taken out of `var (…)`, `const (…)` or `type (…)` needs that keyword in its new place.
+
 import { refuse } from "../../../problem.js";
-import { insertion, lineAt } from "../edits.js";
+import { Positions } from "../../../text/positions.js";
+import { insertion } from "../edits.js";
 import type { LineMove } from "../job.js";
 import type { Project } from "../project.js";
 import type { GoFile } from "./file.js";
 
 export function ungroup(project: Project, old: GoFile, { destination, lines }: LineMove): void {
+  const positions = new Positions(old.source);
   for (const { node, keyword, isBound } of old.grouped) {
-    const [start, end] = [lineAt(old.source, node.from), lineAt(old.source, node.to)];
+    const [start, end] = [positions.lineAt(node.from), positions.lineAt(node.to)];
     const group = node.closest(({ type }) => type.endsWith("_declaration")) ?? node;
-    const [first, last] = [lineAt(old.source, group.from), lineAt(old.source, group.to)];
+    const [first, last] = [positions.lineAt(group.from), positions.lineAt(group.to)];
     if (start < lines.start || end > lines.end || lines.start <= first) continue;
     const name = node.field("name")?.text ?? "";
     const file = project.name(old.path);

@@ -9,6 +9,7 @@ import {
   linesAfter,
   nextLine,
   paragraphAt,
+  pastBlankLines,
   removal,
   replacement,
 } from "../edits.js";
@@ -212,7 +213,7 @@ export class PythonEditor {
     const at = docstring
       ? nextLine(source, docstring.to)
       : (/^(?:(?:#.*\n)+(?=\r?\n|$)|(?:#(?:!|.*coding[:=]).*\n)*)/.exec(source.replaceAll("\r", " "))?.[0].length ?? 0);
-    return at + (/^(?:[ \t]*\r?\n)*/.exec(source.slice(at))?.[0].length ?? 0);
+    return pastBlankLines(source, at);
   }
 
   #writeAll(): Edit[] {

@@ -3,7 +3,8 @@
 import { basename, dirname } from "node:path";
 import { refuse } from "../../../problem.js";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";
-import { holds, lineAt } from "../edits.js";
+import { Positions } from "../../../text/positions.js";
+import { holds } from "../edits.js";
 import type { Follow, LineMove } from "../job.js";
 import { checkLoading } from "../load-order.js";
 import { type Node, withParser } from "../plain-tree.js";
@@ -20,13 +21,14 @@ import { repointUser } from "./users.js";
 /** A name that an `if` or a `try` at the top level declares can only leave with that statement. */
 function checkUnconditional({ project, before }: Sides, { origin, lines, isNamed }: LineMove): void {
   const old = before.read(origin);
-  const isMoved = ({ from }: Node) =>
-    lineAt(old?.source ?? "", from) >= lines.start && lineAt(old?.source ?? "", from) <= lines.end;
-  const name = old?.names.declared.find(
+  if (!old) return;
+  const positions = new Positions(old.source);
+  const isMoved = ({ from }: Node) => lines.start <= positions.lineAt(from) && positions.lineAt(from) <= lines.end;
+  const name = old.names.declared.find(
     (node) => (isNamed || node.parent?.type.endsWith("_definition")) && isMoved(node),
   );
-  const unit = name && old?.units.find((one) => holds(one, name));
-  if (!old || !name || !unit || isMoved(unit.node)) return;
+  const unit = name && old.units.find((one) => holds(one, name));
+  if (!name || !unit || isMoved(unit.node)) return;
   refuse({
     code: "move_blocked",
     reason: "split",

@@ -1,6 +1,7 @@
 // How a script writes its imports, and where it keeps them.
+
 import type { Group } from "../../collections.js";
-import { type Edit, linesAfter, nextLine, paragraphAt } from "../edits.js";
+import { type Edit, linesAfter, nextLine, paragraphAt, pastBlankLines } from "../edits.js";
 import type { Link, Script } from "./module.js";
 import { spanOf, type TS, ts } from "./typescript.js";
 
@@ -80,7 +81,7 @@ function topOf({ file, source }: Script): number {
     /^[ \t]*\r?\n\s*\n/.test(lead.slice(end));
   const last = ts.getLeadingCommentRanges(lead, 0)?.findLast(isOfFile);
   const at = last ? nextLine(source, from + last.end) : Math.min(from, first.getStart());
-  return at + (/^(?:[ \t]*\r?\n)*/.exec(source.slice(at))?.[0].length ?? 0);
+  return pastBlankLines(source, at);
 }
 
 /** Puts statements after the imports that open a script, or at its top. */

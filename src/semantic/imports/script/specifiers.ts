@@ -1,5 +1,5 @@
 // The strings in a script that name another file.
-import type { StringSpan } from "../../../syntax/types.js";
+import type { StringSpan } from "../../../text/positions.js";
 import { eachChild, type TS, ts } from "./typescript.js";
 
 /** Its span is that of `text`, inside the quotes. */

@@ -1,7 +1,9 @@
 // TypeScript 5's parser. Importing this file loads it, which takes a tenth of a second.
+
 import type TS from "typescript5";
-import type { StringSpan } from "../../../syntax/types.js";
+import { blank } from "../../../syntax/spans.js";
 import { onDemand } from "../../../text/on-demand.js";
+import type { StringSpan } from "../../../text/positions.js";
 
 export type { TS };
 
@@ -28,7 +30,7 @@ const MDX_STATEMENT = /^```[\s\S]*?^```|^()((?:import|export) [\s\S]*?)(?=\n\r?\
 export const hasMarkup = (path: string): boolean => COMPONENT.test(path) || path.endsWith(".mdx");
 
 /** The text with all but its code blanked, so that offsets hold. */
-function codeOf(path: string, source: string): string {
+function withoutMarkup(path: string, source: string): string {
   if (!hasMarkup(path)) return source;
   const patterns = path.endsWith(".mdx")
     ? [MDX_STATEMENT]
@@ -39,7 +41,7 @@ function codeOf(path: string, source: string): string {
   for (const match of patterns.flatMap((pattern) => [...source.matchAll(pattern)])) {
     const [, opening = "", body] = match;
     const start = match.index + opening.length;
-    if (body && start >= code.length) code += source.slice(code.length, start).replace(/[^\n]/g, " ") + body;
+    if (body && start >= code.length) code += blank(source.slice(code.length, start)) + body;
   }
   return code;
 }
@@ -50,7 +52,7 @@ export function parse(path: string, source: string): TS.SourceFile {
   const kind = /\.[cm]?[jt]sx?$/.test(name) ? undefined : ts.ScriptKind.JS;
   return ts.createSourceFile(
     name,
-    codeOf(path, source),
+    withoutMarkup(path, source),
     { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode },
     true,
     kind,

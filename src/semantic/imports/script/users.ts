@@ -1,5 +1,5 @@
 // Repoints the imports and re-exports of declarations that moved.
-import { replacement } from "../edits.js";
+import { holds, replacement } from "../edits.js";
 import { stemOf } from "../view.js";
 import type { Link, Script } from "./module.js";
 import type { Forward, Relocation } from "./relocation.js";
@@ -164,7 +164,7 @@ export function repointUser(relocation: Relocation, script: Script): void {
   for (const specifier of script.specifiers) {
     const model = relocation.after.target(script, { specifier });
     const shipment = relocation.shipments.find(({ source }) => source.path === model?.path);
-    if (!model || !shipment || arrived.some(({ from, to }) => from <= specifier.from && specifier.to <= to)) continue;
+    if (!model || !shipment || arrived.some((unit) => holds(unit, specifier))) continue;
     if (!model.route) relocation.sample ??= model;
     const user = { relocation, script, specifier, model, forwards: relocation.forwards(model.path) };
     const links = script.links.filter((link) => link.specifier === specifier);
