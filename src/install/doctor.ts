@@ -10,7 +10,7 @@ import type { Language } from "../render/messages/define.js";
 import { doctorMessages } from "../render/messages/doctor.js";
 import { describeProblem } from "../render/problems.js";
 import { type Style, someNames } from "../render/style.js";
-import { engineStatus } from "../semantic/engines/status.js";
+import { engineStatus } from "../semantic/engines/programs.js";
 import { inStore } from "../store/record.js";
 import type { Runtime } from "../workspace/runtime.js";
 import { shapeOf } from "./client.js";

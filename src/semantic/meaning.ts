@@ -83,7 +83,7 @@ class CallSemantic implements Semantic {
   #ask<Value>(
     project: Project,
     job: (session: Session) => Promise<Value>,
-    symbols: readonly SymbolPlace[] = [],
+    symbols: readonly SymbolPlace[],
   ): Promise<Value> {
     const specialists = symbols.map(({ file, text }) => project.engine.specialist?.(file.path, text.string));
     const engine = specialists.find(Boolean) ?? project.engine;

@@ -8,7 +8,7 @@ import type { Files } from "../plan/files.js";
 import { problemsOf, Refusal } from "../problem.js";
 import type { Declaration } from "../syntax/types.js";
 import type { Text } from "../text/text.js";
-import { FOREIGN_FOLDER, namesIn } from "./client/sources.js";
+import { entryNames, FOREIGN_FOLDER } from "./disk.js";
 import { type Engine, isSetUp } from "./engines/engine.js";
 import { engineFor } from "./engines/table.js";
 
@@ -20,8 +20,8 @@ function rootOf(path: string, engine: Engine, roots: Roots): string {
   if (roots.confined && root) return root;
   const folders = ancestry(dirname(path)).filter((folder) => !roots.isTooWide(folder));
   const top =
-    folders.find((folder) => namesIn(folder).includes(".git")) ??
-    folders.findLast((folder) => namesIn(folder).some((name) => isSetUp(engine, name)));
+    folders.find((folder) => entryNames(folder).includes(".git")) ??
+    folders.findLast((folder) => entryNames(folder).some((name) => isSetUp(engine, name)));
   const usable = root && !roots.isTooWide(root) ? root : undefined;
   return (top && !(usable && isInside(usable, top)) ? top : usable) ?? dirname(path);
 }

@@ -2,7 +2,7 @@
 import type { CallControl } from "../../files/control.js";
 import { Refusal, refuse, type Signal } from "../../problem.js";
 import type { Engine } from "../engines/engine.js";
-import { commandOf, environmentOutside } from "../engines/status.js";
+import { commandOf, environmentOutside } from "../engines/programs.js";
 import { Declined } from "./server.js";
 import { Session } from "./session.js";
 

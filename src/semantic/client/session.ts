@@ -1,15 +1,17 @@
 // One running engine: what it has been shown, and the questions that it answers, in indexes of those texts.
-import { basename, isAbsolute, normalize } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+
+import { basename, isAbsolute } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import { realPathIfOpen } from "../../files/real-path.js";
 import type { StringSpan } from "../../text/positions.js";
 import { Text } from "../../text/text.js";
+import { stampOf } from "../disk.js";
 import type { Engine, Ground, Launch } from "../engines/engine.js";
 import { extensionOf } from "../engines/engine.js";
 import type { Spot } from "../spots.js";
 import { Declined, LanguageServer } from "./server.js";
-import { Difference, Sources, stampOf } from "./sources.js";
+import { Difference, Sources } from "./sources.js";
+import { pathOf, uriOf } from "./uris.js";
 
 export type Texts = ReadonlyMap<string, Text>;
 
@@ -33,12 +35,15 @@ const CAPABILITIES = {
 /** Files stay open between questions, up to this many, because closing a project's last one unloads it. */
 const KEPT_OPEN = 100;
 
-export const NOTHING = Text.of("");
+export const NO_TEXT = Text.of("");
 
-export const uriOf = (path: string): string => pathToFileURL(path).href;
+const QUESTIONS_AT_ONCE = 64;
 
-const pathOf = (uri: string) =>
-  uri.startsWith("file:") ? normalize(fileURLToPath(uri)).replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : uri;
+/** Asks about many things, without flooding the engine or waiting for each answer in turn. */
+export async function inBatches<Item>(items: readonly Item[], ask: (item: Item) => Promise<unknown>): Promise<void> {
+  for (let at = 0; at < items.length; at += QUESTIONS_AT_ONCE)
+    await Promise.all(items.slice(at, at + QUESTIONS_AT_ONCE).map(ask));
+}
 
 interface Open {
   readonly text: Text;
@@ -106,7 +111,7 @@ export class Session {
     const pushes = this.engine.diagnostics === "push";
     const wanted = new Map([...(pushes ? [] : kept), ...texts]);
     const differs = ([path, { text }]: [string, Open]) =>
-      !text.bytes.equals((wanted.get(path) ?? this.sources.text(path) ?? NOTHING).bytes);
+      !text.bytes.equals((wanted.get(path) ?? this.sources.text(path) ?? NO_TEXT).bytes);
     const startsOver = pushes && (this.#changedOnDisk.size > 0 || [...this.#open].some(differs));
     if (pushes) this.#changedOnDisk.clear();
     for (const path of [...this.#open.keys()]) if (startsOver || !wanted.has(path)) this.#close(path);
@@ -205,7 +210,7 @@ export class Session {
   #close(path: string): void {
     const open = this.#open.get(path);
     if (!open) return;
-    if (this.#needsNudge(path, open.text)) this.#change(path, this.sources.text(path) ?? NOTHING, ++this.#version);
+    if (this.#needsNudge(path, open.text)) this.#change(path, this.sources.text(path) ?? NO_TEXT, ++this.#version);
     this.#open.delete(path);
     this.server.tell("textDocument/didClose", { textDocument: { uri: uriOf(path) } });
   }

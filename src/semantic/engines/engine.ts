@@ -131,3 +131,5 @@ export const localIn =
 /** Whether the engine reads a file of this name once, as it starts. */
 export const isSetUp = ({ configs, manifests }: Engine, name: string): boolean =>
   configs.includes(name) || Boolean(manifests?.test(name));
+
+export const isKeyword = (name: string, { keywords }: Engine): boolean => keywords.split(/\s+/).includes(name);

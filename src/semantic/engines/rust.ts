@@ -2,7 +2,7 @@
 import { basename, dirname } from "node:path";
 import { isInside } from "../../files/paths.js";
 import { refuse } from "../../problem.js";
-import { readText } from "../client/sources.js";
+import { readText } from "../disk.js";
 import { type Engine, localIn } from "./engine.js";
 
 /** Outranks what a project's `.cargo/config.toml` would have Cargo run in place of the compiler. */

@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { ancestry, withSlashes } from "../../files/paths.js";
-import { readJson } from "../client/sources.js";
+import { readJson } from "../disk.js";
 import { type Package, workspacePaths } from "./workspaces.js";
 
 interface Options {

@@ -1,10 +1,12 @@
 // A program of its own: TypeScript 5's project service behind as much of the Language Server Protocol as we ask of it.
 // It loads no plugin and installs no types.
-import { fileURLToPath, pathToFileURL } from "node:url";
+
+import { fileURLToPath } from "node:url";
 import ts from "typescript5";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
 import type * as Lsp from "vscode-languageserver-protocol";
 import { isInside, withSlashes } from "../../files/paths.js";
+import { uriOf } from "../client/uris.js";
 
 type Span = ts.server.protocol.TextSpan;
 
@@ -56,7 +58,6 @@ run("compilerOptionsForInferredProjects", {
 });
 
 const fileOf = ({ textDocument }: { textDocument: { uri: string } }) => fileURLToPath(textDocument.uri);
-const uriOf = (file: string) => pathToFileURL(file).href;
 const at = (params: Lsp.TextDocumentPositionParams) => ({
   file: fileOf(params),
   line: params.position.line + 1,

@@ -5,8 +5,8 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ancestry, withSlashes } from "../../files/paths.js";
 import { realPathIfOpen } from "../../files/real-path.js";
-import { readJson } from "../client/sources.js";
 import { stringsIn } from "../collections.js";
+import { readJson } from "../disk.js";
 
 export interface Package {
   readonly name: string;

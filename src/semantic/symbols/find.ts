@@ -7,7 +7,7 @@ import type { Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
 import { Declined } from "../client/server.js";
 import type { Session, Texts } from "../client/session.js";
-import { readText } from "../client/sources.js";
+import { readText } from "../disk.js";
 import type { Engine } from "../engines/engine.js";
 import { speaks } from "../engines/engine.js";
 import type { Project } from "../project.js";

@@ -1,14 +1,14 @@
 // Names that can't be given, and names that must be kept.
+
 import type { SymbolRename } from "../../plan/semantic.js";
 import { refuse } from "../../problem.js";
 import type { Engine } from "../engines/engine.js";
+import { isKeyword } from "../engines/engine.js";
 import type { Project } from "../project.js";
 import { computedLookups } from "./account.js";
 import type { Trace } from "./trace.js";
 
 const IDENTIFIER = /^[\p{ID_Start}_]\p{ID_Continue}*$/u;
-
-export const isKeyword = (name: string, { keywords }: Engine): boolean => keywords.split(/\s+/).includes(name);
 
 export function checkName({ symbol, to, force }: SymbolRename, engine: Engine): void {
   const isWord = (engine.identifier ?? IDENTIFIER).test(to) && to.startsWith("#") === symbol.name.startsWith("#");

@@ -1,14 +1,16 @@
 // Finds the members that override one another, for an engine that must be probed for that.
+
 import { Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
+import { inBatches, NO_TEXT } from "../client/session.js";
 import { codeOf, keyOf, type Spot, spotAt } from "../spots.js";
-import { inBatches, type Survey } from "./survey.js";
+import type { Survey } from "./survey.js";
 
 /** The files that hold the word, and those that inherit from them. */
 function familyOf(survey: Survey): [string, Text][] {
   const { engine, sources } = survey.session;
   const holders = [...survey.texts].filter(([path]) => survey.in(path).length > 0);
-  const textOf = (path: string) => survey.texts.get(path) ?? sources.text(path) ?? Text.of("");
+  const textOf = (path: string) => survey.texts.get(path) ?? sources.text(path) ?? NO_TEXT;
   const others = sources.paths.filter((path) => survey.in(path).length === 0);
   const heirs =
     engine.heirs?.(

@@ -5,14 +5,15 @@ import type { TypeIssue } from "../../results.js";
 import type { Text } from "../../text/text.js";
 import { Declined } from "../client/server.js";
 import type { Session, Texts } from "../client/session.js";
+import { isKeyword } from "../engines/engine.js";
 import type { Project } from "../project.js";
 import type { Spot } from "../spots.js";
-import { newErrors } from "../types/check.js";
+import { newErrors } from "../types/new-errors.js";
 import { filesToCheck } from "../types/users.js";
 import { accountFor } from "./account.js";
 import { checkCollisions, Renamed } from "./collisions.js";
 import { type Quest, sourcesAmong, traceSymbol } from "./find.js";
-import { checkReached, isKeyword } from "./names.js";
+import { checkReached } from "./names.js";
 import { possiblePartners } from "./partners.js";
 import type { Trace } from "./trace.js";
 

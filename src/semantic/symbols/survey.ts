@@ -5,16 +5,10 @@ import type { StringSpan } from "../../text/positions.js";
 import type { Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
 import type { Session, Texts } from "../client/session.js";
+import { inBatches } from "../client/session.js";
 import { codeOf, keyOf, type Spot, spansOf, spotAt, stringsOf } from "../spots.js";
 
 const OWNER = /^func \((?:\w+ )?\*?(\w+)|\b(?:class|interface|type|enum|function|func|def)\s+(\w+).*[{:]/;
-const QUESTIONS_AT_ONCE = 64;
-
-/** Asks about many things, without flooding the engine or waiting for each answer in turn. */
-export async function inBatches<Item>(items: readonly Item[], ask: (item: Item) => Promise<unknown>): Promise<void> {
-  for (let at = 0; at < items.length; at += QUESTIONS_AT_ONCE)
-    await Promise.all(items.slice(at, at + QUESTIONS_AT_ONCE).map(ask));
-}
 
 export class Survey {
   readonly session: Session;

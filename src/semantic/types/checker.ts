@@ -8,14 +8,13 @@ import type { Change } from "../../plan/change.js";
 import { type Problem, problemsOf, type Signal } from "../../problem.js";
 import type { TypeIssue, TypeReport } from "../../results.js";
 import { type Pool, slowly } from "../client/pool.js";
-import { type Session, uriOf } from "../client/session.js";
+import { inBatches, type Session } from "../client/session.js";
+import { uriOf } from "../client/uris.js";
 import type { Engine } from "../engines/engine.js";
 import { engineFor } from "../engines/table.js";
 import { groupByProject, isConfigured, type Project } from "../project.js";
-import { inBatches } from "../symbols/survey.js";
-import { newErrors } from "./check.js";
-import type { TextChange } from "./match.js";
-import { stepsOf, textChanges } from "./sides.js";
+import { stepsOf, type TextChange, textChanges } from "./changes.js";
+import { newErrors } from "./new-errors.js";
 import { filesToCheck } from "./users.js";
 import { TypeWatch } from "./watch.js";
 

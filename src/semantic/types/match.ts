@@ -1,17 +1,8 @@
 // Tells new errors from old ones. An old error may have moved, to another file too, or have had its line edited or its
 // message reworded, so each one from before accounts for one from after, by the closest likeness first.
 
-import type { Text } from "../../text/text.js";
 import { groupBy } from "../collections.js";
-
-/** A side is absent where the file does not exist. */
-export interface TextChange {
-  readonly path: string;
-  readonly before: Text | undefined;
-  readonly after: Text | undefined;
-  /** Where the content was, if it was renamed. That path has a change of its own. */
-  readonly from?: string | undefined;
-}
+import type { TextChange } from "./changes.js";
 
 export interface Found {
   readonly path: string;

@@ -1,11 +1,13 @@
 // What other files can notice of a change.
+
 import type { Declaration } from "../../syntax/types.js";
 import { diffHunks } from "../../text/hunks.js";
 import type { LineRange, Text } from "../../text/text.js";
-import { NOTHING } from "../client/session.js";
+import { NO_TEXT } from "../client/session.js";
+import { isKeyword } from "../engines/engine.js";
 import type { Project } from "../project.js";
 import { codeOf } from "../spots.js";
-import type { TextChange } from "./match.js";
+import type { TextChange } from "./changes.js";
 
 const NAMES = /[\p{ID_Start}_$][\p{ID_Continue}$]*/gu;
 const OWN_FIELDS = /(?<=\b(?:self|this)\.)\w+(?=\s*[:=])/g;
@@ -33,7 +35,7 @@ export async function touchedNames(
   { path, before, after }: TextChange,
   project: Project,
 ): Promise<string[] | undefined> {
-  const hunks = diffHunks(before ?? NOTHING, after ?? NOTHING);
+  const hunks = diffHunks(before ?? NO_TEXT, after ?? NO_TEXT);
   const sides = [
     [before, hunks.map(({ start, removed }) => ({ start, end: start + removed - 1 }))],
     [after, hunks.map(({ newStart, added }) => ({ start: newStart, end: newStart + added - 1 }))],
@@ -47,8 +49,7 @@ export async function touchedNames(
     );
   }
   if (before && after && found.every((names) => !names)) return undefined;
-  const keywords = project.engine.keywords.split(/\s+/);
   return [...new Set(found.flatMap((names) => names ?? []))].filter(
-    (name) => !keywords.includes(name) && !/^__.*__$/.test(name),
+    (name) => !isKeyword(name, project.engine) && !/^__.*__$/.test(name),
   );
 }

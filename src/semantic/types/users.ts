@@ -4,12 +4,12 @@
 import { basename, dirname, resolve, sep } from "node:path";
 import { isInside } from "../../files/paths.js";
 import type { Text } from "../../text/text.js";
-import { NOTHING, type Session } from "../client/session.js";
+import { NO_TEXT, type Session } from "../client/session.js";
 import { cached } from "../collections.js";
 import type { Engine } from "../engines/engine.js";
 import { speaks } from "../engines/engine.js";
 import type { Project } from "../project.js";
-import type { TextChange } from "./match.js";
+import type { TextChange } from "./changes.js";
 import { touchedNames } from "./surface.js";
 
 const SOURCE_FOLDER = /^(src|source|lib)$/;
@@ -112,7 +112,7 @@ export async function filesToCheck(
     for (const name of touched ?? []) names.add(name);
   }
   const all = noticed.length > 0 ? sources.paths.filter((path) => speaks(engine, path) && listed.has(path)) : [];
-  const globalsOf = (text = NOTHING) => engine.globalsOf?.(text.string);
+  const globalsOf = (text = NO_TEXT) => engine.globalsOf?.(text.string);
   const isGlobal = noticed.some(({ before, after }) => globalsOf(before) !== globalsOf(after));
   const holdsName = (path: string) => [...names].some((name) => sources.text(path)?.string.includes(name));
   const users = (isGlobal ? all : importersOf(noticed, all, session)).filter(

@@ -1,8 +1,8 @@
 // Checks a connection's writes in the background, and keeps the result until an answer can carry it. Writes that come
 // before a result is told are checked together with the earlier ones, so no answer reports what is already mended.
 import type { TypeReport } from "../../results.js";
-import { readText } from "../client/sources.js";
-import type { TextChange } from "./match.js";
+import { readText } from "../disk.js";
+import type { TextChange } from "./changes.js";
 
 /** Never rejects. */
 type Check = (changes: readonly TextChange[]) => Promise<TypeReport>;

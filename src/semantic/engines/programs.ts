@@ -19,7 +19,7 @@ export function environmentOutside(folders: readonly string[]): NodeJS.ProcessEn
   return { ...Object.fromEntries(others), PATH: foldersOf(process.env).filter(isOutside).join(delimiter) };
 }
 
-export const onPath = (program: string, env: NodeJS.ProcessEnv): string[] =>
+const onPath = (program: string, env: NodeJS.ProcessEnv): string[] =>
   foldersOf(env)
     .map((folder) => join(folder, process.platform === "win32" ? `${program}.exe` : program))
     .filter((path) => existsSync(path));

@@ -4,11 +4,11 @@ import { basename, dirname } from "node:path";
 import type { TypeIssue } from "../../results.js";
 import type { Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
-import { NOTHING, type Session } from "../client/session.js";
+import { inBatches, NO_TEXT, type Session } from "../client/session.js";
 import { speaks } from "../engines/engine.js";
 import type { Project } from "../project.js";
-import { inBatches } from "../symbols/survey.js";
-import { type Found, type TextChange, unmatched } from "./match.js";
+import type { TextChange } from "./changes.js";
+import { type Found, unmatched } from "./match.js";
 
 const MESSAGE_CHARS = 240;
 
@@ -19,7 +19,7 @@ async function errorsIn(session: Session, side: ReadonlyMap<string, Text | undef
   // An engine can't be told that a file on disk is absent, so it is shown as empty.
   const shown = [...side.keys()].filter((path) => speaks(engine, path) && (side.get(path) ?? sources.has(path)));
   if (engine.diagnostics !== "any") shown.push(...asked);
-  await session.show(new Map(shown.map((path) => [path, textOf(path) ?? NOTHING])));
+  await session.show(new Map(shown.map((path) => [path, textOf(path) ?? NO_TEXT])));
   // Nor does every engine find a file that is only in memory, so errors that name one prove nothing.
   const unsaved = shown
     .filter((path) => engine.diagnostics !== "any" && !sources.has(path))
@@ -100,7 +100,7 @@ const cleared = new WeakMap<
   { changes: readonly TextChange[]; paths: ReadonlySet<string>; generation: number }
 >();
 
-const isSame = (a = NOTHING, b = NOTHING) => a.bytes.equals(b.bytes);
+const isSame = (a = NO_TEXT, b = NO_TEXT) => a.bytes.equals(b.bytes);
 
 /** The files already found sound under these very changes, if nothing else has happened on disk since. */
 function alreadyCleared(session: Session, changes: readonly TextChange[]): ReadonlySet<string> | undefined {

@@ -1,9 +1,19 @@
 // Turns a call's changes into what an engine is shown: for each path, its text before the call and after it.
+
 import { pathBelow } from "../../files/paths.js";
 import type { Change } from "../../plan/change.js";
 import type { Document } from "../../text/document.js";
-import { readText, visit } from "../client/sources.js";
-import type { TextChange } from "./match.js";
+import type { Text } from "../../text/text.js";
+import { eachFileBelow, readText } from "../disk.js";
+
+/** A side is absent where the file does not exist. */
+export interface TextChange {
+  readonly path: string;
+  readonly before: Text | undefined;
+  readonly after: Text | undefined;
+  /** Where the content was, if it was renamed. That path has a change of its own. */
+  readonly from?: string | undefined;
+}
 
 /** One file's way through a call. A file that only moved with its folder has no documents, and lies at `onDisk`. */
 interface FileStep {
@@ -30,7 +40,7 @@ export function stepsOf(changes: readonly Change[], isWritten: boolean): FileSte
       if (!known.has(from + rest)) steps.push({ from: from + rest, to: to + rest, onDisk });
     };
     add(folder);
-    visit(folder, add);
+    eachFileBelow(folder, add);
   }
   return steps;
 }
