@@ -2,14 +2,16 @@
 // move would have read before it has a value.
 
 import { cached } from "../collections.js";
+import { refuseParting } from "./obstacles.js";
+import type { Parsed, Unit, Use } from "./parsed.js";
 import type { Project } from "./project.js";
-import { type Parsed, refuseParting, type Shipment } from "./shipments.js";
+import type { Shipment } from "./shipments.js";
 
 /** A read of a top-level name of some module. */
 export interface Need {
   readonly path: string;
   readonly name: string;
-  readonly isCalled: boolean;
+  readonly isCalled?: boolean;
 }
 
 export type LoadStep = { readonly load: string } | { readonly define: string } | { readonly need: Need };
@@ -18,8 +20,27 @@ export interface Loading {
   /** What a module does as it loads, in order. */
   readonly steps: readonly LoadStep[];
   /** What calling a top-level name reads. */
-  needsOf(name: string): readonly Need[];
+  needsOfCall(name: string): readonly Need[];
 }
+
+/** What a file that can't be read does. */
+export const NO_LOADING: Loading = { steps: [], needsOfCall: () => [] };
+
+type UnitUsing<Own extends Use> = Pick<Unit, "declares"> & { readonly uses: readonly Own[] };
+
+/** What a statement reads as it is loaded. */
+export const readSteps = <Own extends Use>(
+  { uses, declares }: UnitUsing<Own>,
+  needsOf: (use: Own) => Need[],
+): LoadStep[] =>
+  uses
+    .filter(({ name, isDeferred }) => !isDeferred && !declares.includes(name))
+    .flatMap(needsOf)
+    .map((need) => ({ need }));
+
+/** What a statement reads once what it declares is called. */
+export const deferredNeeds = <Own extends Use>({ uses }: UnitUsing<Own>, needsOf: (use: Own) => Need[]): Need[] =>
+  uses.filter(({ isDeferred }) => isDeferred).flatMap(needsOf);
 
 export interface Loader {
   /** The modules that this one may load as it loads. Too many do no harm. */
@@ -61,7 +82,7 @@ function earlyReads(members: ReadonlySet<string>, loader: Loader): (entry: strin
       if (!defined(path).has(name) && namesOf(path).has(name)) early.push({ ...need, reader });
       else if (isCalled) {
         ran(path).add(name);
-        for (const inner of loader.loading(path).needsOf(name)) read(inner, reader);
+        for (const inner of loader.loading(path).needsOfCall(name)) read(inner, reader);
       }
     };
     const load = (path: string) => {

@@ -18,9 +18,19 @@ import { withEnding } from "../../text/text.js";
 import { cached } from "../collections.js";
 import { type Edit, withoutStrayBlanks } from "./edits.js";
 import type { Surroundings } from "./surroundings.js";
-import { reachable, type View } from "./view.js";
+import type { View } from "./view.js";
 
 const CACHED_CHARACTERS = 16 * MEGABYTE;
+
+/** Undefined for what is outside the roots or protected. */
+function reachable<Value>(look: () => Value): Value | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (problemsOf(error)[0]?.code === "internal") throw error;
+    return undefined;
+  }
+}
 
 const pathAfter = (renames: Moves["renames"], path: string) =>
   renames.reduce((now, { from, to }) => rebased(now, from, to) ?? now, path);
@@ -145,6 +155,13 @@ export class Project {
   /** The files that were below a folder before the call; with a pattern, those that hold a match. */
   async filesBelow(folder: string, pattern?: RegExp): Promise<readonly string[]> {
     return this.before.kind(folder) === "folder" ? this.#surroundings.holding(folder, pattern?.source) : [];
+  }
+
+  /** Every file that was in the project before the call. */
+  async allFiles(): Promise<string[]> {
+    const lists = [];
+    for (const top of this.tops) lists.push(await this.filesBelow(top));
+    return lists.flat();
   }
 
   /** Whether this stretch of a file's new text was written by the call. */

@@ -1,6 +1,7 @@
 // One Go file: its package clause, its imports, and the names that each declaration uses.
+
+import type { Parsed, Unit, Use } from "../parsed.js";
 import type { Node } from "../plain-tree.js";
-import type { Parsed, Unit, Use } from "../shipments.js";
 
 export interface GoImport {
   readonly path: string;
@@ -44,17 +45,7 @@ function usesIn(root: Node, inner: Set<string>): GoUse[] {
           : undefined;
       const isKey = literal !== undefined && !/^(?:map|slice|\w*array)_type$/.test(literal.field("type")?.type ?? "");
       const members = member ? [{ name: member.text, to: member.to }] : [];
-      uses.push({
-        name: node.text,
-        from: node.from,
-        to: node.to,
-        members,
-        isKey,
-        isType: false,
-        isDeferred: false,
-        isCalled: false,
-        isAssigned: false,
-      });
+      uses.push({ name: node.text, from: node.from, to: node.to, members, isKey });
       return;
     }
     const names = node.fields("name");

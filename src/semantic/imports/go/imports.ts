@@ -2,10 +2,10 @@
 import { dirname } from "node:path";
 import type { Wanted } from "./editor.js";
 import type { GoFile, GoImport } from "./file.js";
-import type { Relocation } from "./relocation.js";
+import type { GoRelocation } from "./relocation.js";
 
 export class Imports {
-  readonly #relocation: Relocation;
+  readonly #relocation: GoRelocation;
   readonly #file: GoFile;
   readonly #old: GoFile | undefined;
   /** The file's own, each with its package's new path. */
@@ -14,7 +14,7 @@ export class Imports {
   readonly #needed = new Map<string, Wanted>();
 
   /** `old` is the file before the call. */
-  constructor(relocation: Relocation, file: GoFile, old: GoFile | undefined) {
+  constructor(relocation: GoRelocation, file: GoFile, old: GoFile | undefined) {
     this.#relocation = relocation;
     this.#file = file;
     this.#old = old;

@@ -3,6 +3,7 @@
 import { basename, dirname, join, relative } from "node:path";
 import { withSlashes } from "../../../files/paths.js";
 import { cached, groupBy } from "../../collections.js";
+import type { Parses } from "../parsed.js";
 import { folderWith, type View } from "../view.js";
 import type { GoFile, GoImport, GoUnit } from "./file.js";
 
@@ -13,19 +14,19 @@ export interface Declared {
 
 export class Packages {
   readonly #view: View;
-  readonly #read: (view: View, path: string) => GoFile | undefined;
+  readonly #parses: Parses<GoFile>;
   readonly #paths: Map<string, string[]>;
   readonly #folders = new Map<string | undefined, string>();
 
-  constructor(view: View, paths: readonly string[], read: (view: View, path: string) => GoFile | undefined) {
+  constructor(view: View, paths: readonly string[], parses: Parses<GoFile>) {
     this.#view = view;
-    this.#read = read;
+    this.#parses = parses;
     this.#paths = groupBy(paths, dirname);
     for (const folder of this.#paths.keys()) this.#folders.set(this.importPath(folder), folder);
   }
 
   read(path: string): GoFile | undefined {
-    return this.#read(this.#view, path);
+    return this.#parses.read(this.#view, path);
   }
 
   pathsIn(folder: string): readonly string[] {

@@ -4,10 +4,10 @@ import { type Edit, replacement } from "../edits.js";
 import { importEdits } from "./editor.js";
 import type { GoFile, GoUse } from "./file.js";
 import { Imports } from "./imports.js";
-import { isExported, type Relocation } from "./relocation.js";
+import { type GoRelocation, isExported } from "./relocation.js";
 
 interface Site {
-  readonly relocation: Relocation;
+  readonly relocation: GoRelocation;
   readonly file: GoFile;
   readonly imports: Imports;
   /** The file that the use stood in before the call, and whether that was another. */
@@ -65,11 +65,11 @@ function respell(site: Site, use: GoUse): Edit[] {
   return [];
 }
 
-export function qualify(relocation: Relocation, file: GoFile): void {
-  const { project, before, shipments } = relocation;
+export function qualify(relocation: GoRelocation, file: GoFile): void {
+  const { project, before } = relocation;
   const folder = dirname(file.path);
   const own = before.read(project.followedFrom(file.path) ?? "");
-  const arrivals = shipments.filter(({ destination }) => destination.path === file.path);
+  const arrivals = relocation.shipmentsTo(file);
   const imports = new Imports(relocation, file, own);
   const edits = file.units.flatMap((unit) => {
     const old = arrivals.find(({ arrived }) => arrived.includes(unit))?.old ?? own;

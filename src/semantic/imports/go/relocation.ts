@@ -1,34 +1,24 @@
 // Where each Go declaration is after a call's moves, and whether the language allows it there.
+
 import { basename, dirname } from "node:path";
 import { type MoveObstacle, refuse } from "../../../problem.js";
 import { cached } from "../../collections.js";
-import type { Project } from "../project.js";
-import { addressesOf, refuseTaken, type Shipment } from "../shipments.js";
+import { addressesOf, refuseTaken } from "../obstacles.js";
+import { Relocation, type Shipment, type Sides } from "../shipments.js";
 import type { GoFile, GoUnit } from "./file.js";
 import type { Declared, Packages } from "./packages.js";
 
 export const isExported = (name: string): boolean => /^\p{Lu}/u.test(name);
 
-export class Relocation {
-  readonly project: Project;
-  readonly before: Packages;
-  readonly after: Packages;
-  readonly shipments: readonly Shipment<GoFile>[];
+export class GoRelocation extends Relocation<GoFile, Packages> {
   /** The folders, before the call, that lose declarations to another package, and those that gain them. */
   readonly split = new Set<string>();
   readonly joined = new Set<string>();
 
-  constructor(
-    project: Project,
-    before: Packages,
-    after: Packages,
-    shipments: readonly Shipment<GoFile>[],
-    moved: readonly string[],
-  ) {
-    this.project = project;
-    this.before = before;
-    this.after = after;
-    this.shipments = shipments;
+  /** `moved` are the files that were renamed, by their paths before the call. */
+  constructor(sides: Sides<Packages>, shipments: readonly Shipment<GoFile>[], moved: readonly string[]) {
+    super(sides, shipments);
+    const { project } = sides;
     const routes = [
       ...shipments.map(({ old, destination }) => [old.path, destination.path]),
       ...moved.map((path) => [path, project.moved(path)]),

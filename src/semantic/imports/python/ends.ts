@@ -1,29 +1,28 @@
 // Mends the two ends of a Python move: the destination gets what the moved code uses, and the source what it lost.
+
 import { type Group, groupBy, groupsOf } from "../../collections.js";
-import { checkFree, refuseTaken } from "../shipments.js";
+import { checkFree, refuseTaken } from "../obstacles.js";
 import { named } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
-import { baseOf, type Meaning } from "./modules.js";
+import { baseOf, isSame, type Referent } from "./modules.js";
 import { importOfModule, respell } from "./paths.js";
-import type { PythonShipment, Relocation } from "./relocation.js";
+import type { PythonRelocation, PythonShipment } from "./relocation.js";
 import type { PythonUse } from "./scopes.js";
 
 /** What means something else in another file. */
 const OF_THE_FILE = /^(?:__file__|__name__|__package__|__spec__|__doc__|__path__|globals)$/;
 
-const isSame = (a: Meaning, b: Meaning) => a.base === b.base && a.name === b.name;
-
 /** Frees the moved names in the destination. */
-export function settle(relocation: Relocation, shipment: PythonShipment): void {
+export function settle(relocation: PythonRelocation, shipment: PythonShipment): void {
   const { project, before } = relocation;
   const { old, destination, names } = shipment;
-  const had = before.read(project.origin(destination.path) ?? "");
+  const had = relocation.formerly(destination);
   const isStarred = (name: string) =>
     had && before.starGiving(had, name) && before.lookUp(baseOf(had.path), name)?.base === baseOf(old.path);
   checkFree(project, shipment, (name) => destination.importsOf(name).length > 0 || Boolean(isStarred(name)));
   for (const name of names)
     for (const item of destination.importsOf(name)) {
-      if (!isSame(relocation.meaningOf(destination, item), { base: baseOf(destination.path), name }))
+      if (!isSame(relocation.referentOf(destination, item), { base: baseOf(destination.path), name }))
         refuseTaken(project, destination, name, item.node.from);
       relocation.editor(destination).drop(item);
     }
@@ -31,22 +30,22 @@ export function settle(relocation: Relocation, shipment: PythonShipment): void {
 
 /** Whether the destination already has this meaning under this name. Refuses if the name has another there. */
 function isAtHand(
-  relocation: Relocation,
+  relocation: PythonRelocation,
   { destination }: PythonShipment,
-  meaning: Meaning,
+  referent: Referent,
   uses: Group<PythonUse>,
   isType: boolean,
 ): boolean {
-  const { project, before, after } = relocation;
+  const { project, after } = relocation;
   const [{ name }] = uses;
-  if (meaning.base === baseOf(destination.path) && meaning.name && destination.declaring(meaning.name).length > 0) {
-    relocation.rename(destination, uses, meaning.name);
+  if (referent.base === baseOf(destination.path) && referent.name && destination.declaring(referent.name).length > 0) {
+    relocation.rename(destination, uses, referent.name);
     return true;
   }
   const [item, unit] = [destination.importsOf(name).at(-1), destination.declaring(name)[0]];
-  const had = before.read(project.origin(destination.path) ?? "");
+  const had = relocation.formerly(destination);
   const star = after.starGiving(destination, name);
-  const isOther = (one: Import) => !isSame(relocation.meaningOf(destination, one), meaning);
+  const isOther = (one: Import) => !isSame(relocation.referentOf(destination, one), referent);
   const nested = destination.imports.find((one) => one.local === name && one.scope === destination.names.top);
   if (unit && (!nested || isOther(nested))) refuseTaken(project, destination, name, unit.from);
   if (!item) {
@@ -63,7 +62,7 @@ function isAtHand(
 }
 
 function copyImport(
-  relocation: Relocation,
+  relocation: PythonRelocation,
   { source, destination }: PythonShipment,
   item: Import,
   isType: boolean,
@@ -96,15 +95,10 @@ function importsFor(module: PythonModule, uses: Group<PythonUse>): Import[] {
     : items;
 }
 
-export function supplyDestination(
-  relocation: Relocation,
-  shipment: PythonShipment,
-  claims: Map<string, Meaning>,
-): void {
+export function supplyDestination(relocation: PythonRelocation, shipment: PythonShipment): void {
   const { project, after } = relocation;
-  const { old, source, destination, names } = shipment;
+  const { old, source, destination, arrived, names } = shipment;
   const editor = relocation.editor(destination);
-  const arrived = destination.units.filter((unit) => shipment.arrived.includes(unit));
   for (const item of old.imports)
     if (item.module === "__future__") editor.take(named(item.module, item.name, item.name));
   // What the source's annotations were is what they will be, once its `__future__` import is here too.
@@ -125,7 +119,7 @@ export function supplyDestination(
     const items = isDeclared ? [] : star ? [{ ...star, name, local: name }] : importsFor(source, uses);
     const [item] = items;
     if (!isDeclared && !item) {
-      const had = relocation.before.read(project.origin(destination.path) ?? "");
+      const had = relocation.formerly(destination);
       const rival = destination.declaring(name)[0] ?? destination.importsOf(name)[0]?.node;
       if (OF_THE_FILE.test(name))
         for (const use of uses)
@@ -148,11 +142,9 @@ export function supplyDestination(
         home
           .declaring(name)
           .every(({ node }) => /^if (?:\w+\.)?TYPE_CHECKING:/.test(node.text) && !node.field("alternative"));
-    const meaning = item ? relocation.meaningOf(source, item) : { base: baseOf(home.path), name };
-    if (isAtHand(relocation, shipment, meaning, uses, isType)) continue;
-    const claim = `${destination.path}\0${name}`;
-    if (!isSame(claims.get(claim) ?? meaning, meaning)) refuseTaken(project, destination, name, from);
-    claims.set(claim, meaning);
+    const referent = item ? relocation.referentOf(source, item) : { base: baseOf(home.path), name };
+    if (isAtHand(relocation, shipment, referent, uses, isType)) continue;
+    if (!relocation.claim(destination, name, referent)) refuseTaken(project, destination, name, from);
     for (const one of items) copyImport(relocation, shipment, one, isType);
     if (!item && project.isDeleted(home.path)) project.flag(destination.path, from);
     if (!item) editor.take({ ...named(relocation.spell(destination, shipment, home), name, name), isType });
@@ -180,7 +172,7 @@ export function supplyDestination(
 }
 
 /** Returns the names that the source no longer has. */
-export function mendSource(relocation: Relocation, shipment: PythonShipment): string[] {
+export function mendSource(relocation: PythonRelocation, shipment: PythonShipment): string[] {
   const { project } = relocation;
   const { old, left, source, destination, names } = shipment;
   const [editor, taken] = [relocation.editor(source), relocation.taken(source.path)];

@@ -7,19 +7,21 @@ import { Positions } from "../../../text/positions.js";
 import { holds } from "../edits.js";
 import type { Follow, LineMove } from "../job.js";
 import { checkLoading } from "../load-order.js";
+import { addressesOf, checkWhole } from "../obstacles.js";
+import { Parses } from "../parsed.js";
 import { type Node, withParser } from "../plain-tree.js";
-import { addressesOf, checkWhole, shipmentsOf } from "../shipments.js";
-import { reader, type View } from "../view.js";
+import { shipmentsOf } from "../shipments.js";
+import type { View } from "../view.js";
 import { mendSource, settle, supplyDestination } from "./ends.js";
 import { checkPackages, pythonLoaders } from "./loading.js";
 import { PythonModule } from "./module.js";
-import { baseOf, isDotted, Modules, mayName } from "./modules.js";
-import { followPaths, type Sides } from "./paths.js";
-import { Relocation } from "./relocation.js";
+import { baseOf, isDotted, Modules, mayName, type PythonSides } from "./modules.js";
+import { followPaths } from "./paths.js";
+import { PythonRelocation } from "./relocation.js";
 import { repointUser } from "./users.js";
 
 /** A name that an `if` or a `try` at the top level declares can only leave with that statement. */
-function checkUnconditional({ project, before }: Sides, { origin, lines, isNamed }: LineMove): void {
+function checkUnconditional({ project, before }: PythonSides, { origin, lines, isNamed }: LineMove): void {
   const old = before.read(origin);
   if (!old) return;
   const positions = new Positions(old.source);
@@ -38,15 +40,15 @@ function checkUnconditional({ project, before }: Sides, { origin, lines, isNamed
   });
 }
 
-async function followDeclarations(sides: Sides, moves: readonly LineMove[]): Promise<LineMove[]> {
+async function followDeclarations(sides: PythonSides, moves: readonly LineMove[]): Promise<LineMove[]> {
   const { project, after } = sides;
   const isFit = ({ destination }: LineMove) => isDotted(basename(baseOf(destination)));
-  const { shipments, loose } = shipmentsOf(project, moves.filter(isFit), (view, path) => after.read(path, view));
+  const { shipments, loose } = shipmentsOf(sides, moves.filter(isFit));
   for (const move of loose) checkUnconditional(sides, move);
   const untouched = [...loose, ...moves.filter((move) => !isFit(move))];
   if (shipments.length === 0) return untouched;
 
-  const relocation = new Relocation(sides, shipments);
+  const relocation = new PythonRelocation(sides, shipments);
   for (const shipment of shipments) checkWhole(project, shipment);
   for (const shipment of shipments) settle(relocation, shipment);
   const suspects = new Set(await project.holding(shipments.map(({ source }) => basename(baseOf(source.path)))));
@@ -61,8 +63,8 @@ async function followDeclarations(sides: Sides, moves: readonly LineMove[]): Pro
       : undefined;
     if (module) repointUser(relocation, module);
   }
-  const claims = new Map();
-  for (const shipment of shipments) supplyDestination(relocation, shipment, claims);
+
+  for (const shipment of shipments) supplyDestination(relocation, shipment);
   const lost = shipments.map((shipment) => mendSource(relocation, shipment));
   for (const [path, editor] of relocation.editors) project.edit(path, editor.finish());
   for (const [index, { source, names }] of shipments.entries()) {
@@ -81,8 +83,8 @@ async function followDeclarations(sides: Sides, moves: readonly LineMove[]): Pro
 export const follow: Follow = (job) =>
   withParser("python", async (parse) => {
     const { project, files, lineMoves } = job;
-    const read = reader((path, source) => new PythonModule(path, source, parse(source)));
-    const modulesIn = (view: View, paths: readonly string[]) => new Modules(view, project.tops, paths, read);
+    const parses = new Parses((path, source) => new PythonModule(path, source, parse(source)));
+    const modulesIn = (view: View, paths: readonly string[]) => new Modules(view, project.tops, paths, parses);
     const sides = {
       project,
       before: modulesIn(project.before, [...files.map(({ from }) => from), ...lineMoves.map(({ origin }) => origin)]),

@@ -6,10 +6,19 @@ import { refuse } from "../../../problem.js";
 import { cached } from "../../collections.js";
 import { holds } from "../edits.js";
 import type { PathMove } from "../job.js";
-import { type Loader, type Loaders, type Loading, type LoadStep, type Need, newEarlyRead } from "../load-order.js";
+import {
+  deferredNeeds,
+  type Loader,
+  type Loaders,
+  type Loading,
+  type LoadStep,
+  type Need,
+  NO_LOADING,
+  newEarlyRead,
+  readSteps,
+} from "../load-order.js";
 import { type Import, isTypingGuard, type PythonModule } from "./module.js";
-import { baseOf, type Modules } from "./modules.js";
-import type { Sides } from "./paths.js";
+import { baseOf, type Modules, type PythonSides } from "./modules.js";
 import type { PythonUse } from "./scopes.js";
 
 /** The files that importing a module runs, outermost package first. */
@@ -35,9 +44,9 @@ const targetOf = (modules: Modules, { path }: PythonModule, item: Import) =>
 function loadingOf(modules: Modules, module: PythonModule): Loading {
   const { path } = module;
   const called = (base: string, name: string | undefined): Need[] => {
-    const meaning = name === undefined ? undefined : modules.lookUp(base, name);
-    const file = meaning?.name === undefined ? undefined : modules.fileOf(meaning.base);
-    return file ? [{ path: file, name: meaning?.name as string, isCalled: true }] : [];
+    const referent = name === undefined ? undefined : modules.lookUp(base, name);
+    const file = referent?.name === undefined ? undefined : modules.fileOf(referent.base);
+    return file ? [{ path: file, name: referent?.name as string, isCalled: true }] : [];
   };
   const importOf = cached((name) => module.importsOf(name).at(-1));
   const needsOf = (use: PythonUse): Need[] => {
@@ -46,7 +55,7 @@ function loadingOf(modules: Modules, module: PythonModule): Loading {
     const reached = item && modules.reached(path, item, use);
     const [base, name] = reached ? [reached.base, use.members[reached.depth]?.name] : [baseOf(path), use.name];
     const file = modules.fileOf(base);
-    return file && name ? [{ path: file, name, isCalled: false }, ...(use.isCalled ? called(base, name) : [])] : [];
+    return file && name ? [{ path: file, name }, ...(use.isCalled ? called(base, name) : [])] : [];
   };
   const importSteps = (item: Import): LoadStep[] => {
     const base = targetOf(modules, module, item);
@@ -55,27 +64,18 @@ function loadingOf(modules: Modules, module: PythonModule): Loading {
       target?.all?.map(({ text }) => text.slice(1, -1)) ??
       [...new Set(module.uses.map(({ name }) => name))].filter((name) => !module.names.top.bound.has(name));
     const needs = target
-      ? (item.name === "*" ? starred() : [item.name]).map((name) => ({
-          need: { path: target.path, name, isCalled: false },
-        }))
+      ? (item.name === "*" ? starred() : [item.name]).map((name) => ({ need: { path: target.path, name } }))
       : [];
     return [...filesFor(modules, base).map((load) => ({ load })), ...needs, { define: item.local }];
   };
   const eager = module.imports.filter(isEager);
   const steps = module.units.flatMap((unit): LoadStep[] => [
     ...eager.filter(({ node }) => holds(unit, node)).flatMap(importSteps),
-    ...unit.uses
-      .filter(({ name, isDeferred }) => !isDeferred && !unit.declares.includes(name))
-      .flatMap(needsOf)
-      .map((need) => ({ need })),
+    ...readSteps(unit, needsOf),
     ...unit.declares.map((define) => ({ define })),
   ]);
-  return {
-    steps,
-    needsOf: cached((name) =>
-      module.declaring(name).flatMap(({ uses }) => uses.filter(({ isDeferred }) => isDeferred).flatMap(needsOf)),
-    ),
-  };
+  const needsOfCall = cached((name) => module.declaring(name).flatMap((unit) => deferredNeeds(unit, needsOf)));
+  return { steps, needsOfCall };
 }
 
 function loaderOf(modules: Modules): Loader {
@@ -87,13 +87,13 @@ function loaderOf(modules: Modules): Loader {
     },
     loading(path) {
       const module = modules.read(path);
-      return module ? loadingOf(modules, module) : { steps: [], needsOf: () => [] };
+      return module ? loadingOf(modules, module) : NO_LOADING;
     },
     entry: (path) => [...filesFor(modules, baseOf(path)), path],
   };
 }
 
-export const pythonLoaders = ({ before, after }: Sides): Loaders => ({
+export const pythonLoaders = ({ before, after }: PythonSides): Loaders => ({
   before: loaderOf(before),
   after: loaderOf(after),
   offsetOf(path, name) {
@@ -107,7 +107,7 @@ export const pythonLoaders = ({ before, after }: Sides): Loaders => ({
 });
 
 /** Importing a module runs its packages first, so one that leaves or joins a package may close a cycle. */
-export async function checkPackages(sides: Sides, renames: readonly PathMove[]): Promise<void> {
+export async function checkPackages(sides: PythonSides, renames: readonly PathMove[]): Promise<void> {
   const { project, before, after } = sides;
   const packagesOf = (modules: Modules, path: string) => filesFor(modules, dirname(baseOf(path)));
   const changed = renames.flatMap(({ from, to }) => {

@@ -1,7 +1,7 @@
 // One Python file: its imports, its top-level statements and its `__all__`.
 import { holds } from "../edits.js";
+import type { Parsed, Unit } from "../parsed.js";
 import type { Node } from "../plain-tree.js";
-import type { Parsed, Unit } from "../shipments.js";
 import { localOf, type Names, namesIn, type PythonUse, type Scope } from "./scopes.js";
 
 /** One item of an import statement. */

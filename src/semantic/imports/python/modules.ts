@@ -6,21 +6,25 @@ import { ancestry, isInside } from "../../../files/paths.js";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";
 import { cached } from "../../collections.js";
 import { isPython } from "../families.js";
-import type { Reader, View } from "../view.js";
+import type { Parses } from "../parsed.js";
+import type { Sides } from "../shipments.js";
+import type { View } from "../view.js";
 import type { Import, PythonModule } from "./module.js";
 import type { PythonUse } from "./scopes.js";
 
-export interface Found {
+export interface Resolved {
   readonly base: string;
   /** The folder that an absolute name starts from; undefined for a relative one. */
   readonly root: string | undefined;
 }
 
 /** A top-level name of a module, or with `name` undefined the module. `base` is a dotted name outside the project. */
-export interface Meaning {
+export interface Referent {
   readonly base: string;
   readonly name: string | undefined;
 }
+
+export const isSame = (a: Referent, b: Referent): boolean => a.base === b.base && a.name === b.name;
 
 export const baseOf = (path: string): string => path.replace(/(?:[\\/]__init__)?\.py[iwx]?$/, "");
 
@@ -28,26 +32,28 @@ export const isDotted = (name: string): boolean => /^\.*(?:[\p{ID_Start}_]\p{ID_
 
 const MARKERS = ["pyproject.toml", "setup.py", "setup.cfg", "manage.py"];
 
+export type PythonSides = Sides<Modules>;
+
 export class Modules {
   readonly view: View;
   readonly #tops: readonly string[];
-  readonly #read: Reader<PythonModule>;
+  readonly #parses: Parses<PythonModule>;
   readonly #shared: readonly string[];
 
   /** The roots of `involved` files are open to all, as the installed packages of a monorepo are. */
-  constructor(view: View, tops: readonly string[], involved: readonly string[], read: Reader<PythonModule>) {
+  constructor(view: View, tops: readonly string[], involved: readonly string[], parses: Parses<PythonModule>) {
     this.view = view;
     this.#tops = tops;
-    this.#read = read;
+    this.#parses = parses;
     this.#shared = [...new Set([...new Set(involved.map(dirname))].map(this.#rootOf))];
   }
 
-  read(path: string, view = this.view): PythonModule | undefined {
-    return isPython(path, view) ? this.#read(view, path) : undefined;
+  read(path: string): PythonModule | undefined {
+    return isPython(path, this.view) ? this.#parses.read(this.view, path) : undefined;
   }
 
   forget(path: string): void {
-    this.#read.forget(path);
+    this.#parses.forget(path);
   }
 
   readonly fileOf = cached((base) =>
@@ -70,7 +76,7 @@ export class Modules {
     return this.#rootOf(dirname(base));
   }
 
-  resolve(importer: string, dotted: string): Found | undefined {
+  resolve(importer: string, dotted: string): Resolved | undefined {
     const [, dots = "", rest = ""] = /^(\.*)(.*)/.exec(dotted) ?? [];
     const parts = rest.split(".");
     if (dots) return { base: join(importer, ...[...dots].map(() => ".."), ...parts), root: undefined };
@@ -81,14 +87,14 @@ export class Modules {
   }
 
   /** The module that an item imports, if it is one and not a name inside one. */
-  submodule(importer: string, { module, name }: Pick<Import, "module" | "name">): Found | undefined {
+  submodule(importer: string, { module, name }: Pick<Import, "module" | "name">): Resolved | undefined {
     if (module === undefined) return this.resolve(importer, name);
     const found = name === "*" ? undefined : this.resolve(importer, module + (module.endsWith(".") ? "" : ".") + name);
     return found && this.#isSubmodule(found.base, importer) ? found : undefined;
   }
 
   /** The deepest module that a dotted use reaches, and how many of its members lead there. */
-  reached(importer: string, item: Import, { members }: PythonUse): (Found & { depth: number }) | undefined {
+  reached(importer: string, item: Import, { members }: PythonUse): (Resolved & { depth: number }) | undefined {
     const found = this.submodule(importer, item);
     if (!found) return undefined;
     const isWhole = item.module === undefined && !item.alias;
@@ -109,7 +115,7 @@ export class Modules {
   }
 
   /** What to write after `from`: relative, if the model is and both files are in one top package. */
-  spell(importer: string, base: string, model: Found | undefined): string {
+  spell(importer: string, base: string, model: Resolved | undefined): string {
     const shared = ancestry(dirname(importer)).findIndex((folder) => isInside(folder, base));
     const folder = ancestry(dirname(importer))[shared] as string;
     const root = this.#rootOf(dirname(importer));
@@ -119,7 +125,7 @@ export class Modules {
   }
 
   /** What an import means, through the modules that only pass it on. */
-  meaningOf(importer: string, item: Import, seen = new Set<string>()): Meaning {
+  referentOf(importer: string, item: Import, seen = new Set<string>()): Referent {
     if (item.module === undefined && !item.alias) return { base: item.local, name: undefined };
     const inner = this.submodule(importer, item);
     if (inner || item.module === undefined) return { base: inner?.base ?? item.name, name: undefined };
@@ -127,15 +133,15 @@ export class Modules {
     return (base && this.lookUp(base, item.name, seen)) || { base: base ?? item.module, name: item.name };
   }
 
-  lookUp(base: string, name: string, seen = new Set<string>()): Meaning | undefined {
+  lookUp(base: string, name: string, seen = new Set<string>()): Referent | undefined {
     const module = this.at(base);
     if (!module || seen.has(`${base}\0${name}`)) return undefined;
     seen.add(`${base}\0${name}`);
     if (module.declaring(name).length > 0) return { base, name };
     const item = module.importsOf(name).at(-1);
-    if (item) return this.meaningOf(module.path, item, seen);
+    if (item) return this.referentOf(module.path, item, seen);
     const star = this.starGiving(module, name, seen);
-    return star && this.meaningOf(module.path, { ...star, name });
+    return star && this.referentOf(module.path, { ...star, name });
   }
 
   /** The `import *` of a project's module that gives this name. */

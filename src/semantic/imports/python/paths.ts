@@ -1,32 +1,32 @@
 // Mends the imports that lead to or from Python modules that moved, and the dotted names that use them.
+
 import { basename, dirname, join } from "node:path";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";
 import { replacement } from "../edits.js";
 import type { Job } from "../job.js";
-import type { Project } from "../project.js";
 import { named, PythonEditor, type Wanted } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
-import { baseOf, type Found, isDotted, type Modules, mayName } from "./modules.js";
+import { baseOf, isDotted, type Modules, mayName, type PythonSides, type Resolved } from "./modules.js";
 
-export interface Sides {
-  readonly project: Project;
-  readonly before: Modules;
-  readonly after: Modules;
-}
-
-function followed({ project, before }: Sides, base: string): string {
+function followed({ project, before }: PythonSides, base: string): string {
   const file = before.fileOf(base);
   return file ? baseOf(project.followed(file)) : project.followed(base);
 }
 
 /** An import of a module itself under a given name, in the model's style. */
-export function importOfModule(modules: Modules, importer: string, base: string, local: string, model: Found): Wanted {
+export function importOfModule(
+  modules: Modules,
+  importer: string,
+  base: string,
+  local: string,
+  model: Resolved,
+): Wanted {
   const isTop = !modules.dotted(base, model.root).includes(".");
   return named(isTop ? undefined : modules.spell(importer, dirname(base), model), basename(base), local);
 }
 
 /** What an import that stood in the file `origin` before the call must be in the file `path` after it. */
-export function respell(sides: Sides, origin: string, path: string, item: Import): Wanted {
+export function respell(sides: PythonSides, origin: string, path: string, item: Import): Wanted {
   const { before, after } = sides;
   const inner = before.submodule(origin, item);
   const old = inner ?? (item.module === undefined ? undefined : before.resolve(origin, item.module));
@@ -41,7 +41,7 @@ export function respell(sides: Sides, origin: string, path: string, item: Import
 const LOADS_BY_NAME = /(?:^|\.)(?:import_module|__import__|patch|setattr|delattr|find_spec|importorskip)$/;
 
 /** `import_module("a.b")` and `mock.patch("a.b.c")`. */
-function followStrings(sides: Sides, origin: string, { path, root }: PythonModule, editor: PythonEditor): void {
+function followStrings(sides: PythonSides, origin: string, { path, root }: PythonModule, editor: PythonEditor): void {
   for (const call of root.all("call")) {
     const content = call.field("arguments")?.children[0]?.children.find(({ type }) => type === "string_content");
     if (!content || !/^\w[\w.]*$/.test(content.text) || !LOADS_BY_NAME.test(call.field("function")?.text ?? ""))
@@ -55,7 +55,12 @@ function followStrings(sides: Sides, origin: string, { path, root }: PythonModul
   }
 }
 
-function followFile(sides: Sides, origin: string, module: PythonModule, isTaken: (name: string) => boolean): void {
+function followFile(
+  sides: PythonSides,
+  origin: string,
+  module: PythonModule,
+  isTaken: (name: string) => boolean,
+): void {
   const { project, before, after } = sides;
   const { path } = module;
   const editor = new PythonEditor(module);
@@ -98,11 +103,11 @@ function followFile(sides: Sides, origin: string, module: PythonModule, isTaken:
     }
     const own = before.submodule(origin, item);
     for (const use of own ? uses : []) {
-      const reached = before.reached(origin, item, use) as Found & { depth: number };
+      const reached = before.reached(origin, item, use) as Resolved & { depth: number };
       const base = followed(sides, reached.base);
       const span = { from: use.from, to: use.members[reached.depth - 1]?.to ?? use.to };
       const members = use.members.slice(0, reached.depth).map(({ name }) => name);
-      const isBelow = join(followed(sides, (own as Found).base), ...members) === base;
+      const isBelow = join(followed(sides, (own as Resolved).base), ...members) === base;
       const isOwn = reached.base === own?.base;
       // Of several `import a.b`, the one that names the module speaks for the use.
       const hasOwn =
@@ -142,7 +147,7 @@ function followFile(sides: Sides, origin: string, module: PythonModule, isTaken:
 }
 
 /** Flags the old names of modules where they still stand: in strings, configs and documents. */
-function flagOldNames({ project, before, after }: Sides, { renames, suspects }: Job): void {
+function flagOldNames({ project, before, after }: PythonSides, { renames, suspects }: Job): void {
   for (const { from, to } of renames) {
     const [base, now] = [baseOf(from), baseOf(to)];
     if (base === now || !before.fileOf(base)) continue;
@@ -178,7 +183,7 @@ function takenBy(modules: Modules, origin: string, module: PythonModule): string
   });
 }
 
-export async function followPaths(sides: Sides, job: Job): Promise<void> {
+export async function followPaths(sides: PythonSides, job: Job): Promise<void> {
   const { project, before, after } = sides;
   const taken = new Set<string>();
   const follow = (origin: string, module: PythonModule) => {

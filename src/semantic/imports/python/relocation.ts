@@ -2,31 +2,19 @@
 
 import { cached } from "../../collections.js";
 import { replacement } from "../edits.js";
-import type { Project } from "../project.js";
-import { refuseTaken, type Shipment } from "../shipments.js";
+import { refuseTaken } from "../obstacles.js";
+import { Relocation, type Shipment } from "../shipments.js";
 import { PythonEditor } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
-import { baseOf, type Found, type Meaning, type Modules } from "./modules.js";
-import type { Sides } from "./paths.js";
+import { baseOf, type Modules, type Referent, type Resolved } from "./modules.js";
 import type { PythonUse } from "./scopes.js";
 
 export type PythonShipment = Shipment<PythonModule>;
 
-export class Relocation implements Sides {
-  readonly project: Project;
-  readonly before: Modules;
-  readonly after: Modules;
-  readonly shipments: readonly PythonShipment[];
+export class PythonRelocation extends Relocation<PythonModule, Modules> {
   readonly editors = new Map<string, PythonEditor>();
   /** By source file, the names that others take from it; `*` if that could be any. */
   readonly taken = cached(() => new Set<string>());
-
-  constructor({ project, before, after }: Sides, shipments: readonly PythonShipment[]) {
-    this.project = project;
-    this.before = before;
-    this.after = after;
-    this.shipments = shipments;
-  }
 
   editor(module: PythonModule): PythonEditor {
     const editor = this.editors.get(module.path) ?? new PythonEditor(module);
@@ -35,13 +23,13 @@ export class Relocation implements Sides {
   }
 
   /** The shipment that took this declaration out of a module. */
-  shipmentOf({ base, name }: Meaning): PythonShipment | undefined {
+  shipmentOf({ base, name }: Referent): PythonShipment | undefined {
     return this.shipments.find(({ source, names }) => baseOf(source.path) === base && names.has(name ?? ""));
   }
 
   /** What an import will mean once all is in its place. */
-  meaningOf({ path }: PythonModule, item: Import): Meaning {
-    const now = this.after.meaningOf(path, item);
+  referentOf({ path }: PythonModule, item: Import): Referent {
+    const now = this.after.referentOf(path, item);
     const shipment = this.shipmentOf(now);
     return shipment ? { base: baseOf(shipment.destination.path), name: now.name } : now;
   }
@@ -50,7 +38,7 @@ export class Relocation implements Sides {
   spell(importer: PythonModule, { old }: PythonShipment, { path }: PythonModule): string {
     const modelsOf = (modules: Modules, module: PythonModule) =>
       module.imports.flatMap((item) => modules.resolve(module.path, item.module ?? item.name) ?? []);
-    const models: Found[] = [...modelsOf(this.after, importer), ...modelsOf(this.before, old)];
+    const models: Resolved[] = [...modelsOf(this.after, importer), ...modelsOf(this.before, old)];
     const isRun = /^if __name__/m.test(importer.source);
     const usual = this.after.fileOf(baseOf(path).replace(/[\\/][^\\/]*$/, "")) || path.endsWith("__init__.py");
     const absolute = this.after.resolve(importer.path, baseOf(old.path).replace(/.*[\\/]/, ""));

@@ -1,6 +1,7 @@
 // Python's scopes: which names a file binds, and which scope each use of a name means.
+
+import type { Use } from "../parsed.js";
 import type { Node } from "../plain-tree.js";
-import type { Use } from "../shipments.js";
 
 export interface Scope {
   readonly kind: "module" | "function" | "class" | "comprehension";
@@ -70,6 +71,7 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
       members.push({ name: end.parent.children.at(-1)?.text as string, to: end.parent.to });
     const isLazy = annotation !== undefined && hasLazyAnnotations;
     const isCalled = end.role === "function" || end.parent?.type === "decorator";
+    const isType = isLazy && annotation === "unread";
     const { text: name, from, to } = node;
     pending.push({
       name,
@@ -80,7 +82,7 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
       members,
       isCalled,
       isAssigned,
-      isType: isLazy && annotation === "unread",
+      isType,
       isDeferred: isDeferred || isLazy,
     });
   };
@@ -95,18 +97,8 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
         to += member.length + 1;
         return { name: member, to };
       });
-      pending.push({
-        name,
-        from,
-        to: from + name.length,
-        node,
-        scope,
-        members,
-        isCalled: false,
-        isAssigned: false,
-        isType: annotation !== "read",
-        isDeferred: true,
-      });
+      const isType = annotation !== "read";
+      pending.push({ name, from, to: from + name.length, node, scope, members, isType, isDeferred: true });
     }
   };
   const mark = (scope: Scope, name: string, at: number) => {

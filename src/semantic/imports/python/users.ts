@@ -2,16 +2,16 @@
 import { basename } from "node:path";
 import { replacement } from "../edits.js";
 import type { Import, PythonModule } from "./module.js";
-import { baseOf, type Found, isPublic } from "./modules.js";
+import { baseOf, isPublic, type Resolved } from "./modules.js";
 import { importOfModule } from "./paths.js";
-import type { PythonShipment, Relocation } from "./relocation.js";
+import type { PythonRelocation, PythonShipment } from "./relocation.js";
 
 /** Imports a destination as `item` imports the source, and returns the name that it goes by. */
 function nameFor(
-  relocation: Relocation,
+  relocation: PythonRelocation,
   module: PythonModule,
   item: Import,
-  found: Found,
+  found: Resolved,
   { destination }: PythonShipment,
 ): string {
   const { after } = relocation;
@@ -32,7 +32,7 @@ function nameFor(
   return local;
 }
 
-function repointDotted(relocation: Relocation, module: PythonModule, item: Import, seen: Set<number>): void {
+function repointDotted(relocation: PythonRelocation, module: PythonModule, item: Import, seen: Set<number>): void {
   const { project, after, shipments } = relocation;
   const editor = relocation.editor(module);
   const uses = module.usesOf(item);
@@ -68,9 +68,9 @@ function repointDotted(relocation: Relocation, module: PythonModule, item: Impor
   if (repointed > 0 && left === 0 && !module.isPackage && !module.listed(item.local)) editor.drop(item);
 }
 
-export function repointUser(relocation: Relocation, module: PythonModule): void {
+export function repointUser(relocation: PythonRelocation, module: PythonModule): void {
   const { after, shipments } = relocation;
-  const arrived = shipments.flatMap((one) => (one.destination.path === module.path ? one.arrived : []));
+  const arrived = relocation.shipmentsTo(module).flatMap((one) => one.arrived);
   const seen = new Set<number>();
   for (const item of module.imports.filter((one) => !module.isInside(arrived, one))) {
     if (after.submodule(module.path, item)) {

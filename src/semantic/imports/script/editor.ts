@@ -4,7 +4,7 @@ import { groupsOf } from "../../collections.js";
 import { type Edit, insertion, linesAfter, paragraphAt, replacement } from "../edits.js";
 import { isItem, Lists } from "./lists.js";
 import { afterImports, isListed, itemOf, Manner, type Wanted } from "./manner.js";
-import { type Export, exportedObject, type Link, type Script, type ScriptUnit } from "./module.js";
+import { type Export, exportedObject, type Link, type Script, type ScriptUnit } from "./script.js";
 import { hasModifier, spanOf, type TS, ts } from "./typescript.js";
 
 const isExporting = (node: TS.Node) => hasModifier(node, ts.SyntaxKind.ExportKeyword);

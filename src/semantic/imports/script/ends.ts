@@ -5,15 +5,15 @@ import { refuse } from "../../../problem.js";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";
 import { groupBy } from "../../collections.js";
 import { holds, replacement } from "../edits.js";
-import { checkFree, refuseTaken } from "../shipments.js";
+import { checkFree, refuseTaken } from "../obstacles.js";
 import { isDirective } from "./manner.js";
-import type { Link, Script, ScriptUnit } from "./module.js";
 import { respell } from "./paths.js";
-import type { Relocation, ScriptShipment } from "./relocation.js";
+import type { ScriptRelocation, ScriptShipment } from "./relocation.js";
 import { isRelative, relativeTo } from "./resolver.js";
 import { packageOf, publicRoutes } from "./routes.js";
 import type { ScriptUse } from "./scopes.js";
-import { isSame, type Meaning } from "./scripts.js";
+import type { Link, Script, ScriptUnit } from "./script.js";
+import { isSame, type Referent } from "./scripts.js";
 import { hasModifier, spanOf, ts } from "./typescript.js";
 
 /** What means something else in another file. */
@@ -23,12 +23,16 @@ const OF_THE_FOLDER = /\b__dirname\b|import\.meta\.dirname\b/g;
 const byName = (uses: readonly ScriptUse[]) => groupBy(uses, ({ name }) => name);
 
 /** A decorator may read a parameter's type at run time, so a class that one sees is imported as a value. */
-function isOnlyType(declarations: readonly ScriptUnit[], uses: readonly ScriptUse[], { source }: Script): boolean {
+function isImportedAsType(
+  declarations: readonly ScriptUnit[],
+  uses: readonly ScriptUse[],
+  { source }: Script,
+): boolean {
   return declarations.every(({ isType }) => isType) || (uses.every(({ isType }) => isType) && !/^\s*@\w/m.test(source));
 }
 
 /** Frees the moved names in the destination, and has it export those that the source did. */
-export function settle(relocation: Relocation, shipment: ScriptShipment): void {
+export function settle(relocation: ScriptRelocation, shipment: ScriptShipment): void {
   const { project, after } = relocation;
   const { old, left, source, destination, names } = shipment;
   checkFree(project, shipment, (name) => destination.importOf(name) !== undefined);
@@ -47,13 +51,13 @@ export function settle(relocation: Relocation, shipment: ScriptShipment): void {
   }
   const editor = relocation.editor(destination);
   for (const link of destination.links) {
-    const meaning = relocation.meaningOf(destination, link);
-    const isMoved = meaning.path === destination.path && names.has(meaning.name);
+    const referent = relocation.referentOf(destination, link);
+    const isMoved = referent.path === destination.path && names.has(referent.name);
     if (link.form === "export" && isMoved) {
       editor.drop(link);
-      editor.export(link.local, meaning.name);
+      editor.export(link.local, referent.name);
     } else if (link.form !== "export" && names.has(link.local)) {
-      if (!isMoved || meaning.name !== link.local) refuseTaken(project, destination, link.local, link.node.getStart());
+      if (!isMoved || referent.name !== link.local) refuseTaken(project, destination, link.local, link.node.getStart());
       editor.drop(link);
     }
   }
@@ -91,29 +95,29 @@ export function settle(relocation: Relocation, shipment: ScriptShipment): void {
 
 /** Whether the destination already has this meaning under this name. Refuses if the name has another there. */
 function isAtHand(
-  relocation: Relocation,
+  relocation: ScriptRelocation,
   { destination }: ScriptShipment,
   name: string,
-  meaning: Meaning,
+  referent: Referent,
   uses: readonly ScriptUse[],
 ): boolean {
   const { project } = relocation;
-  if (meaning.path === destination.path && destination.declaring(meaning.name).length > 0) {
-    relocation.rename(destination, uses, meaning.name);
+  if (referent.path === destination.path && destination.declaring(referent.name).length > 0) {
+    relocation.rename(destination, uses, referent.name);
     return true;
   }
   const [link, [unit]] = [destination.importOf(name), destination.declaring(name)];
   if (!link) return unit ? refuseTaken(project, destination, name, unit.from) : false;
-  const wasThere = relocation.before.read(project.origin(destination.path) ?? "")?.importOf(name) !== undefined;
+  const wasThere = relocation.formerly(destination)?.importOf(name) !== undefined;
   if (!wasThere) return true;
-  if (!isSame(relocation.meaningOf(destination, link), meaning))
+  if (!isSame(relocation.referentOf(destination, link), referent))
     refuseTaken(project, destination, name, link.node.getStart());
   if (!link.isType || uses.every(({ isType }) => isType)) return true;
   relocation.editor(destination).drop(link);
   return false;
 }
 
-function copyImport(relocation: Relocation, { source, destination }: ScriptShipment, link: Link): void {
+function copyImport(relocation: ScriptRelocation, { source, destination }: ScriptShipment, link: Link): void {
   const {
     form,
     local,
@@ -139,14 +143,9 @@ function copyImport(relocation: Relocation, { source, destination }: ScriptShipm
     .take({ form, local, isType, specifier, attributes, imported: forward?.name ?? link.imported });
 }
 
-export function supplyDestination(
-  relocation: Relocation,
-  shipment: ScriptShipment,
-  claims: Map<string, Meaning>,
-): void {
+export function supplyDestination(relocation: ScriptRelocation, shipment: ScriptShipment): void {
   const { project } = relocation;
-  const { old, source, destination, names } = shipment;
-  const arrived = destination.units.filter((unit) => shipment.arrived.includes(unit));
+  const { old, source, destination, arrived, names } = shipment;
   const editor = relocation.editor(destination);
   const uses = byName(arrived.flatMap((unit) => unit.uses));
   if (!project.followedFrom(destination.path) && !destination.file.statements.some(isDirective))
@@ -159,7 +158,7 @@ export function supplyDestination(
     if (!link && declarations.length === 0) {
       // A global, unless the call took its import or declaration away itself.
       const rival = destination.declaring(name)[0]?.from ?? destination.importOf(name)?.node.getStart();
-      const had = relocation.before.read(project.origin(destination.path) ?? "");
+      const had = relocation.formerly(destination);
       const wasBound = (script: Script | undefined) =>
         script && (script.importOf(name) || script.declaring(name).length > 0);
       const isInComment = new RegExp(`@(?:typedef|callback|import)\\b[^@]*?\\b${escapeRegExp(name)}\\b`);
@@ -180,17 +179,14 @@ export function supplyDestination(
       if (destination.declaring(name).length === 0) for (const unit of declarations) editor.head.add(home.textOf(unit));
       continue;
     }
-    const meaning = link ? relocation.meaningOf(source, link) : { path: home.path, name };
-    if (isAtHand(relocation, shipment, name, meaning, some)) continue;
-    const claim = `${destination.path}\0${name}`;
-    const global = destination.importOf(name)
-      ? undefined
-      : relocation.before
-          .read(project.origin(destination.path) ?? "")
-          ?.uses.find((use) => use.name === name && use.node);
-    if (global || !isSame(claims.get(claim) ?? meaning, meaning))
+    const referent = link ? relocation.referentOf(source, link) : { path: home.path, name };
+    if (isAtHand(relocation, shipment, name, referent, some)) continue;
+    const wasGlobal =
+      !destination.importOf(name) &&
+      relocation.formerly(destination)?.uses.some((use) => use.name === name && use.node);
+    if (wasGlobal || !relocation.claim(destination, name, referent))
       refuseTaken(project, destination, name, (destination.uses.find((use) => use.name === name) as ScriptUse).from);
-    claims.set(claim, meaning);
+
     if (link) copyImport(relocation, shipment, link);
     else {
       if (project.isDeleted(home.path)) project.flag(destination.path, some[0].from);
@@ -199,7 +195,7 @@ export function supplyDestination(
         relocation.link(destination, shipment, home.path, {
           imported,
           local: name,
-          isType: isOnlyType(declarations, some, destination),
+          isType: isImportedAsType(declarations, some, destination),
         }),
       );
     }
@@ -215,7 +211,7 @@ export function supplyDestination(
   }
 }
 
-export function mendSource(relocation: Relocation, shipment: ScriptShipment): void {
+export function mendSource(relocation: ScriptRelocation, shipment: ScriptShipment): void {
   const { old, left, source, destination, names } = shipment;
   const editor = relocation.editor(source);
   for (const [name, forward] of relocation.forwards(source.path)) {
@@ -242,7 +238,7 @@ export function mendSource(relocation: Relocation, shipment: ScriptShipment): vo
     if (source.importOf(name) || source.declaring(name).length > 0) continue;
     const link = old.importOf(name);
     if (names.has(name)) {
-      const isType = isOnlyType(destination.declaring(name), some, source);
+      const isType = isImportedAsType(destination.declaring(name), some, source);
       editor.take(
         relocation.link(source, shipment, destination.path, {
           imported: relocation.exported(destination, name),

@@ -3,9 +3,10 @@
 import { cached } from "../../collections.js";
 import { holds } from "../edits.js";
 import type { Loader, Loaders, Loading, LoadStep, Need } from "../load-order.js";
-import type { Link, Script } from "./module.js";
+import { deferredNeeds, NO_LOADING, readSteps } from "../load-order.js";
 import type { ScriptUse } from "./scopes.js";
-import type { Scripts } from "./scripts.js";
+import type { Link, Script } from "./script.js";
+import type { ScriptSides, Scripts } from "./scripts.js";
 import type { Specifier } from "./specifiers.js";
 import { type TS, ts } from "./typescript.js";
 
@@ -28,32 +29,29 @@ function loadingOf(scripts: Scripts, script: Script): Loading {
   const { path, units, links } = script;
   const values = new Set(script.uses.filter(({ isType }) => !isType).map(({ name }) => name));
   const isNeeded = ({ form, local }: Link) => form === "export" || values.has(local) || !/\.[cm]?tsx?$/.test(path);
-  const meaningOf = cached((name) => {
+  const referentOf = cached((name) => {
     const link = script.importOf(name);
-    return link ? scripts.meaningOf(script, link) : { path, name };
+    return link ? scripts.referentOf(script, link) : { path, name };
   });
   const needsOf = (use: ScriptUse): Need[] => {
     if (use.isType || (use.node && ts.isExportSpecifier(use.node.parent))) return [];
-    const [meaning, member] = [meaningOf(use.name), use.members[0]?.name];
-    if (meaning.name !== "*") return [{ ...meaning, isCalled: use.isCalled }];
-    const inner = member === undefined ? undefined : scripts.exported(meaning.path, member);
-    return inner
-      ? [
-          { path: meaning.path, name: `exports.${member}`, isCalled: false },
-          { ...inner, isCalled: use.isCalled },
-        ]
-      : [];
+    const [referent, member] = [referentOf(use.name), use.members[0]?.name];
+    if (referent.name !== "*") return [{ ...referent, isCalled: use.isCalled }];
+    const inner = member === undefined ? undefined : scripts.exported(referent.path, member);
+    if (!inner) return [];
+    return [
+      { path: referent.path, name: `exports.${member}` },
+      { ...inner, isCalled: use.isCalled },
+    ];
   };
   const eager = eagerSpecifiers(script, isNeeded);
   const loads = (specifier: Specifier): LoadStep[] => {
     const target = scripts.target(script, { specifier })?.path;
-    const taken = links.filter((link) => link.specifier === specifier && link.form === "require");
-    const needs = taken.map(({ imported }) => ({
-      path: target as string,
-      name: imported === "*" ? WHOLE : `exports.${imported}`,
-      isCalled: false,
-    }));
-    return target ? [{ load: target }, ...needs.map((need) => ({ need }))] : [];
+    if (!target) return [];
+    const names = links
+      .filter((link) => link.specifier === specifier && link.form === "require")
+      .map(({ imported }) => (imported === "*" ? WHOLE : `exports.${imported}`));
+    return [{ load: target }, ...names.map((name) => ({ need: { path: target, name } }))];
   };
   const isRequired = ({ holder }: Specifier) => holder && ts.isCallExpression(holder);
   const steps: LoadStep[] = [
@@ -64,20 +62,15 @@ function loadingOf(scripts: Scripts, script: Script): Loading {
   ];
   for (const unit of units.filter(({ isType }) => !isType)) {
     steps.push(...eager.filter((one) => isRequired(one) && holds(unit, one)).flatMap(loads));
-    for (const use of unit.uses)
-      if (!use.isDeferred && !unit.declares.includes(use.name)) steps.push(...needsOf(use).map((need) => ({ need })));
+    for (const step of readSteps(unit, needsOf)) steps.push(step);
     const exported = script.isCommonJs
       ? script.exports.filter(({ statement }) => statement === unit.node).map(({ name }) => `exports.${name}`)
       : [];
     const whole = /^module\.exports\s*=/.test(script.source.slice(unit.from, unit.from + 20)) ? [WHOLE] : [];
     steps.push(...[...unit.declares, ...exported, ...whole].map((define) => ({ define })));
   }
-  return {
-    steps,
-    needsOf: cached((name) =>
-      script.declaring(name).flatMap(({ uses }) => uses.filter(({ isDeferred }) => isDeferred).flatMap(needsOf)),
-    ),
-  };
+  const needsOfCall = cached((name) => script.declaring(name).flatMap((unit) => deferredNeeds(unit, needsOf)));
+  return { steps, needsOfCall };
 }
 
 function loaderOf(scripts: Scripts): Loader {
@@ -90,13 +83,13 @@ function loaderOf(scripts: Scripts): Loader {
     },
     loading(path) {
       const script = scripts.read(path);
-      return script ? loadingOf(scripts, script) : { steps: [], needsOf: () => [] };
+      return script ? loadingOf(scripts, script) : NO_LOADING;
     },
     entry: (path) => [path],
   };
 }
 
-export const scriptLoaders = (before: Scripts, after: Scripts): Loaders => ({
+export const scriptLoaders = ({ before, after }: ScriptSides): Loaders => ({
   before: loaderOf(before),
   after: loaderOf(after),
   offsetOf(path, name) {

@@ -2,7 +2,7 @@
 
 import type { Group } from "../../collections.js";
 import { type Edit, linesAfter, nextLine, paragraphAt, pastBlankLines } from "../edits.js";
-import type { Link, Script } from "./module.js";
+import type { Link, Script } from "./script.js";
 import { spanOf, type TS, ts } from "./typescript.js";
 
 /** A link to be written. */

@@ -1,25 +1,18 @@
 // Mends the specifiers that lead to or from files that moved.
+
 import { isBuiltin } from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
 import { ancestry } from "../../../files/paths.js";
-import { type Edit, replacement } from "../edits.js";
+import { replacement } from "../edits.js";
 import type { Job, PathMove } from "../job.js";
 import type { Project } from "../project.js";
-import { stemOf, type View } from "../view.js";
+import { stemOf } from "../view.js";
 import { isRelative, packageNameOf, relativeTo } from "./resolver.js";
-import { readJson } from "./routes.js";
-import type { Scripts } from "./scripts.js";
+import type { ScriptSides } from "./scripts.js";
 import type { Specifier } from "./specifiers.js";
-import { spanOf, type TS, ts } from "./typescript.js";
-
-export interface Sides {
-  readonly project: Project;
-  readonly before: Scripts;
-  readonly after: Scripts;
-}
 
 /** A relative path that a file at `origin` had, for that text at `path`. */
-function repath(project: Project, origin: string, path: string, text: string): string {
+export function repath(project: Project, origin: string, path: string, text: string): string {
   const target = project.followed(resolve(dirname(origin), text));
   if (resolve(dirname(path), text) === target) return text;
   const spelled = relativeTo(path, target) + (text.endsWith("/") ? "/" : "");
@@ -28,7 +21,7 @@ function repath(project: Project, origin: string, path: string, text: string): s
 
 /** What a specifier that stood in the file `origin` before the call must be in the file `path` after it. */
 export function respell(
-  { project, before, after }: Sides,
+  { project, before, after }: ScriptSides,
   origin: string,
   path: string,
   { text, kind }: Pick<Specifier, "text" | "kind">,
@@ -46,48 +39,6 @@ export function respell(
   return spelled + (keepsSlash ? "/" : "") + (/\?.*/.exec(text)?.[0] ?? "");
 }
 
-/** The strings at or below a path of keys in a JSON text. */
-function stringsAt(node: TS.Node | undefined, [key, ...rest]: readonly string[]): TS.StringLiteral[] {
-  if (!node) return [];
-  if (ts.isStringLiteral(node)) return key ? [] : [node];
-  if (ts.isArrayLiteralExpression(node))
-    return node.elements.flatMap((item) => stringsAt(item, key ? [key, ...rest] : []));
-  const members = ts.isObjectLiteralExpression(node) ? node.properties.filter(ts.isPropertyAssignment) : [];
-  return members.flatMap(({ name, initializer }) =>
-    !key || name.getText() === `"${key}"` ? stringsAt(initializer, rest) : [],
-  );
-}
-
-/** An alias follows its target, so that the imports which use it can stay as they are. So does a config's parent. */
-function followAliases(project: Project, path: string, origin: string): void {
-  const source = project.after.text(path) ?? "";
-  const file = ts.createSourceFile(path, source, ts.ScriptTarget.JSON, true, ts.ScriptKind.JSON);
-  const root = (file.statements[0] as TS.ExpressionStatement | undefined)?.expression;
-  const baseIn = (view: View, config: string) =>
-    (readJson(view, config).compilerOptions as { baseUrl?: string } | undefined)?.baseUrl ?? ".";
-  const base = resolve(dirname(origin), baseIn(project.before, origin), "config");
-  const movedBase = resolve(project.followed(dirname(base)), "config");
-  const edits: Edit[] = [];
-  const follow = (keys: string[], from: string, to: string, wanted = /./) => {
-    for (const node of stringsAt(root, keys)) {
-      if (!wanted.test(node.text) || project.isWritten(path, spanOf(node))) continue;
-      const text = repath(project, from, to, node.text);
-      if (text !== node.text) edits.push(replacement(spanOf(node), JSON.stringify(text)));
-    }
-  };
-  if (basename(path) === "package.json") follow(["imports"], origin, path, /^\./);
-  else {
-    follow(["extends"], origin, path, /^\./);
-    follow(["compilerOptions", "baseUrl"], origin, path);
-    follow(
-      ["compilerOptions", "paths"],
-      base,
-      stringsAt(root, ["compilerOptions", "baseUrl"]).length > 0 ? movedBase : path,
-    );
-  }
-  project.edit(path, edits);
-}
-
 /** The files that may reach one of these by `.` or `..`, as an index can be. */
 export async function namelessImporters(project: Project, origins: readonly string[]): Promise<string[]> {
   const paths: string[] = [];
@@ -98,7 +49,7 @@ export async function namelessImporters(project: Project, origins: readonly stri
 
 /** Whether a specifier that leads nowhere, and to no library, names what moved: an alias that only a bundler knows. */
 function isUnknownAlias(
-  { project, before, after }: Sides,
+  { project, before, after }: ScriptSides,
   { renames }: Job,
   path: string,
   origin: string,
@@ -119,13 +70,8 @@ function isUnknownAlias(
   );
 }
 
-export async function followPaths(job: Job, scriptsOf: (view: View) => Scripts): Promise<void> {
+export async function followPaths(sides: ScriptSides, job: Job): Promise<void> {
   const { project, files, suspects } = job;
-  for (const path of suspects.filter((one) => /^(?:[tj]sconfig.*|package)\.json$/.test(basename(one)))) {
-    const origin = project.followedFrom(path);
-    if (origin) followAliases(project, path, origin);
-  }
-  const sides = { project, before: scriptsOf(project.before), after: scriptsOf(project.after) };
   const leaving = files.map(({ from }) => from).filter((from) => project.followed(dirname(from)) === dirname(from));
   const paths = new Set([...suspects, ...(await namelessImporters(project, leaving))]);
   for (const path of paths) {

@@ -1,18 +1,18 @@
 // The state of one call's moves of declarations between scripts: where each name is now, and each file's edits.
+
 import { dirname, join } from "node:path";
 import { cached } from "../../collections.js";
 import { replacement } from "../edits.js";
-import type { Project } from "../project.js";
-import { refuseTaken, type Shipment } from "../shipments.js";
-import { folderWith, stemOf } from "../view.js";
+import { refuseTaken } from "../obstacles.js";
+import { Relocation, type Shipment } from "../shipments.js";
+import { folderWith, stemOf, type View } from "../view.js";
 import { ScriptEditor } from "./editor.js";
 import type { Wanted } from "./manner.js";
-import type { Export, Link, Script } from "./module.js";
-import type { Sides } from "./paths.js";
 import type { Resolved } from "./resolver.js";
-import { packageOf, readJson } from "./routes.js";
+import { jsonIn, packageOf } from "./routes.js";
 import type { ScriptUse } from "./scopes.js";
-import type { Meaning, Scripts } from "./scripts.js";
+import type { Export, Link, Script } from "./script.js";
+import type { Referent, Scripts } from "./scripts.js";
 import { ts } from "./typescript.js";
 
 export type ScriptShipment = Shipment<Script>;
@@ -28,27 +28,16 @@ export interface Forward {
   isKept: boolean;
 }
 
-export const isEsPackage = (view: Scripts["view"], path: string): boolean =>
+export const isEsPackage = (view: View, path: string): boolean =>
   /\.m[jt]s$/.test(path) ||
-  readJson(view, join(packageOf(view, path) ?? dirname(path), "package.json")).type === "module";
+  jsonIn(view, join(packageOf(view, path) ?? dirname(path), "package.json")).type === "module";
 
-export class Relocation implements Sides {
-  readonly project: Project;
-  readonly before: Scripts;
-  readonly after: Scripts;
-  readonly shipments: readonly ScriptShipment[];
+export class ScriptRelocation extends Relocation<Script, Scripts> {
   /** By source file, then by the name that it exported. */
   readonly forwards = cached(() => new Map<string, Forward>());
   readonly editors = new Map<string, ScriptEditor>();
   /** A specifier that some user has for a source, to show the project's style. */
   sample: Resolved | undefined;
-
-  constructor({ project, before, after }: Sides, shipments: readonly ScriptShipment[]) {
-    this.project = project;
-    this.before = before;
-    this.after = after;
-    this.shipments = shipments;
-  }
 
   editor(script: Script): ScriptEditor {
     const involved = this.shipments.find(({ source, destination }) =>
@@ -61,18 +50,18 @@ export class Relocation implements Sides {
   }
 
   /** The shipment that took this declaration out of a file. */
-  shipmentOf({ path, name }: Meaning): ScriptShipment | undefined {
+  shipmentOf({ path, name }: Referent): ScriptShipment | undefined {
     return this.shipments.find(({ source, names }) => source.path === path && names.has(name));
   }
 
   /** What an import will mean once all is in its place. */
-  meaningOf(script: Script, link: Link): Meaning {
+  referentOf(script: Script, link: Link): Referent {
     const target = this.after.target(script, link)?.path;
     const old =
       target && link.imported !== "*" && this.before.exported(this.project.origin(target) ?? "", link.imported);
-    if (!old) return this.after.meaningOf(script, link);
-    const meaning = { path: this.project.moved(old.path), name: old.name };
-    return { path: this.shipmentOf(meaning)?.destination.path ?? meaning.path, name: meaning.name };
+    if (!old) return this.after.referentOf(script, link);
+    const referent = { path: this.project.moved(old.path), name: old.name };
+    return { path: this.shipmentOf(referent)?.destination.path ?? referent.path, name: referent.name };
   }
 
   /** Has a script export a declaration, if it doesn't, and returns the name to import. */

@@ -2,7 +2,7 @@
 import { basename, dirname, extname, join, relative, resolve } from "node:path";
 import { isInside, withSlashes } from "../../../files/paths.js";
 import { stemOf, type View } from "../view.js";
-import { packageOf, type Route, readJson, routesIn } from "./routes.js";
+import { jsonIn, packageOf, type Route, routesIn } from "./routes.js";
 
 export interface Resolved {
   readonly path: string;
@@ -120,7 +120,7 @@ export class Resolver {
     };
     const found = isFolder ? undefined : asFile(spelled);
     if (found || this.#view.kind(spelled) !== "folder" || basename(spelled) === "node_modules") return found;
-    const { main } = readJson(this.#view, join(spelled, "package.json"));
+    const { main } = jsonIn(this.#view, join(spelled, "package.json"));
     return (typeof main === "string" && asFile(resolve(spelled, main))) || asFile(join(spelled, "index"));
   }
 }

@@ -17,7 +17,7 @@ export interface Route {
 
 type Manifest = Record<string, unknown>;
 
-export function readJson(view: View, path: string): Manifest {
+export function jsonIn(view: View, path: string): Manifest {
   const { config } = ts.parseConfigFileTextToJson(path, view.text(path) ?? "{}");
   return config ?? {};
 }
@@ -52,7 +52,7 @@ function mapRoutes(map: unknown, folder: string, kind: Route["kind"], name = (ke
 
 /** How other packages reach the files of the package in this folder. */
 export function publicRoutes(view: View, folder: string): Route[] {
-  const { name = "\0", exports, main, module, types, source } = readJson(view, join(folder, "package.json"));
+  const { name = "\0", exports, main, module, types, source } = jsonIn(view, join(folder, "package.json"));
   const hasSubpaths = Object.keys(exports ?? {}).some((key) => key.startsWith("."));
   const entries = stringsIn([main, module, types, source]);
   const plain = { ".": entries.length > 0 ? entries : "index", "./*": "*" };
@@ -74,7 +74,7 @@ function configRoutes(view: View, path: string, seen = new Set<string>()): Route
     fileExists: (file: string) => view.kind(resolve(file)) === "file",
     readFile: (file: string) => view.text(resolve(file)),
   };
-  const { options, projectReferences = [] } = ts.parseJsonConfigFileContent(readJson(view, path), host, dirname(path));
+  const { options, projectReferences = [] } = ts.parseJsonConfigFileContent(jsonIn(view, path), host, dirname(path));
   const base = options.baseUrl ?? (options.pathsBasePath as string | undefined) ?? dirname(path);
   const aliases = Object.entries(options.paths ?? {}).flatMap(([pattern, targets]) =>
     stringsIn(targets).map((target): Route => ({ pattern, target: resolve(base, target), kind: "alias" })),
@@ -93,9 +93,7 @@ const USUAL_ALIASES = { "@/*": "src/*", "~/*": "src/*", "$lib/*": "src/lib/*", $
 /** The routes open to the scripts of a folder, in the order in which they are tried. */
 export function routesIn(view: View, packages: readonly string[]): (folder: string) => readonly Route[] {
   const ofConfig = cached((path) => configRoutes(view, path));
-  const ofPackage = cached((folder) =>
-    mapRoutes(readJson(view, join(folder, "package.json")).imports, folder, "alias"),
-  );
+  const ofPackage = cached((folder) => mapRoutes(jsonIn(view, join(folder, "package.json")).imports, folder, "alias"));
   const shared = [...new Set(packages)].flatMap((folder) => publicRoutes(view, folder));
   return cached((folder) => {
     const own = folderWith(view, folder, "package.json");

@@ -1,6 +1,7 @@
 // Finds the names in a top-level statement that no scope inside it binds.
-import type { Use } from "../shipments.js";
-import { eachChild, type TS, ts } from "./typescript.js";
+
+import type { Use } from "../parsed.js";
+import { eachChild, spanOf, type TS, ts } from "./typescript.js";
 
 export interface ScriptUse extends Use {
   /** Absent for the `React` that JSX implies. */
@@ -10,16 +11,16 @@ export interface ScriptUse extends Use {
 const [VALUE, TYPE] = [1, 2];
 const { SyntaxKind } = ts;
 
-export function namesIn(name: TS.BindingName): string[] {
+function boundBy(name: TS.BindingName): string[] {
   if (ts.isIdentifier(name)) return [name.text];
-  return name.elements.flatMap((element) => (ts.isBindingElement(element) ? namesIn(element.name) : []));
+  return name.elements.flatMap((element) => (ts.isBindingElement(element) ? boundBy(element.name) : []));
 }
 
 /** The names that a statement declares in its own block, each with whether as a value, a type or both. */
 export function declaredBy(node: TS.Node): [string, number][] {
   if (ts.isVariableStatement(node)) return declaredBy(node.declarationList);
   if (ts.isVariableDeclarationList(node)) return node.declarations.flatMap(declaredBy);
-  if (ts.isVariableDeclaration(node) || ts.isParameter(node)) return namesIn(node.name).map((name) => [name, VALUE]);
+  if (ts.isVariableDeclaration(node) || ts.isParameter(node)) return boundBy(node.name).map((name) => [name, VALUE]);
   const name = (node as TS.NamedDeclaration).name;
   if (!name || !ts.isIdentifier(name) || node.flags & ts.NodeFlags.GlobalAugmentation) return [];
   if (ts.isFunctionDeclaration(node) || ts.isFunctionExpression(node) || ts.isEnumMember(node))
@@ -156,18 +157,8 @@ function useOf(node: TS.Identifier, isType: boolean, isDeferred: boolean): Scrip
     else break;
     end = parent;
   }
-  const { text: name, end: to } = node;
-  return {
-    name,
-    from: node.getStart(),
-    to,
-    node,
-    members,
-    isType,
-    isDeferred,
-    isCalled: isCallee(end),
-    isAssigned: isTarget(end),
-  };
+  const [isCalled, isAssigned] = [isCallee(end), isTarget(end)];
+  return { name: node.text, ...spanOf(node), node, members, isType, isDeferred, isCalled, isAssigned };
 }
 
 /** Adds the names that inner scopes bind to `inner`. */
@@ -189,21 +180,9 @@ export function usesIn(statement: TS.Node, inner: Set<string>): ScriptUse[] {
     if (ts.isImportDeclaration(node) || ts.isJSDocImportTag(node) || ts.isJSDocLink(node) || ts.isJSDocSeeTag(node))
       return;
     if (ts.isJsxOpeningLikeElement(node) || ts.isJsxOpeningFragment(node)) {
-      const [from, name] = [
-        node.getStart(),
-        /@jsx\s+(\w+)/.exec(node.getSourceFile().text.slice(0, 2000))?.[1] ?? "React",
-      ];
-      uses.push({
-        name,
-        from,
-        to: from,
-        node: undefined,
-        members: [],
-        isType,
-        isDeferred,
-        isCalled: false,
-        isAssigned: false,
-      });
+      const name = /@jsx\s+(\w+)/.exec(node.getSourceFile().text.slice(0, 2000))?.[1] ?? "React";
+      const from = node.getStart();
+      uses.push({ name, from, to: from, node: undefined, members: [], isType, isDeferred });
     }
     const locals = localsOf(node).flatMap(declaredBy);
     for (const [name] of locals) inner.add(name);

@@ -4,50 +4,54 @@ import { dirname } from "node:path";
 import { groupsOf } from "../../collections.js";
 import { isScript } from "../families.js";
 import type { Job } from "../job.js";
-import { type Reader, reader, type View } from "../view.js";
-import { type Link, Script } from "./module.js";
+import { Parses } from "../parsed.js";
+import type { Sides } from "../shipments.js";
+import type { View } from "../view.js";
 import { type Resolved, Resolver } from "./resolver.js";
 import { packageOf } from "./routes.js";
+import { type Link, Script } from "./script.js";
 
 /** A declaration, by its own name; `*` is a whole module. `path` is the specifier, for a module outside the project. */
-export interface Meaning {
+export interface Referent {
   readonly path: string;
   readonly name: string;
 }
 
-export const isSame = (a: Meaning | undefined, b: Meaning | undefined): boolean =>
-  a?.path === b?.path && a?.name === b?.name;
+export const isSame = (a: Referent, b: Referent): boolean => a.path === b.path && a.name === b.name;
+
+export type ScriptSides = Sides<Scripts>;
 
 export class Scripts {
   readonly view: View;
   readonly resolver: Resolver;
-  readonly #read: Reader<Script>;
+  readonly #parses: Parses<Script>;
 
-  private constructor(view: View, paths: readonly string[], read: Reader<Script>) {
+  private constructor(view: View, paths: readonly string[], parses: Parses<Script>) {
     this.view = view;
     this.resolver = new Resolver(
       view,
       paths.flatMap((path) => packageOf(view, path) ?? []),
     );
-    this.#read = read;
+    this.#parses = parses;
   }
 
-  /** Makes either side on demand, since an edit of a config outdates one. They share their parses. */
-  static of({ files, lineMoves }: Job): (view: View) => Scripts {
-    const read = reader((path, source) => new Script(path, source));
+  /** Makes the sides anew on each demand, since an edit of a config outdates them. All share their parses. */
+  static sidesOf({ project, files, lineMoves }: Job): () => ScriptSides {
+    const parses = new Parses((path, source) => new Script(path, source));
     const paths = [
       ...groupsOf(files, ({ from, to }) => dirname(from) + dirname(to)).flatMap(([{ from, to }]) => [from, to]),
       ...lineMoves.flatMap(({ origin, source, destination }) => [origin, source, destination]),
     ];
-    return (view) => new Scripts(view, paths, read);
+    const scriptsIn = (view: View) => new Scripts(view, paths, parses);
+    return () => ({ project, before: scriptsIn(project.before), after: scriptsIn(project.after) });
   }
 
-  read(path: string, view = this.view): Script | undefined {
-    return isScript(path, view) ? this.#read(view, path) : undefined;
+  read(path: string): Script | undefined {
+    return isScript(path, this.view) ? this.#parses.read(this.view, path) : undefined;
   }
 
   forget(path: string): void {
-    this.#read.forget(path);
+    this.#parses.forget(path);
   }
 
   target({ path }: Script, { specifier }: Pick<Link, "specifier">): Resolved | undefined {
@@ -55,7 +59,7 @@ export class Scripts {
   }
 
   /** What an import means, through any re-exports. */
-  meaningOf(script: Script, link: Link, seen = new Set<string>()): Meaning {
+  referentOf(script: Script, link: Link, seen = new Set<string>()): Referent {
     const path = this.target(script, link)?.path;
     const whole = link.form === "require" && link.imported === "*" ? this.read(path ?? "")?.whole : undefined;
     if (path && whole) return { path, name: whole };
@@ -63,14 +67,14 @@ export class Scripts {
     return found ?? { path: path ?? link.specifier.text, name: link.imported };
   }
 
-  exported(path: string, name: string, seen = new Set<string>()): Meaning | undefined {
+  exported(path: string, name: string, seen = new Set<string>()): Referent | undefined {
     const script = this.read(path);
     if (!script || seen.has(`${path}\0${name}`)) return undefined;
     seen.add(`${path}\0${name}`);
     const own = script.exports.find((one) => one.name === name);
     const forwards = script.links.filter(({ form }) => form === "export");
     const link = own ? own.local && script.importOf(own.local) : forwards.find(({ local }) => local === name);
-    if (link) return this.meaningOf(script, link, seen);
+    if (link) return this.referentOf(script, link, seen);
     if (own) return { path, name: own.local ?? name };
     for (const star of name === "default" ? [] : forwards.filter(({ local }) => local === "*")) {
       const found = this.exported(this.target(script, star)?.path ?? "", name, seen);

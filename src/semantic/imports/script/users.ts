@@ -1,14 +1,14 @@
 // Repoints the imports and re-exports of declarations that moved.
 import { holds, replacement } from "../edits.js";
 import { stemOf } from "../view.js";
-import type { Link, Script } from "./module.js";
-import type { Forward, Relocation } from "./relocation.js";
+import type { Forward, ScriptRelocation } from "./relocation.js";
 import type { Resolved } from "./resolver.js";
+import type { Link, Script } from "./script.js";
 import type { Specifier } from "./specifiers.js";
 import { hasMarkup, type TS, ts } from "./typescript.js";
 
 interface User {
-  readonly relocation: Relocation;
+  readonly relocation: ScriptRelocation;
   readonly script: Script;
   /** How it names the source. */
   readonly specifier: Specifier;
@@ -159,8 +159,8 @@ function repointInline(user: User): void {
   else keep(user, names);
 }
 
-export function repointUser(relocation: Relocation, script: Script): void {
-  const arrived = relocation.shipments.flatMap((one) => (one.destination.path === script.path ? one.arrived : []));
+export function repointUser(relocation: ScriptRelocation, script: Script): void {
+  const arrived = relocation.shipmentsTo(script).flatMap((one) => one.arrived);
   for (const specifier of script.specifiers) {
     const model = relocation.after.target(script, { specifier });
     const shipment = relocation.shipments.find(({ source }) => source.path === model?.path);
@@ -180,7 +180,7 @@ export function repointUser(relocation: Relocation, script: Script): void {
 }
 
 /** A name that an end of a move newly exports may meet its namesake in a file that stars both. That file keeps the old one. */
-export function untangleStars(relocation: Relocation, script: Script): void {
+export function untangleStars(relocation: ScriptRelocation, script: Script): void {
   const { project, before, after } = relocation;
   const stars = script.links.filter(({ local }) => local === "*");
   const origin = project.origin(script.path) ?? "";
@@ -193,19 +193,19 @@ export function untangleStars(relocation: Relocation, script: Script): void {
       const gave = (other: Link) =>
         before.exported(project.origin(after.target(script, other)?.path ?? "") ?? "", name);
       const rival = gave(star) ? undefined : stars.find(gave);
-      const meaning = before.exported(origin, name);
+      const referent = before.exported(origin, name);
       const editor = relocation.editor(script);
       if (
         !rival ||
-        !meaning ||
+        !referent ||
         editor.isExported(name) ||
-        relocation.shipmentOf({ ...meaning, path: project.moved(meaning.path) })
+        relocation.shipmentOf({ ...referent, path: project.moved(referent.path) })
       )
         continue;
       const isType =
         before
-          .read(meaning.path)
-          ?.declaring(meaning.name)
+          .read(referent.path)
+          ?.declaring(referent.name)
           .every((unit) => unit.isType) ?? false;
       editor.take({
         form: "export",

@@ -1,6 +1,6 @@
 // One script as a module: what it imports, declares and exports, in ES syntax or as CommonJS.
 import type { StringSpan } from "../../../text/positions.js";
-import type { Parsed, Unit } from "../shipments.js";
+import type { Parsed, Unit } from "../parsed.js";
 import { declaredBy, hoistedIn, isOnlyType, type ScriptUse, usesIn } from "./scopes.js";
 import { type Specifier, specifiersIn } from "./specifiers.js";
 import { hasModifier, parse, spanOf, type TS, ts } from "./typescript.js";

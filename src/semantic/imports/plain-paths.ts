@@ -1,9 +1,11 @@
 // Mends references that are plain paths: C's `#include`, a stylesheet's `@import` and `url()`, a page's `src`.
+
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { isInside, withSlashes } from "../../files/paths.js";
 import { replacement } from "./edits.js";
 import { isC } from "./families.js";
-import type { Follow, Job } from "./job.js";
+import type { Follow } from "./job.js";
+import type { Project } from "./project.js";
 import { stemOf, type View } from "./view.js";
 
 const INCLUDE = /^[ \t]*#[ \t]*(?:include|import|embed)[ \t]*["<]([^">\n]+)/dgm;
@@ -20,7 +22,7 @@ function sheetAt(view: View, path: string): string | undefined {
     .find((one) => view.kind(one) === "file");
 }
 
-function respellReference({ project }: Job, origin: string, path: string, text: string): string {
+function respellReference(project: Project, origin: string, path: string, text: string): string {
   const old = /^(?:[/~]|\w+:)/.test(text) ? undefined : sheetAt(project.before, resolve(dirname(origin), text));
   const target = old && project.followed(old);
   if (!target || sheetAt(project.after, resolve(dirname(path), text)) === target) return text;
@@ -38,7 +40,7 @@ function respellReference({ project }: Job, origin: string, path: string, text: 
 
 /** The compiler's include folders are unknown, so one is inferred: from the project's only file that ends so, or its nearest. */
 function respellInclude(
-  { project }: Job,
+  project: Project,
   all: readonly string[],
   origin: string,
   path: string,
@@ -68,12 +70,9 @@ function respellInclude(
 
 export const followPlainPaths =
   (isConcerned: (path: string) => boolean): Follow =>
-  async (job) => {
-    const { project, suspects, lineMoves } = job;
+  async ({ project, suspects, lineMoves }) => {
     const paths = suspects.filter(isConcerned);
-    const all: string[] = [];
-    for (const top of paths.some(isC) ? project.tops : [])
-      for (const path of await project.filesBelow(top)) if (isC(path)) all.push(path);
+    const all = paths.some(isC) ? (await project.allFiles()).filter(isC) : [];
     for (const path of paths) {
       await project.pause();
       const [origin, source = ""] = [project.followedFrom(path), project.after.text(path)];
@@ -82,8 +81,8 @@ export const followPlainPaths =
         const [from = 0, to = 0] = indices?.[1] ?? [];
         if (project.isWritten(path, { from, to })) return [];
         const spelled = isC(path)
-          ? respellInclude(job, all, origin, path, text, source[from - 1] === "<")
-          : respellReference(job, origin, path, text);
+          ? respellInclude(project, all, origin, path, text, source[from - 1] === "<")
+          : respellReference(project, origin, path, text);
         if (spelled === undefined) project.flag(path, from);
         return replacement({ from, to }, spelled ?? text);
       });
