@@ -1,17 +1,17 @@
 // Gathers the changes to one Python file's imports, and writes them.
 
-import { groupsOf } from "../../collections.js";
+import { type Group, groupBy, groupsOf } from "../../collections.js";
 import {
   type Edit,
   editList,
   indentAt,
-  lineStart,
   linesAfter,
   nextLine,
   paragraphAt,
   pastBlankLines,
   removal,
   replacement,
+  startsLine,
 } from "../edits.js";
 import type { Node } from "../plain-tree.js";
 import type { Import, PythonModule } from "./module.js";
@@ -40,16 +40,21 @@ function statementsOf(wanted: readonly Wanted[]): string[] {
   );
 }
 
+const overItsNear = (wanted: Wanted) => replacement((wanted.near as Import).node, itemOf(wanted));
+
 export class PythonEditor {
   readonly module: PythonModule;
   readonly edits: Edit[] = [];
+  /** The import statements that open the file. */
+  readonly #leading: readonly Node[];
   readonly #dropped = new Set<Import>();
-  readonly #wanted: Wanted[] = [];
+  #wanted: Wanted[] = [];
   readonly #unlisted = new Set<Node>();
   readonly #listed = new Set<string>();
 
   constructor(module: PythonModule) {
     this.module = module;
+    this.#leading = this.#leadingImports();
   }
 
   drop(item: Import): void {
@@ -68,10 +73,7 @@ export class PythonEditor {
   /** Drops an import for good, even if something was to replace it. */
   forget(item: Import): void {
     this.drop(item);
-    for (const wanted of this.#wanted.filter(
-      ({ near, name, alias }) => near === item && (alias ?? name) === item.local,
-    ))
-      this.#wanted.splice(this.#wanted.indexOf(wanted), 1);
+    this.#wanted = this.#wanted.filter(({ near, name, alias }) => near !== item || (alias ?? name) !== item.local);
   }
 
   get wantsTyping(): boolean {
@@ -86,101 +88,117 @@ export class PythonEditor {
   }
 
   finish(): Edit[] {
-    const { source, imports, root } = this.module;
+    const { imports } = this.module;
     if (this.#wanted.some((one) => this.#blockOf(one) === undefined) && !this.module.importsOf("TYPE_CHECKING").length)
       this.#wanted.unshift(named("typing", "TYPE_CHECKING", "TYPE_CHECKING"));
-    const leading = this.#leadingImports();
-    const isThere = (wanted: Wanted) =>
-      imports.some(
-        (item) =>
-          isSame(item, wanted) &&
-          !this.isDropped(item) &&
-          (item.statement.parent === this.#blockOf(wanted) || leading.includes(item.statement)),
-      );
-    const hosts = (item: Import, wanted: Wanted) =>
-      (item.module !== undefined || (item === wanted.near && this.isDropped(item))) &&
-      item.module === wanted.module &&
-      ![item.name, wanted.name].includes("*") &&
-      item.statement.parent === this.#blockOf(wanted) &&
-      (item.statement === wanted.near?.statement || leading.includes(item.statement) || item.context === "typing") &&
-      (!wanted.near ||
-        wanted.near.statement === item.statement ||
-        leading.includes(wanted.near.statement) ||
-        item.context === "typing");
-    const hostOf = (wanted: Wanted) => imports.find((item) => hosts(item, wanted))?.statement;
-    const wanted = this.#wanted.filter((one) => !isThere(one));
-    const loose = wanted.filter((one) => !hostOf(one) && !one.near);
+    const missing = this.#wanted.filter((one) => !this.#isThere(one));
+    const byHost = groupBy(missing, (one) => this.#hostOf(one));
+    const byNeighbour = groupBy(byHost.get(undefined) ?? [], ({ near }) => near?.statement);
+    const loose = byNeighbour.get(undefined) ?? [];
     const typing = statementsOf(loose.filter(({ isType }) => isType));
     const guard = this.#guard();
     const [edits, emptied] = [[] as Edit[], [] as Node[]];
-    for (const items of groupsOf(imports, ({ statement }) => statement)) {
-      const [{ statement }] = items;
-      const joining = wanted.filter((one) => hostOf(one) === statement);
-      const beside = wanted.filter((one) => !hostOf(one) && one.near?.statement === statement);
+    for (const [statement, items] of groupBy(imports, (item) => item.statement)) {
+      const [joining = [], beside = []] = [byHost.get(statement), byNeighbour.get(statement)];
       const lines = [...statementsOf(beside), ...(guard?.children.at(-1) === statement ? typing : [])];
-      const isEmptied = joining.length === 0 && items.every((item) => this.isDropped(item));
-      const moduleName = statement.field("module_name");
-      const isRenamed = ({ module }: Wanted, index: number) =>
-        module && module === beside[0]?.module && beside[index]?.near === items[index];
-      if (isEmptied && moduleName && lines.length === 1 && beside.length === items.length && beside.every(isRenamed))
-        edits.push(
-          replacement(moduleName, beside[0]?.module as string),
-          ...beside.map((one) => replacement((one.near as Import).node, itemOf(one))),
-        );
-      else if (isEmptied && lines.length > 0)
-        edits.push(
-          replacement(
-            statement,
-            lines.join(
-              source.slice(lineStart(source, statement.from), statement.from).trim()
-                ? "; "
-                : `\n${indentAt(source, statement.from)}`,
-            ),
-          ),
-        );
-      else if (isEmptied) emptied.push(statement);
-      else {
-        const inPlace = joining.filter(
-          ({ near }, index) =>
-            near?.statement === statement &&
-            this.isDropped(near) &&
-            joining.findIndex((one) => one.near === near) === index,
-        );
-        const isRemoved = (index: number) =>
-          this.isDropped(items[index] as Import) && !inPlace.some(({ near }) => near === items[index]);
-        edits.push(...inPlace.map((one) => replacement((one.near as Import).node, itemOf(one))));
-        edits.push(
-          ...editList(
-            source,
-            items.map(({ node }) => node),
-            isRemoved,
-            joining.filter((one) => !inPlace.includes(one)).map(itemOf),
-          ),
-        );
-        if (lines.length > 0) edits.push(linesAfter(source, statement, lines));
-      }
-    }
-    for (const statements of groupsOf(emptied, ({ parent }) => parent)) {
-      const block = statements[0].parent as Node;
-      const isBare = block !== root && statements.length === block.children.length;
-      if (isBare && block === guard)
-        edits.push(removal(source, { from: (block.parent as Node).from, to: (statements.at(-1) as Node).to }));
-      else
-        edits.push(
-          ...statements.map((one, index) => (isBare && index === 0 ? replacement(one, "pass") : removal(source, one))),
-        );
+      if (joining.length > 0 || !items.every((item) => this.isDropped(item)))
+        edits.push(...this.#amend(items, joining, lines));
+      else if (lines.length > 0) edits.push(...this.#replace(items, beside, lines));
+      else emptied.push(statement);
     }
     const isFuture = ({ module }: Wanted) => module === "__future__";
-    const future = statementsOf(loose.filter(isFuture));
     const plain = statementsOf(loose.filter((one) => !one.isType && !isFuture(one)));
     if (!guard && typing.length > 0) plain.push("", "if TYPE_CHECKING:", ...typing.map((line) => `    ${line}`));
-    const [last, top] = [leading.at(-1), this.#top()];
-    const opening = last ? future : [...future, ...(future.length > 0 && plain.length > 0 ? [""] : []), ...plain];
+    return [
+      ...this.#writeOpening(statementsOf(loose.filter(isFuture)), plain),
+      ...edits,
+      ...this.#remove(emptied),
+      ...this.#writeAfterLeading(plain),
+      ...this.#writeAll(),
+      ...this.edits,
+    ];
+  }
+
+  #isThere(wanted: Wanted): boolean {
+    const isInReach = ({ statement }: Import) =>
+      statement.parent === this.#blockOf(wanted) || this.#leading.includes(statement);
+    return this.module.imports.some((item) => isSame(item, wanted) && !this.isDropped(item) && isInReach(item));
+  }
+
+  /** The statement whose list an import can join. */
+  #hostOf(wanted: Wanted): Node | undefined {
+    const { near } = wanted;
+    const isLeading = ({ statement }: Import) => this.#leading.includes(statement);
+    const hosts = (item: Import) =>
+      (item.module !== undefined || (item === near && this.isDropped(item))) &&
+      item.module === wanted.module &&
+      ![item.name, wanted.name].includes("*") &&
+      item.statement.parent === this.#blockOf(wanted) &&
+      (item.statement === near?.statement ||
+        item.context === "typing" ||
+        (isLeading(item) && (!near || isLeading(near))));
+    return this.module.imports.find(hosts)?.statement;
+  }
+
+  /** Changes the items of a statement that stays, and puts `lines` after it. */
+  #amend(items: Group<Import>, joining: readonly Wanted[], lines: readonly string[]): Edit[] {
+    const [{ source }, [{ statement }]] = [this.module, items];
+    const inPlace = joining.filter(
+      ({ near }, index) =>
+        near?.statement === statement &&
+        this.isDropped(near) &&
+        joining.findIndex((one) => one.near === near) === index,
+    );
+    const isRemoved = (index: number) =>
+      this.isDropped(items[index] as Import) && !inPlace.some(({ near }) => near === items[index]);
+    const nodes = items.map(({ node }) => node);
+    const added = joining.filter((one) => !inPlace.includes(one)).map(itemOf);
+    return [
+      ...inPlace.map(overItsNear),
+      ...editList(source, nodes, isRemoved, added),
+      ...(lines.length > 0 ? [linesAfter(source, statement, lines)] : []),
+    ];
+  }
+
+  /** Puts `lines` for a statement that loses all its items. If only its module changes, it keeps its layout. */
+  #replace(items: Group<Import>, beside: readonly Wanted[], lines: readonly string[]): Edit[] {
+    const [{ source }, [{ statement }]] = [this.module, items];
+    const [moduleName, module] = [statement.field("module_name"), beside[0]?.module];
+    const isOneForOne =
+      beside.length === items.length &&
+      beside.every((one, index) => one.module === module && one.near === items[index]);
+    if (moduleName && module && lines.length === 1 && isOneForOne)
+      return [replacement(moduleName, module), ...beside.map(overItsNear)];
+    const separator = startsLine(source, statement.from) ? `\n${indentAt(source, statement.from)}` : "; ";
+    return [replacement(statement, lines.join(separator))];
+  }
+
+  /** A block that is left bare gets a `pass`, except that `if TYPE_CHECKING` goes. */
+  #remove(emptied: readonly Node[]): Edit[] {
+    const { source, root } = this.module;
+    return groupsOf(emptied, ({ parent }) => parent).flatMap((statements) => {
+      const block = statements[0].parent as Node;
+      const isBare = block !== root && statements.length === block.children.length;
+      if (isBare && block === this.#guard())
+        return removal(source, { from: (block.parent as Node).from, to: (statements.at(-1) as Node).to });
+      return statements.map((one, index) => (isBare && index === 0 ? replacement(one, "pass") : removal(source, one)));
+    });
+  }
+
+  /** At the top: the `__future__` imports, and the plain ones if the file opens with none. */
+  #writeOpening(future: readonly string[], plain: readonly string[]): Edit[] {
+    const { source, root } = this.module;
+    const rest = this.#leading.length > 0 ? [] : plain;
+    const lines = [...future, ...(future.length > 0 && rest.length > 0 ? [""] : []), ...rest];
+    const top = this.#top();
     const blanks = /^(?:def|class|async|@)/.test(root.children.find(({ from }) => from >= top)?.text ?? "") ? 2 : 1;
-    if (opening.length > 0) edits.unshift(paragraphAt(source, top, opening, blanks));
-    if (last && plain.length > 0)
-      edits.push(linesAfter(source, last, last.type === "future_import_statement" ? ["", ...plain] : plain));
-    return [...edits, ...this.#writeAll(), ...this.edits];
+    return lines.length > 0 ? [paragraphAt(source, top, lines, blanks)] : [];
+  }
+
+  #writeAfterLeading(plain: readonly string[]): Edit[] {
+    const last = this.#leading.at(-1);
+    if (!last || plain.length === 0) return [];
+    return [linesAfter(this.module.source, last, last.type === "future_import_statement" ? ["", ...plain] : plain)];
   }
 
   /** The block that an import goes into; undefined for an `if TYPE_CHECKING` that is yet to be written. */

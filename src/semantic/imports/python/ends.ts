@@ -4,6 +4,7 @@ import { type Group, groupBy, groupsOf } from "../../collections.js";
 import { checkFree, refuseTaken } from "../obstacles.js";
 import { named } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
+import { isIn } from "./module.js";
 import { baseOf, isSame, type Referent } from "./modules.js";
 import { importOfModule, respell } from "./paths.js";
 import type { PythonRelocation, PythonShipment } from "./relocation.js";
@@ -95,80 +96,106 @@ function importsFor(module: PythonModule, uses: Group<PythonUse>): Import[] {
     : items;
 }
 
-export function supplyDestination(relocation: PythonRelocation, shipment: PythonShipment): void {
+/** A name of the moved code that the source neither declares nor imports: a builtin, unless one of these cases. */
+function supplyUnbound(relocation: PythonRelocation, shipment: PythonShipment, uses: Group<PythonUse>): void {
   const { project, after } = relocation;
+  const { old, source, destination } = shipment;
+  const [{ name, from }] = uses;
+  const rival = destination.declaring(name)[0] ?? destination.importsOf(name)[0]?.node;
+  const wasBound = old.names.top.bound.has(name);
+  if (OF_THE_FILE.test(name)) {
+    for (const use of uses)
+      if (!use.node.parent?.parent?.text.includes("getLogger")) project.flag(destination.path, use.from);
+  } else if (wasBound && !rival) project.flag(destination.path, from);
+  else if (!wasBound && rival && relocation.formerly(destination)?.names.top.bound.has(name))
+    refuseTaken(project, destination, name, rival.from);
+  // It may be a package's submodule, or come from the `import *` of a library.
+  else if (source.isPackage && after.exists(`${baseOf(source.path)}/${name}`))
+    relocation.editor(destination).take(named(relocation.spell(destination, shipment, source), name, name));
+  else
+    for (const one of source.imports)
+      if (one.name === "*" && !after.at(after.resolve(source.path, one.module as string)?.base))
+        copyImport(relocation, shipment, one, false);
+}
+
+/** A name of the moved code that `home` declares. */
+function supplyDeclared(
+  relocation: PythonRelocation,
+  shipment: PythonShipment,
+  uses: Group<PythonUse>,
+  home: PythonModule,
+): void {
+  const { project } = relocation;
+  const { left, destination } = shipment;
+  const [{ name, from }] = uses;
+  // What the source's annotations were is what they will be, once its `__future__` import is here too.
+  const wasType = left.every((unit) => unit.uses.every((use) => use.name !== name || use.isType));
+  const isGuarded = home
+    .declaring(name)
+    .every(({ node }) => /^if (?:\w+\.)?TYPE_CHECKING:/.test(node.text) && !node.field("alternative"));
+  const [referent, isType] = [{ base: baseOf(home.path), name }, wasType || isGuarded];
+  if (isAtHand(relocation, shipment, referent, uses, isType)) return;
+  if (!relocation.claim(destination, name, referent)) refuseTaken(project, destination, name, from);
+  if (project.isDeleted(home.path)) project.flag(destination.path, from);
+  relocation.editor(destination).take({ ...named(relocation.spell(destination, shipment, home), name, name), isType });
+}
+
+/** A name of the moved code that the source has from these imports. */
+function supplyImported(
+  relocation: PythonRelocation,
+  shipment: PythonShipment,
+  uses: Group<PythonUse>,
+  items: Group<Import>,
+): void {
+  const { project, after } = relocation;
+  const { source, destination } = shipment;
+  const [[{ name, from }], [item]] = [uses, items];
+  const [referent, isType] = [relocation.referentOf(source, item), item.context === "typing"];
+  if (isAtHand(relocation, shipment, referent, uses, isType)) return;
+  if (!relocation.claim(destination, name, referent)) refuseTaken(project, destination, name, from);
+  for (const one of items) copyImport(relocation, shipment, one, isType);
+  // `module.name` in the moved code, where that name moves too.
+  for (const use of uses) {
+    const reached = after.reached(source.path, item, use);
+    if (reached && relocation.shipmentOf({ base: reached.base, name: use.members[reached.depth]?.name }))
+      project.flag(destination.path, use.from);
+  }
+}
+
+/** An import inside the moved code. */
+function respellInner(relocation: PythonRelocation, shipment: PythonShipment, item: Import): void {
+  const { old, source, destination } = shipment;
+  const wanted = respell(relocation, old.path, destination.path, item);
+  const base =
+    wanted.module === undefined ? undefined : relocation.after.resolve(destination.path, wanted.module)?.base;
+  const home = base === baseOf(source.path) ? relocation.shipmentOf({ base, name: item.name })?.destination : undefined;
+  if (wanted === item && !home) return;
+  const module = home ? relocation.spell(destination, shipment, home) : wanted.module;
+  relocation.editor(destination).drop(item);
+  relocation.editor(destination).take({ module, name: wanted.name, alias: wanted.alias, near: item });
+}
+
+export function supplyDestination(relocation: PythonRelocation, shipment: PythonShipment): void {
   const { old, source, destination, arrived, names } = shipment;
   const editor = relocation.editor(destination);
   for (const item of old.imports)
     if (item.module === "__future__") editor.take(named(item.module, item.name, item.name));
-  // What the source's annotations were is what they will be, once its `__future__` import is here too.
-  const wasType = (name: string) =>
-    old.units.every(
-      (unit) => !shipment.left.includes(unit) || unit.uses.every((use) => use.name !== name || use.isType),
-    );
   const order = ([{ name }]: Group<PythonUse>) => source.importsOf(name)[0]?.node.from ?? source.source.length;
-  for (const uses of groupsOf(
-    arrived.flatMap((unit) => unit.uses),
-    ({ name }) => name,
-  ).sort((a, b) => order(a) - order(b))) {
-    const [{ name, from }] = uses;
-    if (names.has(name) || destination.importsOf(name).some((item) => destination.isInside(arrived, item))) continue;
+  const used = arrived.flatMap((unit) => unit.uses);
+  for (const uses of groupsOf(used, ({ name }) => name).sort((a, b) => order(a) - order(b))) {
+    const [{ name }] = uses;
+    if (names.has(name) || destination.importsOf(name).some((item) => isIn(arrived, item))) continue;
     const home = relocation.shipmentOf({ base: baseOf(source.path), name })?.destination ?? source;
-    const isDeclared = home.declaring(name).length > 0;
-    const star = isDeclared || source.importsOf(name).length > 0 ? undefined : after.starGiving(source, name);
-    const items = isDeclared ? [] : star ? [{ ...star, name, local: name }] : importsFor(source, uses);
-    const [item] = items;
-    if (!isDeclared && !item) {
-      const had = relocation.formerly(destination);
-      const rival = destination.declaring(name)[0] ?? destination.importsOf(name)[0]?.node;
-      if (OF_THE_FILE.test(name))
-        for (const use of uses)
-          use.node.parent?.parent?.text.includes("getLogger") || project.flag(destination.path, use.from);
-      else if (old.names.top.bound.has(name) && !rival) project.flag(destination.path, from);
-      else if (rival && had?.names.top.bound.has(name) && !old.names.top.bound.has(name))
-        refuseTaken(project, destination, name, rival.from);
-      // A name that nothing binds may come from the `import *` of a library, or be a package's submodule.
-      else if (source.isPackage && after.exists(`${baseOf(source.path)}/${name}`))
-        editor.take(named(relocation.spell(destination, shipment, source), name, name));
-      else
-        for (const one of source.imports)
-          if (one.name === "*" && !after.at(after.resolve(source.path, one.module as string)?.base))
-            copyImport(relocation, shipment, one, false);
+    if (home.declaring(name).length > 0) {
+      supplyDeclared(relocation, shipment, uses, home);
       continue;
     }
-    const isType = item
-      ? item.context === "typing"
-      : wasType(name) ||
-        home
-          .declaring(name)
-          .every(({ node }) => /^if (?:\w+\.)?TYPE_CHECKING:/.test(node.text) && !node.field("alternative"));
-    const referent = item ? relocation.referentOf(source, item) : { base: baseOf(home.path), name };
-    if (isAtHand(relocation, shipment, referent, uses, isType)) continue;
-    if (!relocation.claim(destination, name, referent)) refuseTaken(project, destination, name, from);
-    for (const one of items) copyImport(relocation, shipment, one, isType);
-    if (!item && project.isDeleted(home.path)) project.flag(destination.path, from);
-    if (!item) editor.take({ ...named(relocation.spell(destination, shipment, home), name, name), isType });
-    // `module.name` in the moved code, where that name moves too.
-    for (const use of item ? uses : []) {
-      const reached = after.reached(source.path, item as Import, use);
-      const other = reached && relocation.shipmentOf({ base: reached.base, name: use.members[reached.depth]?.name });
-      if (other) project.flag(destination.path, use.from);
-    }
+    const star = source.importsOf(name).length > 0 ? undefined : relocation.after.starGiving(source, name);
+    const [item, ...others] = star ? [{ ...star, name, local: name }] : importsFor(source, uses);
+    if (item) supplyImported(relocation, shipment, uses, [item, ...others]);
+    else supplyUnbound(relocation, shipment, uses);
   }
-  for (const item of destination.imports.filter((one) => destination.isInside(arrived, one))) {
-    const wanted = respell(relocation, old.path, destination.path, item);
-    const isOwn =
-      wanted.module !== undefined && after.resolve(destination.path, wanted.module)?.base === baseOf(source.path);
-    const home = isOwn ? relocation.shipmentOf({ base: baseOf(source.path), name: item.name })?.destination : undefined;
-    if (wanted === item && !home) continue;
-    editor.drop(item);
-    editor.take({
-      name: wanted.name,
-      alias: wanted.alias,
-      module: home ? relocation.spell(destination, shipment, home) : wanted.module,
-      near: item,
-    });
-  }
+  for (const item of destination.imports) if (isIn(arrived, item)) respellInner(relocation, shipment, item);
 }
 
 /** Returns the names that the source no longer has. */
@@ -191,16 +218,15 @@ export function mendSource(relocation: PythonRelocation, shipment: PythonShipmen
       editor.take({ ...named(relocation.spell(source, shipment, destination), name, name), isType });
     else lost.push(name);
   }
-  for (const item of old.imports.filter((one) => one.context !== "nested" && old.isInside(left, one)))
+  for (const item of old.imports.filter((one) => one.context !== "nested" && isIn(left, one)))
     if (uses.has(item.local) && !source.names.top.bound.has(item.local))
       editor.take({ ...respell(relocation, old.path, source.path, item), isType: item.context === "typing" });
   for (const use of uses.get("globals") ?? []) project.flag(source.path, use.from);
   for (const name of new Set(left.flatMap((unit) => unit.uses.map((use) => use.name)))) {
     const isOffered =
       source.isPackage || source.listed(name) || taken.has(name) || taken.has("*") || source.declaring(name).length > 0;
-    for (const item of isOffered || uses.has(name)
-      ? []
-      : source.importsOf(name).filter((one) => one.alias !== one.name)) {
+    if (isOffered || uses.has(name)) continue;
+    for (const item of source.importsOf(name).filter((one) => one.alias !== one.name)) {
       editor.forget(item);
       lost.push(name);
     }

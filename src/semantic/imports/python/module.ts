@@ -19,7 +19,12 @@ export interface Import {
   readonly statement: Node;
 }
 
-export interface PythonUnit extends Unit {
+/** Whether it is `import a.b`, which binds `a` and is used by its whole name. */
+export const isWhole = ({ module, alias }: Import): boolean => module === undefined && !alias;
+
+export const isIn = (units: readonly Unit[], { node }: Import): boolean => units.some((unit) => holds(unit, node));
+
+interface PythonUnit extends Unit {
   readonly node: Node;
   readonly uses: readonly PythonUse[];
 }
@@ -139,9 +144,5 @@ export class PythonModule implements Parsed {
   isFree(name: string): boolean {
     const { top, inner, uses } = this.names;
     return !top.bound.has(name) && !inner.has(name) && !uses.some((use) => use.name === name);
-  }
-
-  isInside(units: readonly Unit[], { node }: Import): boolean {
-    return units.some((unit) => holds(unit, node));
   }
 }

@@ -10,6 +10,7 @@ import type { Parses } from "../parsed.js";
 import type { Sides } from "../shipments.js";
 import type { View } from "../view.js";
 import type { Import, PythonModule } from "./module.js";
+import { isWhole } from "./module.js";
 import type { PythonUse } from "./scopes.js";
 
 export interface Resolved {
@@ -35,21 +36,21 @@ const MARKERS = ["pyproject.toml", "setup.py", "setup.cfg", "manage.py"];
 export type PythonSides = Sides<Modules>;
 
 export class Modules {
-  readonly view: View;
+  readonly #view: View;
   readonly #tops: readonly string[];
   readonly #parses: Parses<PythonModule>;
   readonly #shared: readonly string[];
 
   /** The roots of `involved` files are open to all, as the installed packages of a monorepo are. */
   constructor(view: View, tops: readonly string[], involved: readonly string[], parses: Parses<PythonModule>) {
-    this.view = view;
+    this.#view = view;
     this.#tops = tops;
     this.#parses = parses;
     this.#shared = [...new Set([...new Set(involved.map(dirname))].map(this.#rootOf))];
   }
 
   read(path: string): PythonModule | undefined {
-    return isPython(path, this.view) ? this.#parses.read(this.view, path) : undefined;
+    return isPython(path, this.#view) ? this.#parses.read(this.#view, path) : undefined;
   }
 
   forget(path: string): void {
@@ -59,7 +60,7 @@ export class Modules {
   readonly fileOf = cached((base) =>
     [`${sep}__init__.py`, ".py", `${sep}__init__.pyi`, ".pyi", ".pyx"]
       .map((ending) => base + ending)
-      .find((path) => this.view.kind(path) === "file"),
+      .find((path) => this.#view.kind(path) === "file"),
   );
 
   at(base: string | undefined): PythonModule | undefined {
@@ -68,7 +69,7 @@ export class Modules {
   }
 
   exists(base: string): boolean {
-    return this.fileOf(base) !== undefined || this.view.kind(base) === "folder";
+    return this.fileOf(base) !== undefined || this.#view.kind(base) === "folder";
   }
 
   /** The folder from which a module's full name counts. */
@@ -97,8 +98,8 @@ export class Modules {
   reached(importer: string, item: Import, { members }: PythonUse): (Resolved & { depth: number }) | undefined {
     const found = this.submodule(importer, item);
     if (!found) return undefined;
-    const isWhole = item.module === undefined && !item.alias;
-    let [base, depth] = [isWhole ? join(found.root as string, item.local) : found.base, 0];
+
+    let [base, depth] = [isWhole(item) ? join(found.root as string, item.local) : found.base, 0];
     for (const { name } of members) {
       if (!this.#isSubmodule(join(base, name), importer)) break;
       base = join(base, name);
@@ -126,7 +127,7 @@ export class Modules {
 
   /** What an import means, through the modules that only pass it on. */
   referentOf(importer: string, item: Import, seen = new Set<string>()): Referent {
-    if (item.module === undefined && !item.alias) return { base: item.local, name: undefined };
+    if (isWhole(item)) return { base: item.local, name: undefined };
     const inner = this.submodule(importer, item);
     if (inner || item.module === undefined) return { base: inner?.base ?? item.name, name: undefined };
     const base = this.resolve(importer, item.module)?.base;
@@ -167,11 +168,11 @@ export class Modules {
   }
 
   #isPackage(folder: string): boolean {
-    return ["__init__.py", "__init__.pyi"].some((name) => this.view.kind(join(folder, name)));
+    return ["__init__.py", "__init__.pyi"].some((name) => this.#view.kind(join(folder, name)));
   }
 
   #isProjectRoot(folder: string): boolean {
-    return basename(folder) === "src" || MARKERS.some((name) => this.view.kind(join(folder, name)));
+    return basename(folder) === "src" || MARKERS.some((name) => this.#view.kind(join(folder, name)));
   }
 
   #above(folder: string): string[] {
@@ -189,14 +190,14 @@ export class Modules {
 
   #rootsFor(importer: string): string[] {
     const folder = dirname(importer);
-    const isRun = !this.#isPackage(folder) && this.view.text(importer)?.includes("__main__");
+    const isRun = !this.#isPackage(folder) && this.#view.text(importer)?.includes("__main__");
     return [...(isRun ? [folder] : []), ...this.#rootsOf(folder)];
   }
 
   readonly #rootsOf = cached((folder) => {
     const above = this.#above(folder);
     const open = above.slice(above.findLastIndex((one) => this.#isPackage(one)) + 1);
-    const sources = open.map((one) => join(one, "src")).filter((one) => this.view.kind(one));
+    const sources = open.map((one) => join(one, "src")).filter((one) => this.#view.kind(one));
     return [...new Set([...open.slice(0, 1), this.#rootOf(folder), ...open, ...sources, ...this.#shared])];
   });
 }

@@ -6,6 +6,7 @@ import { replacement } from "../edits.js";
 import type { Job } from "../job.js";
 import { named, PythonEditor, type Wanted } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
+import { isWhole } from "./module.js";
 import { baseOf, isDotted, type Modules, mayName, type PythonSides, type Resolved } from "./modules.js";
 
 function followed({ project, before }: PythonSides, base: string): string {
@@ -38,10 +39,118 @@ export function respell(sides: PythonSides, origin: string, path: string, item: 
   return importOfModule(after, path, base, item.local, old);
 }
 
+/** An import that the call wrote is the caller's own, unless it only repeats an old one that now leads nowhere. */
+function isCallersOwn({ project, before, after }: PythonSides, origin: string, path: string, item: Import): boolean {
+  if (!project.isWritten(path, item.statement)) return false;
+  const isRepeated = (old: Import) =>
+    old.module === item.module && (item.module ? !after.submodule(path, item) : old.name === item.name);
+  if (!before.read(origin)?.imports.some(isRepeated)) return true;
+  const found = after.resolve(path, item.module ?? item.name);
+  return found !== undefined && after.exists(found.base) && !before.submodule(origin, item);
+}
+
+/** One file that may import what moved. */
+interface Site {
+  readonly sides: PythonSides;
+  /** Its path before the call. */
+  readonly origin: string;
+  readonly module: PythonModule;
+  readonly editor: PythonEditor;
+  /** The offsets of the dotted uses that are done. */
+  readonly rewritten: Set<number>;
+  /** Whether another file takes this name from it. */
+  isTaken(name: string): boolean;
+}
+
+/** The module goes by its new name in the file too, unless that is taken or others rely on the old one. */
+function canDropAlias({ module, isTaken }: Site, item: Import, { name, alias }: Wanted): boolean {
+  const isPublic =
+    module.isPackage || module.listed(item.local) || isTaken(item.local) || module.declaring(item.local).length > 0;
+  const isSole = module.imports.every(
+    (other) => other.local !== item.local || (other.module === item.module && other.name === item.name),
+  );
+  return !item.alias && Boolean(alias) && module.isFree(name) && isSole && !isPublic;
+}
+
+/** Whether `import a.b` can't become `import c.b`, since `c` means something else in the file. */
+function isBlocked(module: PythonModule, item: Import, wanted: Wanted): boolean {
+  const head = wanted.name.split(".")[0] as string;
+  const givesHead = (one: Import) => isWhole(one) && one.local === head;
+  return isWhole(item) && head !== item.local && !module.isFree(head) && !module.imports.some(givesHead);
+}
+
+/** Respells the dotted names that go through an import of a module, which becomes `wanted`. */
+function followUses({ sides, origin, module, editor, rewritten }: Site, item: Import, wanted: Wanted): void {
+  const { before, after } = sides;
+  const own = before.submodule(origin, item);
+  if (!own) return;
+  for (const use of module.usesOf(item)) {
+    const reached = before.reached(origin, item, use) as Resolved & { depth: number };
+    const base = followed(sides, reached.base);
+    const span = { from: use.from, to: use.members[reached.depth - 1]?.to ?? use.to };
+    const members = use.members.slice(0, reached.depth).map(({ name }) => name);
+    const leadsThere = (start: string) => join(followed(sides, start), ...members) === base;
+    const isOwn = reached.base === own.base;
+    // Of several `import a.b`, the one that names the module speaks for the use.
+    const speaksForIt = (other: Import) =>
+      other.local === item.local &&
+      other.scope === item.scope &&
+      before.submodule(origin, other)?.base === reached.base;
+    if (rewritten.has(use.from) || (isWhole(item) && !isOwn && module.imports.some(speaksForIt))) continue;
+    rewritten.add(use.from);
+    const dotted = after.dotted(base, reached.root);
+    if (isWhole(item) && wanted.alias && isOwn) editor.edits.push(replacement(span, wanted.alias));
+    else if (!isWhole(item) && leadsThere(own.base))
+      editor.edits.push(replacement(span, [wanted.alias ?? wanted.name, ...members].join(".")));
+    else if (!isWhole(item) || dotted !== [use.name, ...members].join(".")) {
+      editor.edits.push(replacement(span, dotted));
+      const isCarried = isWhole(item) && leadsThere(join(reached.root ?? "", use.name));
+      if (!isOwn && !isCarried) editor.take({ module: undefined, name: dotted, alias: undefined, near: item });
+    }
+  }
+}
+
+function followImport(site: Site, item: Import): void {
+  const { sides, origin, module, editor } = site;
+  const { project, before, after } = sides;
+  const { path } = module;
+  let wanted = respell(sides, origin, path, item);
+  if (wanted !== item) {
+    if (canDropAlias(site, item, wanted)) wanted = { ...wanted, alias: undefined };
+    if (isBlocked(module, item, wanted)) wanted = { ...wanted, alias: item.name.replaceAll(".", "_") };
+    if (!isDotted(wanted.module ?? "") || !isDotted(wanted.name.replace("*", ""))) {
+      project.flag(path, item.node.from);
+      return;
+    }
+    editor.drop(item);
+    editor.take({ ...wanted, near: item });
+  }
+  followUses(site, item, wanted);
+  // A script finds its siblings only while it is beside them.
+  const old = before.submodule(origin, item) ?? before.resolve(origin, item.module ?? "");
+  const lostFolder = old?.root === dirname(origin) && wanted === item;
+  const root = after.resolve(path, item.module ?? item.name)?.root;
+  if (lostFolder && root !== dirname(path) && !after.fileOf(dirname(path))) project.flag(path, item.node.from);
+}
+
+/** Importing a submodule also binds its name in the package. */
+function followBoundSubmodules({ sides, origin, module, editor }: Site): void {
+  const { before, after } = sides;
+  const { path } = module;
+  for (const { name } of module.uses) {
+    const old = join(dirname(origin), name);
+    const base = followed(sides, old);
+    const near = module.imports.find((item) => before.resolve(origin, item.module ?? item.name)?.base.startsWith(old));
+    if (near && !module.names.top.bound.has(name) && before.exists(old) && base !== join(dirname(path), name))
+      editor.take({ ...importOfModule(after, path, base, name, { base, root: undefined }), near });
+  }
+}
+
 const LOADS_BY_NAME = /(?:^|\.)(?:import_module|__import__|patch|setattr|delattr|find_spec|importorskip)$/;
 
 /** `import_module("a.b")` and `mock.patch("a.b.c")`. */
-function followStrings(sides: PythonSides, origin: string, { path, root }: PythonModule, editor: PythonEditor): void {
+function followStrings({ sides, origin, module, editor }: Site): void {
+  const { path, root } = module;
   for (const call of root.all("call")) {
     const content = call.field("arguments")?.children[0]?.children.find(({ type }) => type === "string_content");
     if (!content || !/^\w[\w.]*$/.test(content.text) || !LOADS_BY_NAME.test(call.field("function")?.text ?? ""))
@@ -55,95 +164,12 @@ function followStrings(sides: PythonSides, origin: string, { path, root }: Pytho
   }
 }
 
-function followFile(
-  sides: PythonSides,
-  origin: string,
-  module: PythonModule,
-  isTaken: (name: string) => boolean,
-): void {
-  const { project, before, after } = sides;
-  const { path } = module;
-  const editor = new PythonEditor(module);
-  const rewritten = new Set<number>();
-  for (const item of module.imports) {
-    if (project.isWritten(path, item.statement)) {
-      const wasThere = before
-        .read(origin)
-        ?.imports.some(
-          (old) => old.module === item.module && (item.module ? !after.submodule(path, item) : old.name === item.name),
-        );
-      const found = after.resolve(path, item.module ?? item.name);
-      if (!wasThere || (found && after.exists(found.base) && !before.submodule(origin, item))) continue;
-    }
-    let wanted = respell(sides, origin, path, item);
-    const uses = module.usesOf(item);
-    const isWhole = item.module === undefined && !item.alias;
-    // The module goes by its new name here too, unless that is taken or others rely on the old one.
-    const isPublic =
-      module.isPackage || module.listed(item.local) || isTaken(item.local) || module.declaring(item.local).length > 0;
-    const isSole = module.imports.every(
-      (other) => other.local !== item.local || (other.module === item.module && other.name === item.name),
-    );
-    if (wanted !== item && !item.alias && wanted.alias && module.isFree(wanted.name) && isSole && !isPublic)
-      wanted = { ...wanted, alias: undefined };
-    const head = wanted.name.split(".")[0] as string;
-    const isBlocked =
-      isWhole &&
-      head !== item.local &&
-      !module.isFree(head) &&
-      !module.imports.some((one) => one.module === undefined && !one.alias && one.local === head);
-    if (isBlocked) wanted = { ...wanted, alias: item.name.replaceAll(".", "_") };
-    if (wanted !== item) {
-      if (!isDotted(wanted.module ?? "") || !isDotted(wanted.name.replace("*", ""))) {
-        project.flag(path, item.node.from);
-        continue;
-      }
-      editor.drop(item);
-      editor.take({ ...wanted, near: item });
-    }
-    const own = before.submodule(origin, item);
-    for (const use of own ? uses : []) {
-      const reached = before.reached(origin, item, use) as Resolved & { depth: number };
-      const base = followed(sides, reached.base);
-      const span = { from: use.from, to: use.members[reached.depth - 1]?.to ?? use.to };
-      const members = use.members.slice(0, reached.depth).map(({ name }) => name);
-      const isBelow = join(followed(sides, (own as Resolved).base), ...members) === base;
-      const isOwn = reached.base === own?.base;
-      // Of several `import a.b`, the one that names the module speaks for the use.
-      const hasOwn =
-        isWhole &&
-        module.imports.some(
-          (other) =>
-            other.local === item.local &&
-            other.scope === item.scope &&
-            before.submodule(origin, other)?.base === reached.base,
-        );
-      if (rewritten.has(use.from) || (hasOwn && !isOwn)) continue;
-      rewritten.add(use.from);
-      const dotted = after.dotted(base, reached.root);
-      if (isWhole ? isBlocked && isOwn : isBelow)
-        editor.edits.push(replacement(span, [wanted.alias ?? wanted.name, ...(isWhole ? [] : members)].join(".")));
-      else if (!isWhole || dotted !== [use.name, ...members].join(".")) {
-        editor.edits.push(replacement(span, dotted));
-        const isCarried = join(followed(sides, join(reached.root ?? "", use.name)), ...members) === base;
-        if (!isOwn && !(isWhole && isCarried))
-          editor.take({ module: undefined, name: dotted, alias: undefined, near: item });
-      }
-    }
-    // A script finds its siblings only while it is beside them.
-    const lostFolder = (own ?? before.resolve(origin, item.module ?? ""))?.root === dirname(origin) && wanted === item;
-    const root = after.resolve(path, item.module ?? item.name)?.root;
-    if (lostFolder && root !== dirname(path) && !after.fileOf(dirname(path))) project.flag(path, item.node.from);
-  }
-  // Importing a submodule also binds its name in the package.
-  for (const { name } of module.isPackage ? module.uses : []) {
-    const [old, base] = [join(dirname(origin), name), followed(sides, join(dirname(origin), name))];
-    const near = module.imports.find((item) => before.resolve(origin, item.module ?? item.name)?.base.startsWith(old));
-    if (near && !module.names.top.bound.has(name) && before.exists(old) && base !== join(dirname(path), name))
-      editor.take({ ...importOfModule(after, path, base, name, { base, root: undefined }), near });
-  }
-  followStrings(sides, origin, module, editor);
-  project.edit(path, editor.finish());
+function followFile(sides: PythonSides, origin: string, module: PythonModule, isTaken: Site["isTaken"]): void {
+  const site: Site = { sides, origin, module, editor: new PythonEditor(module), rewritten: new Set(), isTaken };
+  for (const item of module.imports) if (!isCallersOwn(sides, origin, module.path, item)) followImport(site, item);
+  if (module.isPackage) followBoundSubmodules(site);
+  followStrings(site);
+  sides.project.edit(module.path, site.editor.finish());
 }
 
 /** Flags the old names of modules where they still stand: in strings, configs and documents. */
@@ -151,11 +177,8 @@ function flagOldNames({ project, before, after }: PythonSides, { renames, suspec
   for (const { from, to } of renames) {
     const [base, now] = [baseOf(from), baseOf(to)];
     if (base === now || !before.fileOf(base)) continue;
-    const [old, fresh, stem] = [before.dotted(base), after.dotted(now), basename(base)].map(escapeRegExp) as [
-      string,
-      string,
-      string,
-    ];
+    const [old, fresh] = [escapeRegExp(before.dotted(base)), escapeRegExp(after.dotted(now))];
+    const stem = escapeRegExp(basename(base));
     if (old === fresh) continue;
     const full = old.includes(".")
       ? `${old}(?!\\w)`

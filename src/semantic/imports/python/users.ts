@@ -1,7 +1,9 @@
 // Repoints the imports and the `module.name` uses of Python declarations that moved.
+
 import { basename } from "node:path";
 import { replacement } from "../edits.js";
 import type { Import, PythonModule } from "./module.js";
+import { isIn, isWhole } from "./module.js";
 import { baseOf, isPublic, type Resolved } from "./modules.js";
 import { importOfModule } from "./paths.js";
 import type { PythonRelocation, PythonShipment } from "./relocation.js";
@@ -18,7 +20,7 @@ function nameFor(
   const [editor, base] = [relocation.editor(module), baseOf(destination.path)];
   const dotted = after.dotted(base, found.root);
   const head = dotted.split(".")[0] as string;
-  if (item.module === undefined && !item.alias && (head === item.local || module.isFree(head))) {
+  if (isWhole(item) && (head === item.local || module.isFree(head))) {
     editor.take({ module: undefined, name: dotted, alias: undefined, near: item });
     return dotted;
   }
@@ -72,7 +74,7 @@ export function repointUser(relocation: PythonRelocation, module: PythonModule):
   const { after, shipments } = relocation;
   const arrived = relocation.shipmentsTo(module).flatMap((one) => one.arrived);
   const seen = new Set<number>();
-  for (const item of module.imports.filter((one) => !module.isInside(arrived, one))) {
+  for (const item of module.imports.filter((one) => !isIn(arrived, one))) {
     if (after.submodule(module.path, item)) {
       repointDotted(relocation, module, item, seen);
       continue;

@@ -4,6 +4,7 @@ import { groupsOf } from "../../collections.js";
 import { type Edit, insertion, linesAfter, paragraphAt, replacement } from "../edits.js";
 import { isItem, Lists } from "./lists.js";
 import { afterImports, isListed, itemOf, Manner, type Wanted } from "./manner.js";
+import { isExportsObject } from "./scopes.js";
 import { type Export, exportedObject, type Link, type Script, type ScriptUnit } from "./script.js";
 import { hasModifier, spanOf, type TS, ts } from "./typescript.js";
 
@@ -127,7 +128,7 @@ export class ScriptEditor {
   #writeCommonExports(): void {
     const { script, manner } = this;
     const sample = script.file.statements.map(exportedObject).findLast(Boolean)?.properties[0];
-    const isFirst = !script.uses.some(({ name }) => name === "module" || name === "exports");
+    const isFirst = !script.uses.some(isExportsObject);
     const holder = script.source.includes("module.exports") ? "module.exports" : "exports";
     const items: string[] = [];
     for (const [name, local] of this.#exported) {

@@ -3,17 +3,19 @@
 import { dirname, join } from "node:path";
 import { refuse } from "../../../problem.js";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";
-import { groupBy } from "../../collections.js";
+import { type Group, groupBy } from "../../collections.js";
 import { holds, replacement } from "../edits.js";
 import { checkFree, refuseTaken } from "../obstacles.js";
+import type { Project } from "../project.js";
 import { isDirective } from "./manner.js";
 import { respell } from "./paths.js";
 import type { ScriptRelocation, ScriptShipment } from "./relocation.js";
-import { isRelative, relativeTo } from "./resolver.js";
+import { isRelative, queryOf, relativeTo } from "./resolver.js";
 import { packageOf, publicRoutes } from "./routes.js";
 import type { ScriptUse } from "./scopes.js";
+import { isExportsObject } from "./scopes.js";
 import type { Link, Script, ScriptUnit } from "./script.js";
-import { isSame, type Referent } from "./scripts.js";
+import { isSame, type Referent, type Scripts } from "./scripts.js";
 import { hasModifier, spanOf, ts } from "./typescript.js";
 
 /** What means something else in another file. */
@@ -31,15 +33,11 @@ function isImportedAsType(
   return declarations.every(({ isType }) => isType) || (uses.every(({ isType }) => isType) && !/^\s*@\w/m.test(source));
 }
 
-/** Frees the moved names in the destination, and has it export those that the source did. */
-export function settle(relocation: ScriptRelocation, shipment: ScriptShipment): void {
-  const { project, after } = relocation;
-  const { old, left, source, destination, names } = shipment;
-  checkFree(project, shipment, (name) => destination.importOf(name) !== undefined);
-  // In another file, `exports` is another object.
-  for (const unit of old.isCommonJs ? left : []) {
+/** In another CommonJS file, `exports` is another object. */
+function checkOwnExports(project: Project, { old, left }: ScriptShipment): void {
+  for (const unit of left) {
     const isExport = (use: ScriptUse) => use.from === unit.from && use.isAssigned;
-    const use = old.uses.find((one) => /^(?:module|exports)$/.test(one.name) && holds(unit, one) && !isExport(one));
+    const use = old.uses.find((one) => isExportsObject(one) && holds(unit, one) && !isExport(one));
     if (use)
       refuse({
         code: "move_blocked",
@@ -49,6 +47,14 @@ export function settle(relocation: ScriptRelocation, shipment: ScriptShipment): 
         along: [],
       });
   }
+}
+
+/** Frees the moved names in the destination, and has it export those that the source did. */
+export function settle(relocation: ScriptRelocation, shipment: ScriptShipment): void {
+  const { project } = relocation;
+  const { old, destination, names } = shipment;
+  checkFree(project, shipment, (name) => destination.importOf(name) !== undefined);
+  if (old.isCommonJs) checkOwnExports(project, shipment);
   const editor = relocation.editor(destination);
   for (const link of destination.links) {
     const referent = relocation.referentOf(destination, link);
@@ -61,12 +67,22 @@ export function settle(relocation: ScriptRelocation, shipment: ScriptShipment): 
       editor.drop(link);
     }
   }
-  const entries = publicRoutes(after.view, packageOf(after.view, source.path) ?? dirname(source.path)).filter(
-    ({ pattern }) => /^[^\0*]+$/.test(pattern),
+  forwardExports(relocation, shipment);
+}
+
+/** Whether other packages import this file by its package's name. */
+function isPackageEntry({ view, resolver }: Scripts, path: string): boolean {
+  return publicRoutes(view, packageOf(view, path) ?? dirname(path)).some(
+    ({ pattern, target }) =>
+      /^[^\0*]+$/.test(pattern) && resolver.resolve(path, relativeTo(path, target))?.path === path,
   );
-  const isEntry = entries.some(
-    ({ target }) => after.resolver.resolve(source.path, relativeTo(source.path, target))?.path === source.path,
-  );
+}
+
+function forwardExports(relocation: ScriptRelocation, shipment: ScriptShipment): void {
+  const { project, after } = relocation;
+  const { old, left, source, destination, names } = shipment;
+  const editor = relocation.editor(destination);
+  const isEntry = isPackageEntry(after, source.path);
   for (const one of old.exports) {
     const isCarried = left.some((unit) => holds(unit, spanOf(one.node)));
     if (!isCarried && !names.has(one.local ?? "")) continue;
@@ -84,9 +100,7 @@ export function settle(relocation: ScriptRelocation, shipment: ScriptShipment): 
       : relocation.exported(destination, local, one.name === "default" ? "default" : local);
     const isType = one.local !== undefined && old.declaring(local).every((unit) => unit.isType);
     const isOwnUse = (use: ScriptUse) =>
-      /^(?:module|exports)$/.test(use.name) &&
-      !use.isAssigned &&
-      use.members.some((member) => member.name === one.name);
+      isExportsObject(use) && !use.isAssigned && use.members.some((member) => member.name === one.name);
     relocation
       .forwards(source.path)
       .set(one.name, { shipment, old: one, name, isType, isKept: isEntry || source.uses.some(isOwnUse) });
@@ -97,11 +111,11 @@ export function settle(relocation: ScriptRelocation, shipment: ScriptShipment): 
 function isAtHand(
   relocation: ScriptRelocation,
   { destination }: ScriptShipment,
-  name: string,
   referent: Referent,
-  uses: readonly ScriptUse[],
+  uses: Group<ScriptUse>,
 ): boolean {
   const { project } = relocation;
+  const [{ name }] = uses;
   if (referent.path === destination.path && destination.declaring(referent.name).length > 0) {
     relocation.rename(destination, uses, referent.name);
     return true;
@@ -118,87 +132,82 @@ function isAtHand(
 }
 
 function copyImport(relocation: ScriptRelocation, { source, destination }: ScriptShipment, link: Link): void {
-  const {
-    form,
-    local,
-    isType,
-    statement,
-    specifier: { text },
-  } = link;
+  const { form, local, isType, statement } = link;
+  const { text } = link.specifier;
   const { resolver } = relocation.after;
   const model = relocation.after.target(source, link);
   const forward = model && relocation.forwards(model.path).get(link.imported);
-  const path = forward?.shipment.destination.path ?? model?.path;
-  const unknown = isRelative(text) ? relativeTo(destination.path, join(dirname(source.path), text)) : text;
-  const isRight = !path || resolver.resolve(destination.path, unknown)?.path === path;
-  const specifier =
-    isRight && (!model || model.route)
-      ? unknown
-      : resolver.spell(destination.path, path as string, model as NonNullable<typeof model>) +
-        (/\?.*/.exec(text)?.[0] ?? "");
+  let specifier = isRelative(text) ? relativeTo(destination.path, join(dirname(source.path), text)) : text;
+  if (model) {
+    const path = forward?.shipment.destination.path ?? model.path;
+    const staysRight = model.route && resolver.resolve(destination.path, specifier)?.path === path;
+    if (!staysRight) specifier = resolver.spell(destination.path, path, model) + queryOf(text);
+  }
   const attributes =
     ts.isImportDeclaration(statement) && statement.attributes ? ` ${statement.attributes.getText()}` : "";
-  relocation
-    .editor(destination)
-    .take({ form, local, isType, specifier, attributes, imported: forward?.name ?? link.imported });
+  const imported = forward?.name ?? link.imported;
+  relocation.editor(destination).take({ form, local, isType, specifier, attributes, imported });
+}
+
+/** A name that the source neither declares nor imports is a global, unless the call took its binding away itself. */
+function checkUnbound(relocation: ScriptRelocation, shipment: ScriptShipment, uses: Group<ScriptUse>): void {
+  const { project } = relocation;
+  const { old, source, destination } = shipment;
+  const [{ name, from }] = uses;
+  const rival = destination.declaring(name)[0]?.from ?? destination.importOf(name)?.node.getStart();
+  if (rival === undefined) {
+    const inComment = new RegExp(`@(?:typedef|callback|import)\\b[^@]*?\\b${escapeRegExp(name)}\\b`);
+    const isLostType =
+      uses.some(({ isType }) => isType) && inComment.test(source.source) && !inComment.test(destination.source);
+    if (old.binds(name) || isLostType) project.flag(destination.path, from);
+  } else if (!old.binds(name) && relocation.formerly(destination)?.binds(name) && uses.some(({ node }) => node))
+    refuseTaken(project, destination, name, rival);
+}
+
+/** A `declare` that is not exported is copied, not imported. */
+const isAmbient = ({ node }: ScriptUnit) =>
+  hasModifier(node, ts.SyntaxKind.DeclareKeyword) && !hasModifier(node, ts.SyntaxKind.ExportKeyword);
+
+/** Gives the destination one name that the moved code uses. */
+function supplyName(relocation: ScriptRelocation, shipment: ScriptShipment, uses: Group<ScriptUse>): void {
+  const { project } = relocation;
+  const { source, destination } = shipment;
+  const [{ name, from }] = uses;
+  const editor = relocation.editor(destination);
+  const home = relocation.shipmentOf({ path: source.path, name })?.destination ?? source;
+  const [link, declarations] = [source.importOf(name), home.declaring(name)];
+  if (!link && declarations.every(isAmbient)) {
+    if (declarations.length === 0) checkUnbound(relocation, shipment, uses);
+    else if (destination.declaring(name).length === 0)
+      for (const unit of declarations) editor.head.add(home.textOf(unit));
+    return;
+  }
+  const referent = link ? relocation.referentOf(source, link) : { path: home.path, name };
+  if (isAtHand(relocation, shipment, referent, uses)) return;
+  const wasGlobal =
+    !destination.importOf(name) && relocation.formerly(destination)?.uses.some((use) => use.name === name && use.node);
+  if (wasGlobal || !relocation.claim(destination, name, referent))
+    refuseTaken(project, destination, name, (destination.uses.find((use) => use.name === name) as ScriptUse).from);
+  if (link) copyImport(relocation, shipment, link);
+  else {
+    if (project.isDeleted(home.path)) project.flag(destination.path, from);
+    const [imported, isType] = [relocation.exported(home, name), isImportedAsType(declarations, uses, destination)];
+    editor.take(relocation.link(destination, shipment, home.path, { imported, local: name, isType }));
+  }
 }
 
 export function supplyDestination(relocation: ScriptRelocation, shipment: ScriptShipment): void {
   const { project } = relocation;
   const { old, source, destination, arrived, names } = shipment;
   const editor = relocation.editor(destination);
-  const uses = byName(arrived.flatMap((unit) => unit.uses));
   if (!project.followedFrom(destination.path) && !destination.file.statements.some(isDirective))
     for (const node of old.file.statements.filter(isDirective)) editor.directives.add(node.getText());
   const order = (name: string) => source.importOf(name)?.node.pos ?? source.source.length;
-  for (const [name, some] of [...uses].sort(([a], [b]) => order(a) - order(b))) {
-    if (names.has(name) || arrived.some(({ node }) => destination.importOf(name)?.statement === node)) continue;
-    const home = relocation.shipmentOf({ path: source.path, name })?.destination ?? source;
-    const [link, declarations] = [source.importOf(name), home.declaring(name)];
-    if (!link && declarations.length === 0) {
-      // A global, unless the call took its import or declaration away itself.
-      const rival = destination.declaring(name)[0]?.from ?? destination.importOf(name)?.node.getStart();
-      const had = relocation.formerly(destination);
-      const wasBound = (script: Script | undefined) =>
-        script && (script.importOf(name) || script.declaring(name).length > 0);
-      const isInComment = new RegExp(`@(?:typedef|callback|import)\\b[^@]*?\\b${escapeRegExp(name)}\\b`);
-      const isLostType =
-        some.some(({ isType }) => isType) && isInComment.test(source.source) && !isInComment.test(destination.source);
-      if ((wasBound(old) || isLostType) && rival === undefined) project.flag(destination.path, some[0].from);
-      if (!wasBound(old) && wasBound(had) && rival !== undefined && some.some(({ node }) => node))
-        refuseTaken(project, destination, name, rival);
-      continue;
-    }
-    if (
-      !link &&
-      declarations.every(
-        ({ node }) =>
-          hasModifier(node, ts.SyntaxKind.DeclareKeyword) && !hasModifier(node, ts.SyntaxKind.ExportKeyword),
-      )
-    ) {
-      if (destination.declaring(name).length === 0) for (const unit of declarations) editor.head.add(home.textOf(unit));
-      continue;
-    }
-    const referent = link ? relocation.referentOf(source, link) : { path: home.path, name };
-    if (isAtHand(relocation, shipment, name, referent, some)) continue;
-    const wasGlobal =
-      !destination.importOf(name) &&
-      relocation.formerly(destination)?.uses.some((use) => use.name === name && use.node);
-    if (wasGlobal || !relocation.claim(destination, name, referent))
-      refuseTaken(project, destination, name, (destination.uses.find((use) => use.name === name) as ScriptUse).from);
-
-    if (link) copyImport(relocation, shipment, link);
-    else {
-      if (project.isDeleted(home.path)) project.flag(destination.path, some[0].from);
-      const imported = relocation.exported(home, name);
-      editor.take(
-        relocation.link(destination, shipment, home.path, {
-          imported,
-          local: name,
-          isType: isImportedAsType(declarations, some, destination),
-        }),
-      );
-    }
+  for (const [name, uses] of [...byName(arrived.flatMap((unit) => unit.uses))].sort(
+    ([a], [b]) => order(a) - order(b),
+  )) {
+    const cameAlong = names.has(name) || arrived.some(({ node }) => destination.importOf(name)?.statement === node);
+    if (!cameAlong) supplyName(relocation, shipment, uses);
   }
   for (const specifier of destination.specifiers.filter((one) => arrived.some((unit) => holds(unit, one)))) {
     const wasThere = old.specifiers.some(({ text }) => text === specifier.text);
@@ -219,33 +228,24 @@ export function mendSource(relocation: ScriptRelocation, shipment: ScriptShipmen
     const entry = source.exports.find((one) => one.name === name);
     if (entry && !forward.isKept && entry.local === forward.old.local) editor.drop(entry);
     if (!forward.isKept || editor.isExported(name)) continue;
-    const link = relocation.link(source, shipment, destination.path, {
-      imported: forward.name,
-      local: name,
-      isType: forward.isType,
-    });
+    const { name: imported, isType } = forward;
+    const link = relocation.link(source, shipment, destination.path, { imported, local: name, isType });
+    const { manner } = editor;
     if (editor.isCommonJs)
       editor.tail.add(
-        editor.manner.statement(
-          `module.exports.${name} = require(${editor.manner.quoted(link.specifier)}).${forward.name}`,
-        ),
+        manner.statement(`module.exports.${name} = require(${manner.quoted(link.specifier)}).${imported}`),
       );
     else editor.take({ ...link, form: "export" });
   }
   const dropped = source.exports.filter((one) => editor.isDropped(one)).map(({ node }) => spanOf(node));
   const uses = byName(source.uses.filter((use) => !dropped.some((span) => holds(span, use))));
   for (const [name, some] of uses) {
-    if (source.importOf(name) || source.declaring(name).length > 0) continue;
+    if (source.binds(name)) continue;
     const link = old.importOf(name);
     if (names.has(name)) {
       const isType = isImportedAsType(destination.declaring(name), some, source);
-      editor.take(
-        relocation.link(source, shipment, destination.path, {
-          imported: relocation.exported(destination, name),
-          local: name,
-          isType,
-        }),
-      );
+      const imported = relocation.exported(destination, name);
+      editor.take(relocation.link(source, shipment, destination.path, { imported, local: name, isType }));
     } else if (link && left.some((unit) => holds(unit, link.specifier)))
       editor.take({ ...link, specifier: respell(relocation, old.path, source.path, link.specifier) });
   }

@@ -7,7 +7,7 @@ import { replacement } from "../edits.js";
 import type { Job, PathMove } from "../job.js";
 import type { Project } from "../project.js";
 import { stemOf } from "../view.js";
-import { isRelative, packageNameOf, relativeTo } from "./resolver.js";
+import { isRelative, packageNameOf, queryOf, relativeTo } from "./resolver.js";
 import type { ScriptSides } from "./scripts.js";
 import type { Specifier } from "./specifiers.js";
 
@@ -36,7 +36,7 @@ export function respell(
   if (old.route?.kind === "package" && !old.route.pattern.includes("*")) return text;
   const spelled = after.resolver.spell(path, target, old);
   const keepsSlash = text.endsWith("/") && after.resolver.resolve(path, `${spelled}/`)?.path === target;
-  return spelled + (keepsSlash ? "/" : "") + (/\?.*/.exec(text)?.[0] ?? "");
+  return spelled + (keepsSlash ? "/" : "") + queryOf(text);
 }
 
 /** The files that may reach one of these by `.` or `..`, as an index can be. */

@@ -25,6 +25,9 @@ const SOURCES: Record<string, string[]> = {
 
 export const isRelative = (specifier: string): boolean => /^\.\.?(?:\/|$)/.test(specifier);
 
+/** A bundler's `?raw` and the like, else empty. */
+export const queryOf = (specifier: string): string => /\?.*/.exec(specifier)?.[0] ?? "";
+
 export const packageNameOf = (specifier: string): string => /^(?:@[^/]+\/)?[^/]*/.exec(specifier)?.[0] ?? "";
 
 export const relativeTo = (importer: string, path: string): string =>

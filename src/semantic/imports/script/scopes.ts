@@ -8,6 +8,8 @@ export interface ScriptUse extends Use {
   readonly node: TS.Identifier | undefined;
 }
 
+export const isExportsObject = ({ name }: ScriptUse): boolean => name === "module" || name === "exports";
+
 const [VALUE, TYPE] = [1, 2];
 const { SyntaxKind } = ts;
 

@@ -23,8 +23,7 @@ export interface Export {
   readonly name: string;
   /** Undefined if what is exported is an expression. */
   readonly local: string | undefined;
-  /** A keyword on the declaration; an item of `export {}` or `module.exports = {}`; or a statement of its own. */
-  readonly form: "keyword" | "item" | "statement";
+  /** Its item in `export {}` or `module.exports = {}`, else its statement. */
   readonly node: TS.Node;
   readonly statement: TS.Statement;
 }
@@ -142,6 +141,11 @@ export class Script implements Parsed {
     return this.units.filter(({ declares }) => declares.includes(name));
   }
 
+  /** Whether the top level imports or declares this name. */
+  binds(name: string): boolean {
+    return this.importOf(name) !== undefined || this.declaring(name).length > 0;
+  }
+
   /** Whether a function or block has a name of its own that is spelled so. */
   shadows(name: string): boolean {
     return this.units.length > 0 && this.#inner.has(name);
@@ -194,18 +198,18 @@ export class Script implements Parsed {
   }
 
   #readExports(statement: TS.Statement): void {
-    const add = (name: string, local: string | undefined, form: Export["form"], node: TS.Node = statement) =>
-      this.exports.push({ name, local, form, node, statement });
+    const add = (name: string, local: string | undefined, node: TS.Node = statement) =>
+      this.exports.push({ name, local, node, statement });
     if (hasModifier(statement, SyntaxKind.ExportKeyword)) {
       const names = declaredBy(statement).map(([name]) => name);
-      if (hasModifier(statement, SyntaxKind.DefaultKeyword)) add("default", names[0], "keyword");
-      else for (const name of names) add(name, name, "keyword");
+      if (hasModifier(statement, SyntaxKind.DefaultKeyword)) add("default", names[0]);
+      else for (const name of names) add(name, name);
     } else if (ts.isExportAssignment(statement)) {
-      if (!statement.isExportEquals) add("default", nameOf(statement.expression), "statement");
+      if (!statement.isExportEquals) add("default", nameOf(statement.expression));
     } else if (ts.isExportDeclaration(statement)) {
       const clause = statement.moduleSpecifier ? undefined : statement.exportClause;
       for (const item of clause && ts.isNamedExports(clause) ? clause.elements : [])
-        add(item.name.text, (item.propertyName ?? item.name).text, "item", item);
+        add(item.name.text, (item.propertyName ?? item.name).text, item);
     }
     for (const item of exportedObject(statement)?.properties ?? []) {
       const value = ts.isPropertyAssignment(item)
@@ -214,10 +218,10 @@ export class Script implements Parsed {
           ? item.name
           : undefined;
       const name = nameOf(item.name);
-      if (name) add(name, nameOf(value), "item", item);
+      if (name) add(name, nameOf(value), item);
     }
     const { left, right } = assignmentIn(statement) ?? {};
     const member = left && /^(?:module\.)?exports\.([\w$]+)$/.exec(left.getText())?.[1];
-    if (member) add(member, nameOf(right), "statement");
+    if (member) add(member, nameOf(right));
   }
 }

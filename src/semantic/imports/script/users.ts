@@ -104,9 +104,8 @@ function namespaceFor(user: User, link: Link, forward: Forward): string {
   const words = stemOf(path).replace(/[^\w$]+(.?)/g, (_, letter: string) => letter.toUpperCase());
   const isFree = (name: string) =>
     ts.createScanner(ts.ScriptTarget.Latest, true, undefined, name).scan() === ts.SyntaxKind.Identifier &&
-    !script.importOf(name) &&
+    !script.binds(name) &&
     !script.shadows(name) &&
-    script.declaring(name).length === 0 &&
     !script.uses.some((use) => use.name === name) &&
     (editor.wanted(name)?.specifier ?? specifier) === specifier;
   let local = isFree(words) ? words : `${words.replace(/^\d/, "_$&")}Module`;
