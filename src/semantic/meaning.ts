@@ -5,7 +5,7 @@ import type { Files } from "../plan/files.js";
 import type { Semantic, SymbolPlace, SymbolRename, Traced } from "../plan/semantic.js";
 import { refuse } from "../problem.js";
 import { Pool, slowly } from "./client/pool.js";
-import type { Session } from "./client/session.js";
+import type { EngineSession } from "./client/session.js";
 import { extensionOf } from "./engines/engine.js";
 import { ENGINES, engineFor } from "./engines/table.js";
 import { groupByProject, Project } from "./project.js";
@@ -53,7 +53,7 @@ class CallSemantic implements Semantic {
     const project = new Project(symbol.file.path, engineOf(symbol), this.#context.roots, this.#files);
     const quest = { project, symbol, holders: await project.holders(symbol.name) };
     const listed = await project.listed();
-    const job = async (session: Session) => accountFor(await traceSymbol(session, quest), quest, listed);
+    const job = async (session: EngineSession) => accountFor(await traceSymbol(session, quest), quest, listed);
     return this.#ask(project, job, [symbol]);
   }
 
@@ -82,7 +82,7 @@ class CallSemantic implements Semantic {
 
   #ask<Value>(
     project: Project,
-    job: (session: Session) => Promise<Value>,
+    job: (session: EngineSession) => Promise<Value>,
     symbols: readonly SymbolPlace[],
   ): Promise<Value> {
     const specialists = symbols.map(({ file, text }) => project.engine.specialist?.(file.path, text.string));

@@ -4,7 +4,7 @@ import { Refusal, refuse, type Signal } from "../../problem.js";
 import type { Engine } from "../engines/engine.js";
 import { commandOf, environmentOutside } from "../engines/programs.js";
 import { Declined } from "./server.js";
-import { Session } from "./session.js";
+import { EngineSession } from "./session.js";
 
 const DEFAULT_IDLE_SECONDS = 600;
 const SIGNAL_MILLISECONDS = 50;
@@ -12,7 +12,7 @@ const TICK_MILLISECONDS = 250;
 const EXPECTED_TICKS = 20;
 
 interface Seat {
-  session?: Session | undefined;
+  session?: EngineSession | undefined;
   queue: Promise<unknown>;
   idle?: NodeJS.Timeout;
 }
@@ -50,7 +50,12 @@ export class Pool {
   }
 
   /** Runs a job on an engine that knows the disk as it is now. If the engine dies meanwhile, a new one gets the job once more. */
-  use<Value>(engine: Engine, root: string, job: (session: Session) => Promise<Value>, signal?: Signal): Promise<Value> {
+  use<Value>(
+    engine: Engine,
+    root: string,
+    job: (session: EngineSession) => Promise<Value>,
+    signal?: Signal,
+  ): Promise<Value> {
     const seats = this.#seats.get(engine) ?? new Map<string, Seat>();
     const seat = seats.get(root) ?? { queue: Promise.resolve() };
     this.#seats.set(engine, seats.set(root, seat));
@@ -91,7 +96,7 @@ export class Pool {
     seat.session = undefined;
   }
 
-  async #prepare(seat: Seat, engine: Engine, root: string): Promise<Session> {
+  async #prepare(seat: Seat, engine: Engine, root: string): Promise<EngineSession> {
     if (seat.session?.refresh()) return seat.session;
     this.#vacate(seat);
     const trusted = this.#trusted;
@@ -99,7 +104,7 @@ export class Pool {
     const { program, install } = engine;
     const command = (await commandOf(engine, env)) ?? refuse({ code: "engine_missing", program, install });
     if (this.#isClosed) refuse({ code: "cancelled" });
-    seat.session = new Session(engine, command, { root, trusted, env });
+    seat.session = new EngineSession(engine, command, { root, trusted, env });
     // An engine that fails to start is not kept.
     const { server, started } = seat.session;
     started.catch(() => server.stop());

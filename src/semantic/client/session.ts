@@ -52,7 +52,7 @@ interface Open {
   push(diagnostics: Lsp.Diagnostic[]): void;
 }
 
-export class Session {
+export class EngineSession {
   readonly engine: Engine;
   readonly root: string;
   readonly sources: Sources;

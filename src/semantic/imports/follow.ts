@@ -9,7 +9,7 @@ import { isC, isGo, isPage, isProgram, isPython, isRust, isScript } from "./fami
 import type { Follow, Job, LineMove, PathMove } from "./job.js";
 import { flagMentions } from "./mentions.js";
 import { followPlainPaths } from "./plain-paths.js";
-import { Project } from "./project.js";
+import { MovedProject } from "./project.js";
 import { Surroundings } from "./surroundings.js";
 import { folderWith, stemOf, type View } from "./view.js";
 
@@ -35,7 +35,7 @@ const LANGUAGES: readonly Language[] = [
 /** A file that stands for its folder is imported by the folder's name. */
 const FOLDER_FILES = /^(?:_?index|__init__)$/;
 
-function wordsFor(project: Project, { from, to }: PathMove): string[] {
+function wordsFor(project: MovedProject, { from, to }: PathMove): string[] {
   if (project.before.kind(from) === "folder") return [basename(from)];
   // The new name may come to hide another file.
   return [from, to].flatMap((path) => [
@@ -51,7 +51,7 @@ const CLIMB = /(?:\.\.\/)*\.\.[/"'`]|from \.\.+/g;
 const SETTINGS = ["package.json", "tsconfig.json", "jsconfig.json", "go.mod"];
 
 /** The moved files that may reach out of what moved. All may, if it comes under other settings. */
-async function outwardIn(project: Project, { from, to }: PathMove): Promise<readonly string[]> {
+async function outwardIn(project: MovedProject, { from, to }: PathMove): Promise<readonly string[]> {
   const { before, after } = project;
   if (before.kind(from) === "file") return [from];
   if (SETTINGS.some((name) => folderWith(before, dirname(from), name) !== folderWith(after, dirname(to), name)))
@@ -67,7 +67,7 @@ async function outwardIn(project: Project, { from, to }: PathMove): Promise<read
   return outward;
 }
 
-async function jobOf(project: Project, moves: Moves): Promise<Job> {
+async function jobOf(project: MovedProject, moves: Moves): Promise<Job> {
   const origins = moves.renames.flatMap(({ from, keepsImports }, index) =>
     keepsImports ? [] : (project.origin(from, index) ?? []),
   );
@@ -95,7 +95,7 @@ export async function followMoves(
   roots: Roots,
   control: Control,
 ): Promise<Aftermath> {
-  const project = new Project(moves, tree, files, new Surroundings(files, roots, control));
+  const project = new MovedProject(moves, tree, files, new Surroundings(files, roots, control));
   const job = await jobOf(project, moves);
   const unfollowed = new Set(job.lineMoves);
   for (const { owns, load, byItself } of LANGUAGES) {

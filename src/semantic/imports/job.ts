@@ -1,6 +1,6 @@
 // What a language is asked to follow.
 import type { LineRange } from "../../text/text.js";
-import type { Project } from "./project.js";
+import type { MovedProject } from "./project.js";
 
 /** From a path before the call to the path after it. */
 export interface PathMove {
@@ -19,7 +19,7 @@ export interface LineMove {
 }
 
 export interface Job {
-  readonly project: Project;
+  readonly project: MovedProject;
   /** The files and folders that operations named. */
   readonly renames: readonly PathMove[];
   /** Every file that those took along. */

@@ -4,7 +4,7 @@
 import { cached } from "../collections.js";
 import { refuseParting } from "./obstacles.js";
 import type { Parsed, Unit, Use } from "./parsed.js";
-import type { Project } from "./project.js";
+import type { MovedProject } from "./project.js";
 import type { Shipment } from "./shipments.js";
 
 /** A read of a top-level name of some module. */
@@ -51,7 +51,7 @@ export interface Loader {
 }
 
 /** The seeds, and the modules that lie on a cycle with one. */
-async function cyclesThrough(seeds: readonly string[], loader: Loader, project: Project): Promise<Set<string>> {
+async function cyclesThrough(seeds: readonly string[], loader: Loader, project: MovedProject): Promise<Set<string>> {
   const importers = cached(() => [] as string[]);
   const reached = new Set(seeds);
   for (const path of reached) {
@@ -116,7 +116,7 @@ export interface Loaders {
 
 /** A read that comes too early from some entry, and did not before the call. `originOf` gives what stood for a module then. */
 export async function newEarlyRead(
-  project: Project,
+  project: MovedProject,
   seeds: readonly string[],
   loaders: Loaders,
   originOf: (path: string) => string,
@@ -148,7 +148,7 @@ export async function newEarlyRead(
 
 /** Refuses shipments that would fail at load. Notes a destination whose effects none of the `edited` files sets off. */
 export async function checkLoading(
-  project: Project,
+  project: MovedProject,
   shipments: readonly Shipment<Parsed>[],
   edited: readonly string[],
   loaders: Loaders,

@@ -4,7 +4,7 @@ import { ancestry, isInside, withSlashes } from "../../files/paths.js";
 import { escapeRegExp } from "../../syntax/scanner/rules.js";
 import { isProgram } from "./families.js";
 import type { Job, PathMove } from "./job.js";
-import type { Project } from "./project.js";
+import type { MovedProject } from "./project.js";
 import { stemOf, type View } from "./view.js";
 
 const PATH_CHARACTER = /[^\s"'`<>()[\]{},;:=|*!?#\\]/;
@@ -41,7 +41,7 @@ interface Mention {
 const BUILT_FOLDER = /\b(?:dist|lib|build|out)\/(?:(?:esm|cjs|types)\/)?/;
 
 /** Whether a mention meant what moved, and now means nothing. */
-function isStale(project: Project, { path, spelled, tail, isLoose }: Mention, { from, to }: PathMove): boolean {
+function isStale(project: MovedProject, { path, spelled, tail, isLoose }: Mention, { from, to }: PathMove): boolean {
   const { before, after, tops } = project;
   const isFolder = before.kind(from) === "folder";
   const target = (view: View, start: string) => {
@@ -65,7 +65,7 @@ function isStale(project: Project, { path, spelled, tail, isLoose }: Mention, { 
   return !staysRight && (named(from).endsWith(`/${spelled}`) || fromTops.some((end) => spelled.endsWith(end)));
 }
 
-function flagInbound(project: Project, path: string, move: PathMove): void {
+function flagInbound(project: MovedProject, path: string, move: PathMove): void {
   const text = project.after.text(path) ?? "";
   const isFolder = project.before.kind(move.from) === "folder";
   const word = isFolder ? basename(move.from) : stemOf(move.from);
@@ -85,7 +85,7 @@ function flagInbound(project: Project, path: string, move: PathMove): void {
 const OWN_PLACE = /\b(?:__dirname|__file__|go:embed|include_str|include_bytes)\b|import\.meta\.(?:dirname|url)\b/g;
 
 /** Paths in a file that moved, which counted from where it was. */
-function flagOutbound(project: Project, { from, to }: PathMove, renames: readonly PathMove[]): void {
+function flagOutbound(project: MovedProject, { from, to }: PathMove, renames: readonly PathMove[]): void {
   const text = project.after.text(to) ?? "";
   if (dirname(from) === dirname(to)) return;
   for (const { index, 0: dots } of text.matchAll(/(?<![\w./-])\.\.?\//g)) {

@@ -2,7 +2,7 @@
 import { type MoveObstacle, refuse } from "../../problem.js";
 import { Positions } from "../../text/positions.js";
 import { type Parsed, type Unit, wordsOf } from "./parsed.js";
-import type { Project } from "./project.js";
+import type { MovedProject } from "./project.js";
 import type { Shipment } from "./shipments.js";
 
 const assigns = (unit: Unit, name: string) =>
@@ -30,7 +30,7 @@ function companions({ units }: Parsed, left: readonly Unit[], withUsed: boolean)
 const NAMELESS = /^(?:(?:if|try|for|with|while|exports|module)\b|(?:export\s+)?(?:const|let|var)\s*[{[]|[([]|\w+\s*,)/;
 
 /** An address for each of these statements: a name where that means just the statement, else its lines. */
-export function addressesOf(project: Project, { path, source, units }: Parsed, some: readonly Unit[]): string[] {
+export function addressesOf(project: MovedProject, { path, source, units }: Parsed, some: readonly Unit[]): string[] {
   const positions = new Positions(source);
   return some.map((unit) => {
     const [name, ...others] = unit.declares;
@@ -51,7 +51,7 @@ export function addressesOf(project: Project, { path, source, units }: Parsed, s
 }
 
 export function refuseParting(
-  project: Project,
+  project: MovedProject,
   { old, left }: Shipment<Parsed>,
   obstacle: { reason: MoveObstacle; name: string; at: string },
 ): never {
@@ -60,7 +60,7 @@ export function refuseParting(
 }
 
 /** Refuses to part a name from its other declarations, from what fills it in, or from what assigns to it. */
-export function checkWhole(project: Project, shipment: Shipment<Parsed>): void {
+export function checkWhole(project: MovedProject, shipment: Shipment<Parsed>): void {
   const { old, left, source } = shipment;
   for (const name of new Set(old.units.flatMap(({ declares }) => declares))) {
     const concerns = (unit: Unit) => unit.declares.includes(name) || assigns(unit, name);
@@ -77,7 +77,7 @@ export function checkWhole(project: Project, shipment: Shipment<Parsed>): void {
 }
 
 /** Refuses a name that means something else in a file, given by its new path. */
-export function refuseTaken(project: Project, { path, source }: Parsed, name: string, offset: number): never {
+export function refuseTaken(project: MovedProject, { path, source }: Parsed, name: string, offset: number): never {
   const origin = project.origin(path) ?? path;
   const line = new Positions(source).lineAt(offset);
   const old = project.before.text(origin) ?? "";
@@ -87,7 +87,11 @@ export function refuseTaken(project: Project, { path, source }: Parsed, name: st
 }
 
 /** Refuses a moved name that the destination declares too, or uses for a global. */
-export function checkFree(project: Project, shipment: Shipment<Parsed>, isImported: (name: string) => boolean): void {
+export function checkFree(
+  project: MovedProject,
+  shipment: Shipment<Parsed>,
+  isImported: (name: string) => boolean,
+): void {
   const { old, left, destination, arrived, names } = shipment;
   const origin = project.origin(destination.path);
   const had = (origin !== undefined && project.before.text(origin)) || "";

@@ -5,7 +5,7 @@ import { isInside, withSlashes } from "../../files/paths.js";
 import { replacement } from "./edits.js";
 import { isC } from "./families.js";
 import type { Follow } from "./job.js";
-import type { Project } from "./project.js";
+import type { MovedProject } from "./project.js";
 import { stemOf, type View } from "./view.js";
 
 const INCLUDE = /^[ \t]*#[ \t]*(?:include|import|embed)[ \t]*["<]([^">\n]+)/dgm;
@@ -22,7 +22,7 @@ function sheetAt(view: View, path: string): string | undefined {
     .find((one) => view.kind(one) === "file");
 }
 
-function respellReference(project: Project, origin: string, path: string, text: string): string {
+function respellReference(project: MovedProject, origin: string, path: string, text: string): string {
   const old = /^(?:[/~]|\w+:)/.test(text) ? undefined : sheetAt(project.before, resolve(dirname(origin), text));
   const target = old && project.followed(old);
   if (!target || sheetAt(project.after, resolve(dirname(path), text)) === target) return text;
@@ -40,7 +40,7 @@ function respellReference(project: Project, origin: string, path: string, text: 
 
 /** The compiler's include folders are unknown, so one is inferred: from the project's only file that ends so, or its nearest. */
 function respellInclude(
-  project: Project,
+  project: MovedProject,
   all: readonly string[],
   origin: string,
   path: string,

@@ -35,7 +35,7 @@ function reachable<Value>(look: () => Value): Value | undefined {
 const pathAfter = (renames: Moves["renames"], path: string) =>
   renames.reduce((now, { from, to }) => rebased(now, from, to) ?? now, path);
 
-export class Project {
+export class MovedProject {
   readonly before: View;
   readonly after: View;
   readonly tops: readonly string[];

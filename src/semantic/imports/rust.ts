@@ -4,13 +4,13 @@ import { isInside } from "../../files/paths.js";
 import { replacement } from "./edits.js";
 import { isRust } from "./families.js";
 import type { Follow, PathMove } from "./job.js";
-import type { Project } from "./project.js";
+import type { MovedProject } from "./project.js";
 import { stemOf } from "./view.js";
 
 const folderOf = (path: string) => (isRust(path) ? join(dirname(path), stemOf(path)) : path);
 
 /** Whether it is a module that keeps its parent, and takes its submodules along. */
-function isRenamedModule(project: Project, { from, to }: PathMove): boolean {
+function isRenamedModule(project: MovedProject, { from, to }: PathMove): boolean {
   const { before } = project;
   const isWhole = isRust(from)
     ? isRust(to) && (!before.kind(folderOf(from)) || project.moved(folderOf(from)) === folderOf(to))
@@ -18,7 +18,7 @@ function isRenamedModule(project: Project, { from, to }: PathMove): boolean {
   return isWhole && dirname(from) === dirname(to) && /^(?!(?:mod|lib|main)$)[a-z_]\w*$/i.test(stemOf(to));
 }
 
-async function renameModule(project: Project, { from, to }: PathMove): Promise<boolean> {
+async function renameModule(project: MovedProject, { from, to }: PathMove): Promise<boolean> {
   const [name, folder] = [stemOf(from), dirname(from)];
   let isFollowed = false;
   for (const parent of [`${folder}.rs`, ...["mod.rs", "lib.rs", "main.rs"].map((file) => join(folder, file))]) {

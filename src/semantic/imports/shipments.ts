@@ -5,7 +5,7 @@ import { Text } from "../../text/text.js";
 import { holds } from "./edits.js";
 import type { LineMove } from "./job.js";
 import { type Parsed, wordsOf } from "./parsed.js";
-import type { Project } from "./project.js";
+import type { MovedProject } from "./project.js";
 
 /** A language's files, before the call or after it. */
 export interface Side<Module extends Parsed> {
@@ -13,7 +13,7 @@ export interface Side<Module extends Parsed> {
 }
 
 export interface Sides<Modules> {
-  readonly project: Project;
+  readonly project: MovedProject;
   readonly before: Modules;
   readonly after: Modules;
 }
@@ -73,7 +73,7 @@ export function shipmentsOf<Module extends Parsed>(
 
 /** The state of one call's shipments in one language, which adds to it where each name is now. */
 export class Relocation<Module extends Parsed, Modules extends Side<Module>> implements Sides<Modules> {
-  readonly project: Project;
+  readonly project: MovedProject;
   readonly before: Modules;
   readonly after: Modules;
   readonly shipments: readonly Shipment<Module>[];

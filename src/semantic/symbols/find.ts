@@ -6,7 +6,7 @@ import type { StringSpan } from "../../text/positions.js";
 import type { Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
 import { Declined } from "../client/server.js";
-import type { Session, Texts } from "../client/session.js";
+import type { EngineSession, Texts } from "../client/session.js";
 import { readText } from "../disk.js";
 import type { Engine } from "../engines/engine.js";
 import { speaks } from "../engines/engine.js";
@@ -67,7 +67,13 @@ export interface Quest {
 }
 
 /** The trace within some files, and the places that the address can mean. */
-async function traceIn(texts: Texts, session: Session, quest: Quest, partners: readonly Spot[], scope?: StringSpan) {
+async function traceIn(
+  texts: Texts,
+  session: EngineSession,
+  quest: Quest,
+  partners: readonly Spot[],
+  scope?: StringSpan,
+) {
   const { project, symbol, newName } = quest;
   const { name, text, spans } = symbol;
   await session.show(texts);
@@ -100,7 +106,7 @@ async function traceIn(texts: Texts, session: Session, quest: Quest, partners: r
 }
 
 /** A local's function is all that need be looked at, which spares a common word's thousands of places elsewhere. */
-async function traceLocal(session: Session, quest: Quest, partners: readonly Spot[]) {
+async function traceLocal(session: EngineSession, quest: Quest, partners: readonly Spot[]) {
   const { file, text, body, name } = quest.symbol;
   const declares = (index: number) =>
     body && session.engine.isLocal?.(codeOf(file.path, text).slice(body.from, body.from + index));
@@ -114,7 +120,7 @@ async function traceLocal(session: Session, quest: Quest, partners: readonly Spo
 }
 
 /** Goes on in the files that the engine leads to, though a search would not. */
-async function traceEverywhere(session: Session, quest: Quest, partners: readonly Spot[]) {
+async function traceEverywhere(session: EngineSession, quest: Quest, partners: readonly Spot[]) {
   const { project, symbol, holders, newName } = quest;
   const texts = sourcesAmong(holders, session.engine).set(symbol.file.path, symbol.text);
   for (;;) {
@@ -130,7 +136,11 @@ async function traceEverywhere(session: Session, quest: Quest, partners: readonl
 }
 
 /** `partners` are further declarations, or uses that only a type error has shown, to take along. */
-export async function traceSymbol(session: Session, quest: Quest, partners: readonly Spot[] = []): Promise<Trace> {
+export async function traceSymbol(
+  session: EngineSession,
+  quest: Quest,
+  partners: readonly Spot[] = [],
+): Promise<Trace> {
   const { trace, candidates } =
     (await traceLocal(session, quest, partners)) ?? (await traceEverywhere(session, quest, partners));
   return candidates.every((spot) => trace.uses.has(spot)) ? trace : refuseSeveral(candidates, quest.symbol);

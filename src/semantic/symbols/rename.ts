@@ -4,7 +4,7 @@ import { problemsOf, Refusal, refuse } from "../../problem.js";
 import type { TypeIssue } from "../../results.js";
 import type { Text } from "../../text/text.js";
 import { Declined } from "../client/server.js";
-import type { Session, Texts } from "../client/session.js";
+import type { EngineSession, Texts } from "../client/session.js";
 import { isKeyword } from "../engines/engine.js";
 import type { Project } from "../project.js";
 import type { Spot } from "../spots.js";
@@ -36,7 +36,7 @@ export async function about<Value>({ index, symbol }: SymbolRename, work: () => 
 }
 
 class Renaming {
-  readonly #session: Session;
+  readonly #session: EngineSession;
   readonly #project: Project;
   readonly #quests: readonly RenameQuest[];
   readonly #listed: ReadonlySet<string>;
@@ -44,7 +44,7 @@ class Renaming {
   readonly #partners: Spot[][];
   #triesLeft = MOST_PARTNERS_TRIED;
 
-  constructor(session: Session, quests: readonly RenameQuest[], listed: ReadonlySet<string>) {
+  constructor(session: EngineSession, quests: readonly RenameQuest[], listed: ReadonlySet<string>) {
     this.#session = session;
     this.#project = (quests[0] as RenameQuest).project;
     this.#quests = quests;
@@ -134,5 +134,5 @@ class Renaming {
 /** A refusal of the rename itself, and not a failure of the engine. */
 const isVerdict = (error: unknown) => error instanceof Refusal && !/^(engine_|cancelled)/.test(error.message);
 
-export const renameSymbols = (session: Session, quests: readonly RenameQuest[], listed: ReadonlySet<string>) =>
+export const renameSymbols = (session: EngineSession, quests: readonly RenameQuest[], listed: ReadonlySet<string>) =>
   new Renaming(session, quests, listed).run();

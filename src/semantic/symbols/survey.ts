@@ -4,14 +4,14 @@ import { spanAt } from "../../syntax/spans.js";
 import type { StringSpan } from "../../text/positions.js";
 import type { Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
-import type { Session, Texts } from "../client/session.js";
+import type { EngineSession, Texts } from "../client/session.js";
 import { inBatches } from "../client/session.js";
 import { codeOf, keyOf, type Spot, spansOf, spotAt, stringsOf } from "../spots.js";
 
 const OWNER = /^func \((?:\w+ )?\*?(\w+)|\b(?:class|interface|type|enum|function|func|def)\s+(\w+).*[{:]/;
 
 export class Survey {
-  readonly session: Session;
+  readonly session: EngineSession;
   readonly word: string;
   readonly texts: Texts;
   readonly spots: readonly Spot[];
@@ -20,7 +20,7 @@ export class Survey {
   readonly #definitions = new Map<Spot, Spot[]>();
   readonly #statements = new Map<string, StringSpan[]>();
 
-  constructor(session: Session, word: string, texts: Texts) {
+  constructor(session: EngineSession, word: string, texts: Texts) {
     this.session = session;
     this.word = word;
     this.texts = texts;
@@ -54,7 +54,7 @@ export class Survey {
     );
   }
 
-  async follow(question: Parameters<Session["follow"]>[0], spot: Spot): Promise<Spot[]> {
+  async follow(question: Parameters<EngineSession["follow"]>[0], spot: Spot): Promise<Spot[]> {
     return (await this.session.follow(question, spot)).map((found) => this.own(found));
   }
 

@@ -8,7 +8,7 @@ import type { Change } from "../../plan/change.js";
 import { type Problem, problemsOf, type Signal } from "../../problem.js";
 import type { TypeIssue, TypeReport } from "../../results.js";
 import { type Pool, slowly } from "../client/pool.js";
-import { inBatches, type Session } from "../client/session.js";
+import { type EngineSession, inBatches } from "../client/session.js";
 import { uriOf } from "../client/uris.js";
 import type { Engine } from "../engines/engine.js";
 import { engineFor } from "../engines/table.js";
@@ -24,7 +24,7 @@ const MOST_UNASKED_FILES = 2000;
 const PENDING: TypeReport = { status: "pending" };
 
 /** Those that the project's own compiler would look at. */
-async function covered(paths: readonly string[], { engine, server, sources }: Session): Promise<string[]> {
+async function covered(paths: readonly string[], { engine, server, sources }: EngineSession): Promise<string[]> {
   const left = new Set(paths);
   const ask = (method: string, params: object) => server.ask(method, params);
   await inBatches(
@@ -87,7 +87,7 @@ export class TypeChecker {
       const { engine, root } = project;
       try {
         const listed = await project.listed();
-        const job = async (session: Session) => {
+        const job = async (session: EngineSession) => {
           const users = await filesToCheck(own, session, project, listed);
           const paths = await covered(users, session);
           // Asked for by name, files that no config takes in are checked with the engine's defaults.

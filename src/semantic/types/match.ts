@@ -4,7 +4,7 @@
 import { groupBy } from "../collections.js";
 import type { TextChange } from "./changes.js";
 
-export interface Found {
+export interface FileError {
   readonly path: string;
   readonly line: number;
   readonly column: number;
@@ -14,13 +14,17 @@ export interface Found {
   readonly source: string;
 }
 
-export function unmatched(after: readonly Found[], before: readonly Found[], changes: readonly TextChange[]): Found[] {
+export function unmatched(
+  after: readonly FileError[],
+  before: readonly FileError[],
+  changes: readonly TextChange[],
+): FileError[] {
   const movedTo = new Map(changes.map(({ from, path }) => [from, path]));
   const changed = new Set(changes.map(({ path }) => path));
   const keepsLines = new Set(
     changes.filter((one) => one.before?.lineCount === one.after?.lineCount || one.from).map(({ path }) => path),
   );
-  const likenesses: ((error: Found) => unknown[] | false)[] = [
+  const likenesses: ((error: FileError) => unknown[] | false)[] = [
     ({ path, line, column, message, source }) => [path, line, column, message, source],
     ({ path, message, source }) => [path, message, source],
     ({ path, source }) => [path, source],
@@ -31,13 +35,13 @@ export function unmatched(after: readonly Found[], before: readonly Found[], cha
   let left = [...after];
   const old = new Set(before.map((error) => ({ ...error, path: movedTo.get(error.path) ?? error.path })));
   for (const likeness of likenesses) {
-    const keyOf = (error: Found) => {
+    const keyOf = (error: FileError) => {
       const parts = likeness(error);
       return parts && [error.code, ...parts].join("\0");
     };
     const alike = groupBy(old, keyOf);
     alike.delete(false);
-    left = left.filter((error) => !old.delete(alike.get(keyOf(error))?.pop() as Found));
+    left = left.filter((error) => !old.delete(alike.get(keyOf(error))?.pop() as FileError));
   }
   return left;
 }

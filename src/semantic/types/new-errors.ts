@@ -4,15 +4,15 @@ import { basename, dirname } from "node:path";
 import type { TypeIssue } from "../../results.js";
 import type { Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
-import { inBatches, NO_TEXT, type Session } from "../client/session.js";
+import { type EngineSession, inBatches, NO_TEXT } from "../client/session.js";
 import { speaks } from "../engines/engine.js";
 import type { Project } from "../project.js";
 import type { TextChange } from "./changes.js";
-import { type Found, unmatched } from "./match.js";
+import { type FileError, unmatched } from "./match.js";
 
 const MESSAGE_CHARS = 240;
 
-async function errorsIn(session: Session, side: ReadonlyMap<string, Text | undefined>, paths: readonly string[]) {
+async function errorsIn(session: EngineSession, side: ReadonlyMap<string, Text | undefined>, paths: readonly string[]) {
   const { engine, sources } = session;
   const textOf = (path: string) => (side.has(path) ? side.get(path) : sources.text(path));
   const asked = paths.filter((path) => speaks(engine, path) && textOf(path));
@@ -24,7 +24,7 @@ async function errorsIn(session: Session, side: ReadonlyMap<string, Text | undef
   const unsaved = shown
     .filter((path) => engine.diagnostics !== "any" && !sources.has(path))
     .map((path) => moduleName(path, session));
-  const found = new Map<string, Found[]>();
+  const found = new Map<string, FileError[]>();
   await inBatches(asked, async (path) => {
     const text = textOf(path) as Text;
     const errors = (await session.errors(path))?.map(({ range: { start }, code, message }) => ({
@@ -44,7 +44,7 @@ async function errorsIn(session: Session, side: ReadonlyMap<string, Text | undef
   return asked.length > 0 && found.size === 0 ? undefined : asked.flatMap((path) => found.get(path) ?? []);
 }
 
-function moduleName(path: string, { engine }: Session): string {
+function moduleName(path: string, { engine }: EngineSession): string {
   const stem = basename(path).replace(/\..*/, "");
   return engine.folderFiles?.test(stem) ? basename(dirname(path)) : stem;
 }
@@ -59,7 +59,7 @@ function withoutSecrets(message: string, known: string, secrets: readonly string
 }
 
 async function compare(
-  session: Session,
+  session: EngineSession,
   project: Project,
   changes: readonly TextChange[],
   paths: readonly string[],
@@ -96,14 +96,14 @@ async function compare(
 
 /** The last changes in which each engine found no new error. A rename is checked before its commit, and again after it. */
 const cleared = new WeakMap<
-  Session,
+  EngineSession,
   { changes: readonly TextChange[]; paths: ReadonlySet<string>; generation: number }
 >();
 
 const isSame = (a = NO_TEXT, b = NO_TEXT) => a.bytes.equals(b.bytes);
 
 /** The files already found sound under these very changes, if nothing else has happened on disk since. */
-function alreadyCleared(session: Session, changes: readonly TextChange[]): ReadonlySet<string> | undefined {
+function alreadyCleared(session: EngineSession, changes: readonly TextChange[]): ReadonlySet<string> | undefined {
   const [last, { generation, changed }] = [cleared.get(session), session.disk];
   const byPath = new Map(last?.changes.map((change) => [change.path, change]));
   const isCurrent =
@@ -118,7 +118,7 @@ function alreadyCleared(session: Session, changes: readonly TextChange[]): Reado
 
 /** Undefined if none of `paths` is part of the build. */
 export async function newErrors(
-  session: Session,
+  session: EngineSession,
   project: Project,
   changes: readonly TextChange[],
   paths: readonly string[],

@@ -4,7 +4,7 @@
 import { basename, dirname, resolve, sep } from "node:path";
 import { isInside } from "../../files/paths.js";
 import type { Text } from "../../text/text.js";
-import { NO_TEXT, type Session } from "../client/session.js";
+import { type EngineSession, NO_TEXT } from "../client/session.js";
 import { cached } from "../collections.js";
 import type { Engine } from "../engines/engine.js";
 import { speaks } from "../engines/engine.js";
@@ -51,7 +51,7 @@ interface Alias {
 }
 
 /** The other names that configs give to the files of a stem. */
-function aliasesOf({ sources }: Session): (stem: string) => Alias[] {
+function aliasesOf({ sources }: EngineSession): (stem: string) => Alias[] {
   const aliases = cached((): Alias[] => []);
   const add = (stem: string, name: string, folder: string) => aliases(stem).push({ name: nameOf(name), folder });
   for (const config of sources.configs) {
@@ -79,7 +79,7 @@ function keysOf(path: string, text: Text | undefined, engine: Engine, aliases: (
 }
 
 /** Nearest first. */
-function importersOf(changes: readonly TextChange[], all: readonly string[], session: Session): string[] {
+function importersOf(changes: readonly TextChange[], all: readonly string[], session: EngineSession): string[] {
   const { engine, sources } = session;
   const importers = cached((): string[] => []);
   for (const path of all) {
@@ -98,7 +98,7 @@ function importersOf(changes: readonly TextChange[], all: readonly string[], ses
 /** The changed files that still exist, and their users. `listed` are the files that are not ignored. */
 export async function filesToCheck(
   changes: readonly TextChange[],
-  session: Session,
+  session: EngineSession,
   project: Project,
   listed: ReadonlySet<string>,
 ): Promise<string[]> {

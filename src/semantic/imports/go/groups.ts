@@ -4,10 +4,10 @@ import { refuse } from "../../../problem.js";
 import { Positions } from "../../../text/positions.js";
 import { insertion } from "../edits.js";
 import type { LineMove } from "../job.js";
-import type { Project } from "../project.js";
+import type { MovedProject } from "../project.js";
 import type { GoFile } from "./file.js";
 
-export function ungroup(project: Project, old: GoFile, { destination, lines }: LineMove): void {
+export function ungroup(project: MovedProject, old: GoFile, { destination, lines }: LineMove): void {
   const positions = new Positions(old.source);
   for (const { node, keyword, isBound } of old.grouped) {
     const [start, end] = [positions.lineAt(node.from), positions.lineAt(node.to)];

@@ -2,7 +2,7 @@
 import { basename, dirname, resolve } from "node:path";
 import { type Edit, replacement } from "../edits.js";
 import type { Job } from "../job.js";
-import type { Project } from "../project.js";
+import type { MovedProject } from "../project.js";
 import type { View } from "../view.js";
 import { repath } from "./paths.js";
 import { jsonIn } from "./routes.js";
@@ -21,7 +21,7 @@ function stringsAt(node: TS.Node | undefined, [key, ...rest]: readonly string[])
 }
 
 /** An alias follows its target, so that the imports which use it can stay as they are. So does a config's parent. */
-function followConfig(project: Project, path: string, origin: string): void {
+function followConfig(project: MovedProject, path: string, origin: string): void {
   const source = project.after.text(path) ?? "";
   const file = ts.createSourceFile(path, source, ts.ScriptTarget.JSON, true, ts.ScriptKind.JSON);
   const root = (file.statements[0] as TS.ExpressionStatement | undefined)?.expression;

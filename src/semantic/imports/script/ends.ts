@@ -6,7 +6,7 @@ import { escapeRegExp } from "../../../syntax/scanner/rules.js";
 import { type Group, groupBy } from "../../collections.js";
 import { holds, replacement } from "../edits.js";
 import { checkFree, refuseTaken } from "../obstacles.js";
-import type { Project } from "../project.js";
+import type { MovedProject } from "../project.js";
 import { isDirective } from "./manner.js";
 import { respell } from "./paths.js";
 import type { ScriptRelocation, ScriptShipment } from "./relocation.js";
@@ -34,7 +34,7 @@ function isImportedAsType(
 }
 
 /** In another CommonJS file, `exports` is another object. */
-function checkOwnExports(project: Project, { old, left }: ScriptShipment): void {
+function checkOwnExports(project: MovedProject, { old, left }: ScriptShipment): void {
   for (const unit of left) {
     const isExport = (use: ScriptUse) => use.from === unit.from && use.isAssigned;
     const use = old.uses.find((one) => isExportsObject(one) && holds(unit, one) && !isExport(one));

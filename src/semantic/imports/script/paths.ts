@@ -5,14 +5,14 @@ import { basename, dirname, join, resolve } from "node:path";
 import { ancestry } from "../../../files/paths.js";
 import { replacement } from "../edits.js";
 import type { Job, PathMove } from "../job.js";
-import type { Project } from "../project.js";
+import type { MovedProject } from "../project.js";
 import { stemOf } from "../view.js";
 import { isRelative, packageNameOf, queryOf, relativeTo } from "./resolver.js";
 import type { ScriptSides } from "./scripts.js";
 import type { Specifier } from "./specifiers.js";
 
 /** A relative path that a file at `origin` had, for that text at `path`. */
-export function repath(project: Project, origin: string, path: string, text: string): string {
+export function repath(project: MovedProject, origin: string, path: string, text: string): string {
   const target = project.followed(resolve(dirname(origin), text));
   if (resolve(dirname(path), text) === target) return text;
   const spelled = relativeTo(path, target) + (text.endsWith("/") ? "/" : "");
@@ -40,7 +40,7 @@ export function respell(
 }
 
 /** The files that may reach one of these by `.` or `..`, as an index can be. */
-export async function namelessImporters(project: Project, origins: readonly string[]): Promise<string[]> {
+export async function namelessImporters(project: MovedProject, origins: readonly string[]): Promise<string[]> {
   const paths: string[] = [];
   for (const origin of origins.filter((one) => stemOf(one) === "index"))
     for (const path of await project.filesBelow(dirname(origin), /["'`]\.[./]*["'`]/)) paths.push(project.moved(path));
