@@ -10,7 +10,7 @@ export interface Shape {
   readonly env: string;
 }
 
-export interface Primary {
+interface Primary {
   /** The fields of our entry that allow these tools without asking. */
   fields?(tools: readonly string[]): Entry;
   readonly settings?: readonly Setting[];

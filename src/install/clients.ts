@@ -1,7 +1,8 @@
 // The clients that `install` knows, one row each.
+import { join } from "node:path";
 import { type Client, ONE_LIST, programAndArgs } from "./client.js";
 import { SERVER_NAME } from "./format.js";
-import { firstExisting, type Host, inAppData, inConfig, inHome, inPackages, inXdgConfig, join } from "./host.js";
+import { firstExisting, type Host, inAppData, inConfig, inHome, inPackages, inXdgConfig } from "./host.js";
 import { jsonFormat } from "./json.js";
 import type { Setting } from "./settings.js";
 import { tomlFormat } from "./toml.js";

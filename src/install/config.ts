@@ -3,10 +3,10 @@ import { isRecord } from "../tools/arguments.js";
 import { type Client, shapeOf } from "./client.js";
 import { type Entry, type Format, withEntry, withoutEntry } from "./format.js";
 import { remove } from "./json-editor.js";
-import { type Found, noteEmpty, pruned, withoutSettings, withSettings } from "./settings.js";
+import { noteEmpty, type Preexisting, pruned, withoutSettings, withSettings } from "./settings.js";
 
 /** The config's text, and that of the settings file if the client keeps one apart. */
-export interface Texts {
+export interface ConfigTexts {
   readonly config: string;
   readonly apart?: string;
 }
@@ -14,8 +14,8 @@ export interface Texts {
 /** What `uninstall` needs to know. It is kept in the entry's environment, so it goes wherever the config goes. */
 interface Receipt {
   primary?: true;
-  found?: Found;
-  apart?: Found;
+  found?: Preexisting;
+  apart?: Preexisting;
 }
 
 const RECEIPT = "DEFTEDIT_INSTALL";
@@ -38,7 +38,13 @@ export const joined = (fields: Entry | undefined, old: Entry | undefined): Entry
   );
 
 /** Throws if the texts have a shape that can't take the change. */
-export function installed(texts: Texts, entry: Entry, client: Client, format: Format, isPrimary: boolean): Texts {
+export function installed(
+  texts: ConfigTexts,
+  entry: Entry,
+  client: Client,
+  format: Format,
+  isPrimary: boolean,
+): ConfigTexts {
   const old = format.read(texts.config);
   const receipt = receiptIn(client, old);
   const primary = (isPrimary && client.primary?.settings) || [];
@@ -50,7 +56,7 @@ export function installed(texts: Texts, entry: Entry, client: Client, format: Fo
   config = withSettings(config, client.settings ?? [], old ? undefined : found);
   if (apart === undefined) config = withSettings(config, primary, receipt.primary ? undefined : found);
   else apart = withSettings(apart, primary, receipt.primary ? undefined : foundApart);
-  const ifAny = (some: Found) => (Object.keys(some).length > 0 ? some : undefined);
+  const ifAny = (some: Preexisting) => (Object.keys(some).length > 0 ? some : undefined);
   const written = JSON.stringify({
     primary: receipt.primary || primary.length > 0 || undefined,
     found: ifAny(found),
@@ -63,15 +69,19 @@ export function installed(texts: Texts, entry: Entry, client: Client, format: Fo
   return { config, apart };
 }
 
+/** What is left of a config that only ever held our entry. */
+export const huskOf = (client: Client, format: Format): string =>
+  format.remove(format.add("", { ...client.fields, command: "" }));
+
 /** A text with nothing of the user's left in it becomes "". */
-export function uninstalled(texts: Texts, client: Client, format: Format): Texts {
+export function uninstalled(texts: ConfigTexts, client: Client, format: Format): ConfigTexts {
   const old = format.read(texts.config);
   if (!old) return texts;
   const { primary, found = {}, apart: foundApart = {} } = receiptIn(client, old);
   if (!format.path || (!client.settings && !primary)) {
     const config = withoutEntry(format, texts.config);
-    const husk = format.remove(format.add("", { ...client.fields, command: "" }));
-    return { ...texts, config: config === husk ? "" : config };
+
+    return { ...texts, config: config === huskOf(client, format) ? "" : config };
   }
   const settings = (primary && client.primary?.settings) || [];
   const own = [...(client.settings ?? []), ...(texts.apart === undefined ? settings : [])];

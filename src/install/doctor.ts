@@ -18,7 +18,7 @@ import { readConfig } from "./file.js";
 import { flagsIn, ROOT } from "./flags.js";
 import { thisHost } from "./host.js";
 import { valueAt } from "./json-editor.js";
-import { type Config, type FoundClient, findClients } from "./survey.js";
+import { type FoundClient, type FoundConfig, findClients } from "./survey.js";
 
 type Words = (typeof doctorMessages)[Language];
 
@@ -59,7 +59,7 @@ function checkStore(runtime: Runtime, say: Words): Finding[] {
 
 function checkConfig(
   { name, client }: FoundClient,
-  { path, inProject, entry, fault: detail }: Config,
+  { path, inProject, entry, fault: detail }: FoundConfig,
   say: Words,
 ): Finding {
   if (!entry) return fault(say.badConfig(name, path, detail ?? ""));

@@ -40,7 +40,7 @@ export function listedTools(flags: Flags): readonly ToolName[] {
   return offered(names.flatMap(toolsNamed), flags.has("--read-only"));
 }
 
-export interface Request {
+interface Installation {
   client: Client;
   inProject: boolean;
   cwd: string;
@@ -50,16 +50,16 @@ export interface Request {
 }
 
 /** The user's flags win over those already in the entry, and those over the client's defaults. */
-export function serverFlags(request: Request, old: Entry | undefined): Flags {
-  const { client, cwd } = request;
+export function serverFlags(installation: Installation, old: Entry | undefined): Flags {
+  const { client, cwd } = installation;
   const flags = flagsIn(old ? shapeOf(client).read(old) : []);
-  if (client.root === "pinned" && request.cwdIsProject && !flags.get(ROOT)?.includes(cwd)) flags.set(ROOT, [cwd]);
-  if (client.root === "variable" && request.inProject && !flags.has(ROOT)) flags.set(ROOT, [WORKSPACE_FOLDER]);
+  if (client.root === "pinned" && installation.cwdIsProject && !flags.get(ROOT)?.includes(cwd)) flags.set(ROOT, [cwd]);
+  if (client.root === "variable" && installation.inProject && !flags.has(ROOT)) flags.set(ROOT, [WORKSPACE_FOLDER]);
   if (client.maxChars && !flags.has("--max-chars")) flags.set("--max-chars", [String(client.maxChars)]);
 
   // The client starts the server in a folder of its own choosing.
   const absolute = (root: string) => (/^(\$\{|~)/.test(root) ? root : path.resolve(cwd, root));
-  for (const [name, values] of parseFlags(request.serverArgs)) {
+  for (const [name, values] of parseFlags(installation.serverArgs)) {
     flags.set(name, name === ROOT ? values.map(absolute) : values);
   }
   return flags;

@@ -1,5 +1,7 @@
 // What every kind of config can do with our entry, and the check that it did.
+
 import { isDeepStrictEqual } from "node:util";
+import { isRecord } from "../tools/arguments.js";
 
 export const SERVER_NAME = "deftedit";
 
@@ -20,11 +22,9 @@ export interface Format {
 /** Walks down plain objects. A missing key gives undefined; a value of another type throws. */
 export function tableAt(value: unknown, path: readonly string[], name = "$"): Entry | undefined {
   if (value === undefined) return undefined;
-  if (typeof value !== "object" || value === null || Array.isArray(value)) {
-    throw new TypeError(`${name} = ${Array.isArray(value) ? "[…]" : value}`);
-  }
+  if (!isRecord(value)) throw new TypeError(`${name} = ${Array.isArray(value) ? "[…]" : value}`);
   const [key, ...rest] = path;
-  return key === undefined ? (value as Entry) : tableAt((value as Entry)[key], rest, key);
+  return key === undefined ? value : tableAt(value[key], rest, key);
 }
 
 /** Parsers give objects without a prototype, which a clone has. */

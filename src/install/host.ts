@@ -1,7 +1,7 @@
 // Where a system keeps its users' configs.
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import path from "node:path";
+import { join } from "node:path";
 
 export interface Host {
   platform: NodeJS.Platform;
@@ -10,8 +10,6 @@ export interface Host {
 }
 
 export const thisHost = (): Host => ({ platform: process.platform, home: homedir(), env: process.env });
-
-export const { join } = path;
 
 export const inHome = ({ home }: Host, relative: string): string => join(home, relative);
 

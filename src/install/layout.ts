@@ -6,14 +6,14 @@ export const endingOf = (text: string): LineEnding => (text.includes("\r\n") ? "
 export const splice = (text: string, from: number, to: number, insert = ""): string =>
   text.slice(0, from) + insert + text.slice(to);
 
-/** Appends lines after a blank one. The text keeps its final newline or its lack of one, so `cutBlock` restores it. */
+/** Appends lines after a blank one. The text keeps its final newline or its lack of one, so `removeBlock` restores it. */
 export function appendBlock(text: string, block: string): string {
   if (text === "") return `${block}\n`;
   return text + withEnding(text.endsWith("\n") ? `\n${block}\n` : `\n\n${block}`, endingOf(text));
 }
 
 /** Removes whole lines and the blank one before them. */
-export function cutBlock(text: string, from: number, to: number): string {
+export function removeBlock(text: string, from: number, to: number): string {
   const separator = text[to - 1] === "\n" ? /(?<=\n)\r?\n$/ : /(\r?\n){1,2}$/;
   return text.slice(0, from).replace(separator, "") + text.slice(to);
 }

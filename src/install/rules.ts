@@ -2,7 +2,7 @@
 import { withEnding } from "../text/text.js";
 import { findTool } from "../tools/table.js";
 import { type Flags, listedTools } from "./flags.js";
-import { appendBlock, cutBlock, endingOf, splice } from "./layout.js";
+import { appendBlock, endingOf, removeBlock, splice } from "./layout.js";
 
 const START = "<!-- deftedit:start -->";
 const END = "<!-- deftedit:end -->";
@@ -30,5 +30,5 @@ export function withRules(text: string, section: string): string {
 
 export function withoutRules(text: string): string {
   const old = SECTION.exec(text);
-  return old ? cutBlock(text, old.index, old.index + old[0].length) : text;
+  return old ? removeBlock(text, old.index, old.index + old[0].length) : text;
 }

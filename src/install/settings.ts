@@ -9,7 +9,7 @@ export type Setting = { readonly path: Path } & ({ readonly value: string } | { 
  * What was the user's before, by path: a value that a setting replaces, an item that was already listed, and an empty
  * object or list. Whatever else a setting needs is ours to remove.
  */
-export type Found = Record<string, string>;
+export type Preexisting = Record<string, string>;
 
 const EMPTY = /^(\{\s*\}|\[\s*\])$/;
 const keyOf = (path: Path) => `/${path.join("/")}`;
@@ -17,7 +17,7 @@ const prefixesOf = (path: Path) => [...path.map((_, length) => path.slice(0, len
 const lists = (text: string, path: Path, item: string) => [valueAt(text, path)].flat().includes(item);
 
 /** Notes what has to survive the removal of whatever is put at this path. */
-export function noteEmpty(text: string, path: Path, found: Found): void {
+export function noteEmpty(text: string, path: Path, found: Preexisting): void {
   for (const prefix of prefixesOf(path)) {
     const source = sourceAt(text, prefix) ?? "";
     if (EMPTY.test(source)) found[keyOf(prefix)] ??= source;
@@ -25,7 +25,7 @@ export function noteEmpty(text: string, path: Path, found: Found): void {
 }
 
 /** Without `found`, the settings were made before, and a value that the user has changed since stays. */
-export function withSettings(original: string, settings: readonly Setting[], found: Found | undefined): string {
+export function withSettings(original: string, settings: readonly Setting[], found: Preexisting | undefined): string {
   let text = original;
   for (const setting of settings) {
     const { path } = setting;
@@ -50,7 +50,7 @@ export function withSettings(original: string, settings: readonly Setting[], fou
 }
 
 /** Removes the objects and lists on a path that are left empty, innermost first. Gives "" if nothing of the user's is left. */
-export function pruned(original: string, path: Path, found: Found): string {
+export function pruned(original: string, path: Path, found: Preexisting): string {
   return prefixesOf(path).reduceRight((text, prefix) => {
     const before = found[keyOf(prefix)];
     const source = sourceAt(text, prefix) ?? "";
@@ -64,7 +64,7 @@ export function pruned(original: string, path: Path, found: Found): string {
 }
 
 /** A value that the user has changed since stays. */
-export function withoutSettings(original: string, settings: readonly Setting[], found: Found): string {
+export function withoutSettings(original: string, settings: readonly Setting[], found: Preexisting): string {
   return settings.reduceRight((text, setting) => {
     const { path } = setting;
     if ("item" in setting) {

@@ -8,7 +8,7 @@ import { readConfig } from "./file.js";
 import type { Entry } from "./format.js";
 import { firstExisting, type Host } from "./host.js";
 
-export interface Config {
+export interface FoundConfig {
   readonly path: string;
   readonly inProject: boolean;
   readonly entry?: Entry;
@@ -20,10 +20,10 @@ export interface FoundClient {
   readonly name: string;
   readonly client: Client;
   /** Those that hold our entry, or can't be read. */
-  readonly configs: readonly Config[];
+  readonly configs: readonly FoundConfig[];
 }
 
-export const configPath = (client: Client, inProject: boolean, host: Host): string =>
+export const configPathOf = (client: Client, inProject: boolean, host: Host): string =>
   resolve(inProject && client.projectConfigs ? firstExisting(...client.projectConfigs) : client.userConfig(host));
 
 const isOnPath = (program: string, { platform, env }: Host) =>
@@ -35,10 +35,10 @@ const isOnPath = (program: string, { platform, env }: Host) =>
       ),
     );
 
-async function configsOf(client: Client, host: Host): Promise<Config[]> {
+async function configsOf(client: Client, host: Host): Promise<FoundConfig[]> {
   // In the home folder, the project's config may be the user's.
-  const places = new Map([true, false].map((inProject) => [configPath(client, inProject, host), inProject]));
-  const configs: Config[] = [];
+  const places = new Map([true, false].map((inProject) => [configPathOf(client, inProject, host), inProject]));
+  const configs: FoundConfig[] = [];
   for (const [path, inProject] of places) {
     try {
       const entry = existsSync(path) ? (await client.format()).read(readConfig(path).text) : undefined;

@@ -1,7 +1,7 @@
 // A TOML config whose servers are tables under one key.
 import { splitLines, withEnding } from "../text/text.js";
 import { type Entry, type Format, SERVER_NAME, tableAt } from "./format.js";
-import { appendBlock, cutBlock, endingOf, splice } from "./layout.js";
+import { appendBlock, endingOf, removeBlock, splice } from "./layout.js";
 
 /** A table header or an assignment, in whole lines, with what it adds to our entry. */
 interface Statement {
@@ -64,6 +64,6 @@ export async function tomlFormat(key: string): Promise<Format> {
       const line = text[at - 1] === "\n" ? `${assignment}\n` : `\n${assignment}`;
       return splice(text, at, at, withEnding(line, endingOf(text)));
     },
-    remove: (text) => ourStatements(text).reduceRight((rest, { from, to }) => cutBlock(rest, from, to), text),
+    remove: (text) => ourStatements(text).reduceRight((rest, { from, to }) => removeBlock(rest, from, to), text),
   };
 }
