@@ -1,5 +1,4 @@
 // What every kind of config can do with our entry, and the check that it did.
-
 import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "../tools/arguments.js";
 

@@ -1,6 +1,5 @@
 // Edits JSON with comments and trailing commas, by path. The library only finds positions: its own `modify` reformats
 // neighbouring lines and drops comments beside a removed member.
-
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { indentOf } from "../text/indent.js";
 import { Positions } from "../text/positions.js";

@@ -1,5 +1,4 @@
 // Works out what `install` and `uninstall` change for one client, and what they say.
-
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { isTooWide } from "../files/roots.js";

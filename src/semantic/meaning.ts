@@ -10,7 +10,7 @@ import { extensionOf } from "./engines/engine.js";
 import { ENGINES, engineFor } from "./engines/table.js";
 import { groupByProject, Project } from "./project.js";
 import { accountFor } from "./symbols/account.js";
-import { traceSymbol } from "./symbols/find.js";
+import { type Quest, traceSymbol } from "./symbols/find.js";
 import { checkName } from "./symbols/names.js";
 import { about, type RenameQuest, renameSymbols } from "./symbols/rename.js";
 import { TypeChecker } from "./types/checker.js";
@@ -26,41 +26,30 @@ export class Meaning {
     this.types = new TypeChecker(this.#pool, context);
   }
 
+  /** Files are searched and read in the call's turn. Only the engine works while other calls run. */
   forCall(files: Files, control: Control): Semantic {
-    return new CallSemantic(this.#pool, this.#context, files, control);
+    return {
+      references: (symbol) => this.#references(symbol, files, control),
+      rename: (renames) => this.#rename(renames, files, control),
+    };
   }
 
   close(): void {
     this.#pool.close();
   }
-}
 
-/** Files are searched and read in the call's turn. Only the engine works while other calls run. */
-class CallSemantic implements Semantic {
-  readonly #pool: Pool;
-  readonly #context: Context;
-  readonly #files: Files;
-  readonly #control: Control;
-
-  constructor(pool: Pool, context: Context, files: Files, control: Control) {
-    this.#pool = pool;
-    this.#context = context;
-    this.#files = files;
-    this.#control = control;
-  }
-
-  async references(symbol: SymbolPlace): Promise<Traced> {
-    const project = new Project(symbol.file.path, engineOf(symbol), this.#context.roots, this.#files);
+  async #references(symbol: SymbolPlace, files: Files, control: Control): Promise<Traced> {
+    const project = new Project(symbol.file.path, engineOf(symbol), this.#context.roots, files);
     const quest = { project, symbol, holders: await project.holders(symbol.name) };
     const listed = await project.listed();
     const job = async (session: EngineSession) => accountFor(await traceSymbol(session, quest), quest, listed);
-    return this.#ask(project, job, [symbol]);
+    return this.#ask(project, [quest], job, control);
   }
 
-  async rename(renames: readonly SymbolRename[]): Promise<Map<SymbolRename, Traced>> {
+  async #rename(renames: readonly SymbolRename[], files: Files, control: Control): Promise<Map<SymbolRename, Traced>> {
     for (const rename of renames) await about(rename, async () => checkName(rename, engineOf(rename.symbol)));
     const results = new Map<SymbolRename, Traced>();
-    const groups = groupByProject(renames, ({ symbol }) => symbol.file.path, this.#context.roots, this.#files);
+    const groups = groupByProject(renames, ({ symbol }) => symbol.file.path, this.#context.roots, files);
     for (const [project, own] of groups) {
       const quests: RenameQuest[] = [];
       for (const rename of own) {
@@ -68,13 +57,8 @@ class CallSemantic implements Semantic {
         quests.push({ ...rename, project, holders, rivals, newName: rename.to });
       }
       const listed = await project.listed();
-      const traced = await about(own[0] as SymbolRename, () =>
-        this.#ask(
-          project,
-          (session) => renameSymbols(session, quests, listed),
-          own.map(({ symbol }) => symbol),
-        ),
-      );
+      const job = (session: EngineSession) => renameSymbols(session, quests, listed);
+      const traced = await about(own[0] as SymbolRename, () => this.#ask(project, quests, job, control));
       for (const [at, rename] of own.entries()) results.set(rename, traced[at] as Traced);
     }
     return results;
@@ -82,12 +66,13 @@ class CallSemantic implements Semantic {
 
   #ask<Value>(
     project: Project,
+    quests: readonly Quest[],
     job: (session: EngineSession) => Promise<Value>,
-    symbols: readonly SymbolPlace[],
+    control: Control,
   ): Promise<Value> {
-    const specialists = symbols.map(({ file, text }) => project.engine.specialist?.(file.path, text.string));
+    const specialists = quests.map(({ symbol }) => project.engine.specialist?.(symbol.file.path, symbol.text.string));
     const engine = specialists.find(Boolean) ?? project.engine;
-    return slowly(this.#control, () => this.#pool.use(engine, project.root, job, this.#control.signal));
+    return slowly(control, () => this.#pool.use(engine, project.root, job, control.signal));
   }
 }
 

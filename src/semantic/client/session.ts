@@ -1,5 +1,4 @@
 // One running engine: what it has been shown, and the questions that it answers, in indexes of those texts.
-
 import { basename, isAbsolute } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import { realPathIfOpen } from "../../files/real-path.js";

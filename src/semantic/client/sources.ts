@@ -1,5 +1,4 @@
 // The files below a root that an engine reads, and which of them have changed since the last look.
-
 import { join } from "node:path";
 import { ancestry } from "../../files/paths.js";
 import type { Text } from "../../text/text.js";

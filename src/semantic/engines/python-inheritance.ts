@@ -1,6 +1,5 @@
 // Pyright takes an override for a symbol of its own. To learn what `run` overrides in `class Sub(Base, Mixin):`, it is
 // shown that class with the decorator `@(Base.run, Mixin.run,)`, and asked about those two.
-
 import { matchAt } from "../../syntax/spans.js";
 import { placesOf } from "../../text/words.js";
 import { groupBy } from "../collections.js";

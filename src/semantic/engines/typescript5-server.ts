@@ -1,6 +1,5 @@
 // A program of its own: TypeScript 5's project service behind as much of the Language Server Protocol as we ask of it.
 // It loads no plugin and installs no types.
-
 import { fileURLToPath } from "node:url";
 import ts from "typescript5";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";

@@ -1,6 +1,5 @@
 // The packages of a monorepo import each other's builds, which are missing or out of date and can't be renamed in.
 // So the engine is given `paths` that lead from a package's name to its sources.
-
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ancestry, withSlashes } from "../../files/paths.js";

@@ -1,11 +1,11 @@
 // Finds where a path that moved still stands once the imports are mended: in configs, documents and strings.
-import { basename, dirname, extname, join, resolve } from "node:path";
+import { basename, dirname, extname, resolve } from "node:path";
 import { ancestry, isInside, withSlashes } from "../../files/paths.js";
 import { escapeRegExp } from "../../syntax/scanner/rules.js";
 import { isProgram } from "./families.js";
 import type { Job, PathMove } from "./job.js";
 import type { MovedProject } from "./project.js";
-import { stemOf, type View } from "./view.js";
+import { stemOf, type View, withoutExtension } from "./view.js";
 
 const PATH_CHARACTER = /[^\s"'`<>()[\]{},;:=|*!?#\\]/;
 const LONGEST_PATH = 300;
@@ -56,7 +56,7 @@ function isStale(project: MovedProject, { path, spelled, tail, isLoose }: Mentio
   if (start) return !target(after, project.moved(start));
   if (isWord || spelled.startsWith(".") || starts.some((one) => target(after, one))) return false;
   // It may start in a folder that only its reader knows, or be the end of a URL.
-  const named = (one: string) => withSlashes(isFolder ? one : join(dirname(one), stemOf(one)));
+  const named = (one: string) => withSlashes(isFolder ? one : withoutExtension(one));
   if (!isFolder && found(before, named(from) + tail, extname(from)) !== from) return false;
   const fromTops = tops
     .filter((top) => isInside(top, dirname(dirname(from))))

@@ -1,12 +1,11 @@
 // Mends references that are plain paths: C's `#include`, a stylesheet's `@import` and `url()`, a page's `src`.
-
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { isInside, withSlashes } from "../../files/paths.js";
 import { replacement } from "./edits.js";
 import { isC } from "./families.js";
 import type { Follow } from "./job.js";
 import type { MovedProject } from "./project.js";
-import { stemOf, type View } from "./view.js";
+import { stemOf, type View, withoutExtension } from "./view.js";
 
 const INCLUDE = /^[ \t]*#[ \t]*(?:include|import|embed)[ \t]*["<]([^">\n]+)/dgm;
 const REFERENCE =
@@ -26,11 +25,7 @@ function respellReference(project: MovedProject, origin: string, path: string, t
   const old = /^(?:[/~]|\w+:)/.test(text) ? undefined : sheetAt(project.before, resolve(dirname(origin), text));
   const target = old && project.followed(old);
   if (!target || sheetAt(project.after, resolve(dirname(path), text)) === target) return text;
-  const short = [
-    dirname(target),
-    join(dirname(target), stemOf(target).replace(/^_/, "")),
-    join(dirname(target), stemOf(target)),
-  ];
+  const short = [dirname(target), join(dirname(target), stemOf(target).replace(/^_/, "")), withoutExtension(target)];
   const form =
     [...(basename(text) === basename(old) ? [] : short), target].find(
       (one) => sheetAt(project.after, one) === target,

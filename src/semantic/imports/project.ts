@@ -1,5 +1,4 @@
 // The files before a call and after its operations, and the means to edit the latter. All paths are absolute.
-
 import { dirname } from "node:path";
 import { LRUCache } from "lru-cache";
 import { ancestry } from "../../files/paths.js";

@@ -5,9 +5,9 @@ import { replacement } from "./edits.js";
 import { isRust } from "./families.js";
 import type { Follow, PathMove } from "./job.js";
 import type { MovedProject } from "./project.js";
-import { stemOf } from "./view.js";
+import { stemOf, withoutExtension } from "./view.js";
 
-const folderOf = (path: string) => (isRust(path) ? join(dirname(path), stemOf(path)) : path);
+const folderOf = (path: string) => (isRust(path) ? withoutExtension(path) : path);
 
 /** Whether it is a module that keeps its parent, and takes its submodules along. */
 function isRenamedModule(project: MovedProject, { from, to }: PathMove): boolean {

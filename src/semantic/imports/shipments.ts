@@ -1,5 +1,4 @@
 // Which top-level statements a call moves between files.
-
 import { isDeepStrictEqual } from "node:util";
 import { Text } from "../../text/text.js";
 import { holds } from "./edits.js";

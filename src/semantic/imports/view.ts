@@ -1,5 +1,5 @@
 // The files as they are on one side of a call: before it, or after its operations.
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { ancestry } from "../../files/paths.js";
 
 /** What can't be reached, being outside the roots or protected, is not there. */
@@ -14,3 +14,5 @@ export const folderWith = (view: View, folder: string, ...names: string[]): stri
 
 /** A file's name up to its last dot, `.d.ts` and the like counting as one extension. */
 export const stemOf = (path: string): string => basename(path).replace(/(?<=.)(?:\.d(?=\.[cm]?ts$))?\.[^.]*$/, "");
+
+export const withoutExtension = (path: string): string => join(dirname(path), stemOf(path));

@@ -1,5 +1,4 @@
 // From an address to a symbol's places.
-
 import type { SymbolPlace } from "../../plan/semantic.js";
 import { refuse } from "../../problem.js";
 import type { StringSpan } from "../../text/positions.js";

@@ -1,5 +1,4 @@
 // Names that can't be given, and names that must be kept.
-
 import type { SymbolRename } from "../../plan/semantic.js";
 import { refuse } from "../../problem.js";
 import type { Engine } from "../engines/engine.js";

@@ -1,5 +1,4 @@
 // Finds the members that override one another, for an engine that must be probed for that.
-
 import { Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
 import { inBatches, NO_TEXT } from "../client/session.js";

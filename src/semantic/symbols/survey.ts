@@ -1,5 +1,4 @@
 // Every place where one word stands in the files that an engine was shown, and what the engine takes each to mean.
-
 import { spanAt } from "../../syntax/spans.js";
 import type { StringSpan } from "../../text/positions.js";
 import type { Text } from "../../text/text.js";

@@ -1,5 +1,4 @@
 // Turns a call's changes into what an engine is shown: for each path, its text before the call and after it.
-
 import { pathBelow } from "../../files/paths.js";
 import type { Change } from "../../plan/change.js";
 import type { Document } from "../../text/document.js";

@@ -1,5 +1,4 @@
 // The errors that some changes add. The state before them is looked at only where the state after them has errors.
-
 import { basename, dirname } from "node:path";
 import type { TypeIssue } from "../../results.js";
 import type { Text } from "../../text/text.js";

@@ -1,5 +1,4 @@
 // What other files can notice of a change.
-
 import type { Declaration } from "../../syntax/types.js";
 import { diffHunks } from "../../text/hunks.js";
 import type { LineRange, Text } from "../../text/text.js";

@@ -1,6 +1,5 @@
 // The files whose types a change can reach: those that import a changed file, however indirectly. Imports are matched
 // by name, not resolved, which may take a file too many but needs no knowledge of aliases or search paths.
-
 import { basename, dirname, resolve, sep } from "node:path";
 import { isInside } from "../../files/paths.js";
 import type { Text } from "../../text/text.js";

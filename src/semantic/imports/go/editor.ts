@@ -1,5 +1,4 @@
 // Rewrites a Go file's imports, keeping each group sorted as gofmt does.
-
 import { groupsOf } from "../../collections.js";
 import { type Edit, insertion, lineStart, nextLine, removal, replacement } from "../edits.js";
 import type { GoFile, GoImport } from "./file.js";
@@ -10,10 +9,10 @@ const specOf = ({ path, alias }: Wanted) => `${alias ? `${alias} ` : ""}"${path}
 
 const isStandard = ({ path }: Wanted) => !/^[^/]*\./.test(path);
 
+const byPath = (a: Wanted, b: Wanted) => (a.path < b.path ? -1 : 1);
+
 function declarationOf(imports: readonly Wanted[]): string {
-  const sorted = imports.toSorted(
-    (a, b) => Number(isStandard(b)) - Number(isStandard(a)) || (a.path < b.path ? -1 : 1),
-  );
+  const sorted = imports.toSorted((a, b) => Number(isStandard(b)) - Number(isStandard(a)) || byPath(a, b));
   const groups = groupsOf(sorted, isStandard).map((group) => group.map((one) => `\t${specOf(one)}\n`).join(""));
   return imports.length === 1 ? `import ${specOf(imports[0] as Wanted)}` : `import (\n${groups.join("\n")})`;
 }
@@ -36,10 +35,7 @@ export function importEdits(
     if (kept.length + more.length === 0) return removal(source, declaration);
     if (more.length > 0 && (kept.length === 0 || !declaration.text.includes("\n")))
       return replacement(declaration, declarationOf([...kept, ...more]));
-    const insertions = groupsOf(
-      more.toSorted((a, b) => (a.path < b.path ? -1 : 1)),
-      isStandard,
-    ).flatMap((group) => {
+    const insertions = groupsOf(more.toSorted(byPath), isStandard).flatMap((group) => {
       const peers = all.filter((one) => isStandard(one) === isStandard(group[0]));
       const lines = group.map((one) => `\t${specOf(one)}\n`);
       if (peers.length === 0)

@@ -1,5 +1,4 @@
 // One Go file: its package clause, its imports, and the names that each declaration uses.
-
 import type { Parsed, Unit, Use } from "../parsed.js";
 import type { Node } from "../plain-tree.js";
 
@@ -154,10 +153,14 @@ export class GoFile implements Parsed {
     return this.path.endsWith("_test.go") && (this.name?.text.endsWith("_test") ?? false);
   }
 
+  get buildLine(): string {
+    return /^\/\/go:build .*/m.exec(this.source)?.[0].trim() ?? "";
+  }
+
   /** What decides whether the file is built: its `//go:build` line and the end of its name. */
   get constraint(): string {
     const ending =
       /(?:_(?:linux|windows|darwin|\w*bsd|js|wasm|wasip1|plan9|solaris|aix|android|ios|amd64|arm64|arm|386|test))*\.go$/;
-    return `${/^\/\/go:build .*/m.exec(this.source)?.[0].trim() ?? ""}${ending.exec(this.path)?.[0]}`;
+    return `${this.buildLine}${ending.exec(this.path)?.[0]}`;
   }
 }

@@ -1,5 +1,4 @@
 // Follows moves in Go: of package folders, and of files and declarations within or between packages.
-
 import { basename, dirname } from "node:path";
 import { isGo } from "../families.js";
 import type { Follow } from "../job.js";

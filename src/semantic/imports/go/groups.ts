@@ -1,5 +1,4 @@
 // A declaration taken out of `var (…)`, `const (…)` or `type (…)` needs that keyword in its new place.
-
 import { refuse } from "../../../problem.js";
 import { Positions } from "../../../text/positions.js";
 import { insertion } from "../edits.js";

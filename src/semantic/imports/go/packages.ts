@@ -1,5 +1,4 @@
 // The Go packages of a project on one side of the call: a folder each, named by its module's path.
-
 import { basename, dirname, join, relative } from "node:path";
 import { withSlashes } from "../../../files/paths.js";
 import { cached, groupBy } from "../../collections.js";
@@ -40,6 +39,10 @@ export class Packages {
       .filter((file) => !file.isExternalTest && !file.constraint.startsWith("//go:build ignore"));
   }
 
+  declarationsIn(folder: string): Declared[] {
+    return this.filesIn(folder).flatMap((file) => file.units.map((unit) => ({ file, unit })));
+  }
+
   /** Undefined outside a module. */
   importPath(folder: string): string | undefined {
     const top = folderWith(this.#view, folder, "go.mod");
@@ -71,13 +74,9 @@ export class Packages {
   }
 
   readonly declaredIn = cached((folder) => {
-    const all = this.filesIn(folder).flatMap((file) =>
-      file.units.flatMap((unit) => unit.declares.map((name) => ({ name, file, unit }))),
-    );
+    const all = this.declarationsIn(folder).flatMap((one) => one.unit.declares.map((name) => ({ ...one, name })));
     return groupBy(all, ({ name }) => name);
   });
 
-  readonly membersIn = cached(
-    (folder) => new Set(this.filesIn(folder).flatMap(({ units }) => units.flatMap(({ members }) => members))),
-  );
+  readonly membersIn = cached((folder) => new Set(this.declarationsIn(folder).flatMap(({ unit }) => unit.members)));
 }

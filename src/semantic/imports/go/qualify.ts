@@ -79,7 +79,7 @@ export function qualify(relocation: GoRelocation, file: GoFile): void {
   });
 
   const first = arrivals[0]?.old;
-  const tag = file.name ? undefined : /^\/\/go:build .*/m.exec(first?.source ?? "")?.[0].trim();
+  const tag = file.name ? undefined : first?.buildLine;
   for (const { old, names } of arrivals) {
     const constraint = (tag ?? "") + file.constraint;
     if (
@@ -96,8 +96,6 @@ export function qualify(relocation: GoRelocation, file: GoFile): void {
   const name = relocation.nameOf(folder) + ((file.name ? file : first)?.isExternalTest ? "_test" : "");
   if (file.name && own && project.followed(dirname(own.path)) !== folder) edits.push(replacement(file.name, name));
   const { dropped, added } = imports.changes;
-  project.edit(file.path, [
-    ...importEdits(file, dropped, added, `${tag ? `${tag}\n\n` : ""}package ${name}`),
-    ...edits,
-  ]);
+  const head = `${tag ? `${tag}\n\n` : ""}package ${name}`;
+  project.edit(file.path, [...importEdits(file, dropped, added, head), ...edits]);
 }

@@ -1,5 +1,4 @@
 // Where each Go declaration is after a call's moves, and whether the language allows it there.
-
 import { basename, dirname } from "node:path";
 import { type MoveObstacle, refuse } from "../../../problem.js";
 import { cached } from "../../collections.js";
@@ -67,7 +66,7 @@ export class GoRelocation extends Relocation<GoFile, Packages> {
   /** Methods stay with their type, unexported members with their users, and a name is declared once. */
   check(): void {
     for (const folder of this.split) {
-      const all = this.#declarationsIn(folder);
+      const all = this.before.declarationsIn(folder);
       for (const one of all) {
         const { file, unit } = one;
         const home = this.homeOf(one);
@@ -107,12 +106,8 @@ export class GoRelocation extends Relocation<GoFile, Packages> {
     }
   }
 
-  #declarationsIn(folder: string): Declared[] {
-    return this.before.filesIn(folder).flatMap((file) => file.units.map((unit) => ({ file, unit })));
-  }
-
   #companions(folder: string, withUsed: boolean): string[] {
-    const all = this.#declarationsIn(folder);
+    const all = this.before.declarationsIn(folder);
     const leaving = all.filter((one) => this.homeOf(one) !== this.project.followed(folder));
     const going = new Set(leaving);
     for (const { unit } of going) {

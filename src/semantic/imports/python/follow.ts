@@ -1,5 +1,4 @@
 // Follows moves in Python: of modules first, then of declarations.
-
 import { basename, dirname } from "node:path";
 import { refuse } from "../../../problem.js";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";

@@ -1,5 +1,4 @@
 // What a Python module does as it loads: its packages first, then each statement in turn.
-
 import { dirname } from "node:path";
 import { ancestry, isInside } from "../../../files/paths.js";
 import { refuse } from "../../../problem.js";

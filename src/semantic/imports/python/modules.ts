@@ -1,6 +1,5 @@
 // The Python modules of a project on one side of the call. A module is known by its base: its path without
 // `.py` or `/__init__.py`.
-
 import { basename, dirname, join, relative, sep } from "node:path";
 import { ancestry, isInside } from "../../../files/paths.js";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";

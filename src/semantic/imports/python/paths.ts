@@ -1,5 +1,4 @@
 // Mends the imports that lead to or from Python modules that moved, and the dotted names that use them.
-
 import { basename, dirname, join } from "node:path";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";
 import { replacement } from "../edits.js";

@@ -1,5 +1,4 @@
 // Python's scopes: which names a file binds, and which scope each use of a name means.
-
 import type { Use } from "../parsed.js";
 import type { Node } from "../plain-tree.js";
 

@@ -1,5 +1,4 @@
 // Repoints the imports and the `module.name` uses of Python declarations that moved.
-
 import { basename } from "node:path";
 import { replacement } from "../edits.js";
 import type { Import, PythonModule } from "./module.js";

@@ -1,5 +1,4 @@
 // Mends the two ends of a move: the destination gets what the moved code uses, and the source what it lost.
-
 import { dirname, join } from "node:path";
 import { refuse } from "../../../problem.js";
 import { escapeRegExp } from "../../../syntax/scanner/rules.js";

@@ -1,5 +1,4 @@
 // Follows moves in TypeScript and JavaScript: of files first, then of declarations.
-
 import { basename, dirname } from "node:path";
 import type { Follow, LineMove } from "../job.js";
 import { checkLoading } from "../load-order.js";

@@ -1,5 +1,4 @@
 // What a script does as it loads. An ES module hoists its imports and functions; CommonJS goes line by line.
-
 import { cached } from "../../collections.js";
 import { holds } from "../edits.js";
 import type { Loader, Loaders, Loading, LoadStep, Need } from "../load-order.js";

@@ -1,5 +1,4 @@
 // Mends the specifiers that lead to or from files that moved.
-
 import { isBuiltin } from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
 import { ancestry } from "../../../files/paths.js";

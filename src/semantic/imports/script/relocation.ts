@@ -1,11 +1,10 @@
 // The state of one call's moves of declarations between scripts: where each name is now, and each file's edits.
-
 import { dirname, join } from "node:path";
 import { cached } from "../../collections.js";
 import { replacement } from "../edits.js";
 import { refuseTaken } from "../obstacles.js";
 import { Relocation, type Shipment } from "../shipments.js";
-import { folderWith, stemOf, type View } from "../view.js";
+import { folderWith, type View, withoutExtension } from "../view.js";
 import { ScriptEditor } from "./editor.js";
 import type { Wanted } from "./manner.js";
 import type { Resolved } from "./resolver.js";
@@ -123,7 +122,7 @@ export class ScriptRelocation extends Relocation<Script, Scripts> {
     const isBundled = /"moduleResolution"\s*:\s*"(?:bundler|node|node10)"/i.test(config);
     const needsExtension =
       !this.editor(importer).isCommonJs && !isBundled && (isEsPackage(view, path) || /\.js$/.test(path));
-    const spelled = needsExtension || /\.[cm][jt]s$/.test(path) ? `${path}.js` : join(dirname(path), stemOf(path));
+    const spelled = needsExtension || /\.[cm][jt]s$/.test(path) ? `${path}.js` : withoutExtension(path);
     return { path, spelled, route: undefined };
   }
 }

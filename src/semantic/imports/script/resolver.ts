@@ -1,7 +1,7 @@
 // From a specifier to the file that it names, and from a file back to a specifier in a given style.
 import { basename, dirname, extname, join, relative, resolve } from "node:path";
 import { isInside, withSlashes } from "../../../files/paths.js";
-import { stemOf, type View } from "../view.js";
+import { stemOf, type View, withoutExtension } from "../view.js";
 import { jsonIn, packageOf, type Route, routesIn } from "./routes.js";
 
 export interface Resolved {
@@ -33,8 +33,6 @@ export const packageNameOf = (specifier: string): string => /^(?:@[^/]+\/)?[^/]*
 export const relativeTo = (importer: string, path: string): string =>
   withSlashes(relative(dirname(importer), path)).replace(/^(?!\.\.(?:\/|$))(?=.)/, "./") || ".";
 
-const bare = (path: string) => join(dirname(path), stemOf(path));
-
 const built = (path: string) => path.replace(/(?:\.d)?\.([cm]?)tsx?$/, ".$1js");
 
 /** What fills `to`, given what `text` has for the `*` of `from`. */
@@ -48,10 +46,10 @@ function translated(text: string, from: string, to: string): string | undefined 
 /** The ways to spell a path, those most like the model first. */
 function spellings(path: string, { path: old, spelled }: Resolved): string[] {
   const folder = stemOf(path) === "index" ? [dirname(path)] : [];
-  if (spelled === bare(old) && stemOf(old) === "index") return [bare(path), built(path), path];
-  if (spelled === bare(old) || isInside(spelled, dirname(old))) {
+  if (spelled === withoutExtension(old) && stemOf(old) === "index") return [withoutExtension(path), built(path), path];
+  if (spelled === withoutExtension(old) || isInside(spelled, dirname(old))) {
     const needsExtension = /\.[cm][jt]s$/.test(path) && extname(path) !== extname(old);
-    return [...(needsExtension ? [] : [...folder, bare(path)]), built(path), path];
+    return [...(needsExtension ? [] : [...folder, withoutExtension(path)]), built(path), path];
   }
   return /\.[cm]?tsx?$/.test(spelled)
     ? [path]

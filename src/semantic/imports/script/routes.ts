@@ -1,6 +1,5 @@
 // The ways besides relative paths by which a script names a file: `paths`, `baseUrl`, and a package's name,
 // `exports` and `imports`.
-
 import { dirname, join, resolve } from "node:path";
 import { ancestry } from "../../../files/paths.js";
 import { cached, stringsIn } from "../../collections.js";

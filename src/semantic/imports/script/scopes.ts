@@ -1,5 +1,4 @@
 // Finds the names in a top-level statement that no scope inside it binds.
-
 import type { Use } from "../parsed.js";
 import { eachChild, spanOf, type TS, ts } from "./typescript.js";
 

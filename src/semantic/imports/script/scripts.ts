@@ -1,5 +1,4 @@
 // The scripts of a project on one side of the call, and what their names lead to.
-
 import { dirname } from "node:path";
 import { groupsOf } from "../../collections.js";
 import { isScript } from "../families.js";

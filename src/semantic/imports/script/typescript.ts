@@ -1,5 +1,4 @@
 // TypeScript 5's parser. Importing this file loads it, which takes a tenth of a second.
-
 import type TS from "typescript5";
 import { blank } from "../../../syntax/spans.js";
 import { onDemand } from "../../../text/on-demand.js";
