@@ -10,7 +10,7 @@ import type { Language } from "../render/messages/define.js";
 import { doctorMessages } from "../render/messages/doctor.js";
 import { describeProblem } from "../render/problems.js";
 import { type Style, someNames } from "../render/style.js";
-import { engineStatus } from "../semantic/engines/status.js";
+import { engineStatus } from "../semantic/engines/programs.js";
 import { inStore } from "../store/record.js";
 import type { Runtime } from "../workspace/runtime.js";
 import { shapeOf } from "./client.js";
@@ -18,7 +18,7 @@ import { readConfig } from "./file.js";
 import { flagsIn, ROOT } from "./flags.js";
 import { thisHost } from "./host.js";
 import { valueAt } from "./json-editor.js";
-import { type Config, type FoundClient, findClients } from "./survey.js";
+import { type FoundClient, type FoundConfig, findClients } from "./survey.js";
 
 type Words = (typeof doctorMessages)[Language];
 
@@ -59,7 +59,7 @@ function checkStore(runtime: Runtime, say: Words): Finding[] {
 
 function checkConfig(
   { name, client }: FoundClient,
-  { path, inProject, entry, fault: detail }: Config,
+  { path, inProject, entry, fault: detail }: FoundConfig,
   say: Words,
 ): Finding {
   if (!entry) return fault(say.badConfig(name, path, detail ?? ""));

@@ -4,7 +4,8 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ancestry, withSlashes } from "../../files/paths.js";
 import { realPathIfOpen } from "../../files/real-path.js";
-import { readJson } from "../client/sources.js";
+import { stringsIn } from "../collections.js";
+import { readJson } from "../disk.js";
 
 export interface Package {
   readonly name: string;
@@ -13,9 +14,6 @@ export interface Package {
 }
 
 const BUILT = /^(?:\.\/)?(?:dist|build|lib|out)\/(?:(?:esm|cjs|types|src)\/)?(.*?)(?:\.d)?\.[cm]?[jt]s$/;
-
-const stringsIn = (value: unknown): string[] =>
-  typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(stringsIn);
 
 function sourceOf(target: unknown, folder: string): string | undefined {
   const stems = stringsIn(target).flatMap((built) => BUILT.exec(built)?.[1] ?? []);

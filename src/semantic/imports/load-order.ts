@@ -1,14 +1,16 @@
 // Plays the loading of modules that import each other, from each of them as the entry, to find a name that a
 // move would have read before it has a value.
-import type { Project } from "./project.js";
-import { type Parsed, refuseParting, type Shipment } from "./shipments.js";
-import { cached } from "./view.js";
+import { cached } from "../collections.js";
+import { refuseParting } from "./obstacles.js";
+import type { Parsed, Unit, Use } from "./parsed.js";
+import type { MovedProject } from "./project.js";
+import type { Shipment } from "./shipments.js";
 
 /** A read of a top-level name of some module. */
 export interface Need {
   readonly path: string;
   readonly name: string;
-  readonly isCalled: boolean;
+  readonly isCalled?: boolean;
 }
 
 export type LoadStep = { readonly load: string } | { readonly define: string } | { readonly need: Need };
@@ -17,8 +19,27 @@ export interface Loading {
   /** What a module does as it loads, in order. */
   readonly steps: readonly LoadStep[];
   /** What calling a top-level name reads. */
-  needsOf(name: string): readonly Need[];
+  needsOfCall(name: string): readonly Need[];
 }
+
+/** What a file that can't be read does. */
+export const NO_LOADING: Loading = { steps: [], needsOfCall: () => [] };
+
+type UnitUsing<Own extends Use> = Pick<Unit, "declares"> & { readonly uses: readonly Own[] };
+
+/** What a statement reads as it is loaded. */
+export const readSteps = <Own extends Use>(
+  { uses, declares }: UnitUsing<Own>,
+  needsOf: (use: Own) => Need[],
+): LoadStep[] =>
+  uses
+    .filter(({ name, isDeferred }) => !isDeferred && !declares.includes(name))
+    .flatMap(needsOf)
+    .map((need) => ({ need }));
+
+/** What a statement reads once what it declares is called. */
+export const deferredNeeds = <Own extends Use>({ uses }: UnitUsing<Own>, needsOf: (use: Own) => Need[]): Need[] =>
+  uses.filter(({ isDeferred }) => isDeferred).flatMap(needsOf);
 
 export interface Loader {
   /** The modules that this one may load as it loads. Too many do no harm. */
@@ -29,7 +50,7 @@ export interface Loader {
 }
 
 /** The seeds, and the modules that lie on a cycle with one. */
-async function cyclesThrough(seeds: readonly string[], loader: Loader, project: Project): Promise<Set<string>> {
+async function cyclesThrough(seeds: readonly string[], loader: Loader, project: MovedProject): Promise<Set<string>> {
   const importers = cached(() => [] as string[]);
   const reached = new Set(seeds);
   for (const path of reached) {
@@ -60,7 +81,7 @@ function earlyReads(members: ReadonlySet<string>, loader: Loader): (entry: strin
       if (!defined(path).has(name) && namesOf(path).has(name)) early.push({ ...need, reader });
       else if (isCalled) {
         ran(path).add(name);
-        for (const inner of loader.loading(path).needsOf(name)) read(inner, reader);
+        for (const inner of loader.loading(path).needsOfCall(name)) read(inner, reader);
       }
     };
     const load = (path: string) => {
@@ -94,7 +115,7 @@ export interface Loaders {
 
 /** A read that comes too early from some entry, and did not before the call. `originOf` gives what stood for a module then. */
 export async function newEarlyRead(
-  project: Project,
+  project: MovedProject,
   seeds: readonly string[],
   loaders: Loaders,
   originOf: (path: string) => string,
@@ -126,7 +147,7 @@ export async function newEarlyRead(
 
 /** Refuses shipments that would fail at load. Notes a destination whose effects none of the `edited` files sets off. */
 export async function checkLoading(
-  project: Project,
+  project: MovedProject,
   shipments: readonly Shipment<Parsed>[],
   edited: readonly string[],
   loaders: Loaders,

@@ -1,23 +1,16 @@
 // Every place where one word stands in the files that an engine was shown, and what the engine takes each to mean.
-
 import { spanAt } from "../../syntax/spans.js";
 import type { StringSpan } from "../../text/positions.js";
 import type { Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
-import type { Session, Texts } from "../client/session.js";
+import type { EngineSession, Texts } from "../client/session.js";
+import { inBatches } from "../client/session.js";
 import { codeOf, keyOf, type Spot, spansOf, spotAt, stringsOf } from "../spots.js";
 
 const OWNER = /^func \((?:\w+ )?\*?(\w+)|\b(?:class|interface|type|enum|function|func|def)\s+(\w+).*[{:]/;
-const QUESTIONS_AT_ONCE = 64;
-
-/** Asks about many things, without flooding the engine or waiting for each answer in turn. */
-export async function inBatches<Item>(items: readonly Item[], ask: (item: Item) => Promise<unknown>): Promise<void> {
-  for (let at = 0; at < items.length; at += QUESTIONS_AT_ONCE)
-    await Promise.all(items.slice(at, at + QUESTIONS_AT_ONCE).map(ask));
-}
 
 export class Survey {
-  readonly session: Session;
+  readonly session: EngineSession;
   readonly word: string;
   readonly texts: Texts;
   readonly spots: readonly Spot[];
@@ -26,7 +19,7 @@ export class Survey {
   readonly #definitions = new Map<Spot, Spot[]>();
   readonly #statements = new Map<string, StringSpan[]>();
 
-  constructor(session: Session, word: string, texts: Texts) {
+  constructor(session: EngineSession, word: string, texts: Texts) {
     this.session = session;
     this.word = word;
     this.texts = texts;
@@ -60,7 +53,7 @@ export class Survey {
     );
   }
 
-  async follow(question: Parameters<Session["follow"]>[0], spot: Spot): Promise<Spot[]> {
+  async follow(question: Parameters<EngineSession["follow"]>[0], spot: Spot): Promise<Spot[]> {
     return (await this.session.follow(question, spot)).map((found) => this.own(found));
   }
 

@@ -8,14 +8,13 @@ import type { Change } from "../../plan/change.js";
 import { type Problem, problemsOf, type Signal } from "../../problem.js";
 import type { TypeIssue, TypeReport } from "../../results.js";
 import { type Pool, slowly } from "../client/pool.js";
-import { type Session, uriOf } from "../client/session.js";
+import { type EngineSession, inBatches } from "../client/session.js";
+import { uriOf } from "../client/uris.js";
 import type { Engine } from "../engines/engine.js";
 import { engineFor } from "../engines/table.js";
 import { groupByProject, isConfigured, type Project } from "../project.js";
-import { inBatches } from "../symbols/survey.js";
-import { newErrors } from "./check.js";
-import type { TextChange } from "./match.js";
-import { stepsOf, textChanges } from "./sides.js";
+import { stepsOf, type TextChange, textChanges } from "./changes.js";
+import { newErrors } from "./new-errors.js";
 import { filesToCheck } from "./users.js";
 import { TypeWatch } from "./watch.js";
 
@@ -25,7 +24,7 @@ const MOST_UNASKED_FILES = 2000;
 const PENDING: TypeReport = { status: "pending" };
 
 /** Those that the project's own compiler would look at. */
-async function covered(paths: readonly string[], { engine, server, sources }: Session): Promise<string[]> {
+async function covered(paths: readonly string[], { engine, server, sources }: EngineSession): Promise<string[]> {
   const left = new Set(paths);
   const ask = (method: string, params: object) => server.ask(method, params);
   await inBatches(
@@ -88,7 +87,7 @@ export class TypeChecker {
       const { engine, root } = project;
       try {
         const listed = await project.listed();
-        const job = async (session: Session) => {
+        const job = async (session: EngineSession) => {
           const users = await filesToCheck(own, session, project, listed);
           const paths = await covered(users, session);
           // Asked for by name, files that no config takes in are checked with the engine's defaults.

@@ -1,6 +1,6 @@
 // One Go file: its package clause, its imports, and the names that each declaration uses.
+import type { Parsed, Unit, Use } from "../parsed.js";
 import type { Node } from "../plain-tree.js";
-import type { Parsed, Unit, Use } from "../shipments.js";
 
 export interface GoImport {
   readonly path: string;
@@ -44,17 +44,7 @@ function usesIn(root: Node, inner: Set<string>): GoUse[] {
           : undefined;
       const isKey = literal !== undefined && !/^(?:map|slice|\w*array)_type$/.test(literal.field("type")?.type ?? "");
       const members = member ? [{ name: member.text, to: member.to }] : [];
-      uses.push({
-        name: node.text,
-        from: node.from,
-        to: node.to,
-        members,
-        isKey,
-        isType: false,
-        isDeferred: false,
-        isCalled: false,
-        isAssigned: false,
-      });
+      uses.push({ name: node.text, from: node.from, to: node.to, members, isKey });
       return;
     }
     const names = node.fields("name");
@@ -163,10 +153,14 @@ export class GoFile implements Parsed {
     return this.path.endsWith("_test.go") && (this.name?.text.endsWith("_test") ?? false);
   }
 
+  get buildLine(): string {
+    return /^\/\/go:build .*/m.exec(this.source)?.[0].trim() ?? "";
+  }
+
   /** What decides whether the file is built: its `//go:build` line and the end of its name. */
   get constraint(): string {
     const ending =
       /(?:_(?:linux|windows|darwin|\w*bsd|js|wasm|wasip1|plan9|solaris|aix|android|ios|amd64|arm64|arm|386|test))*\.go$/;
-    return `${/^\/\/go:build .*/m.exec(this.source)?.[0].trim() ?? ""}${ending.exec(this.path)?.[0]}`;
+    return `${this.buildLine}${ending.exec(this.path)?.[0]}`;
   }
 }

@@ -1,8 +1,9 @@
 // The Go packages of a project on one side of the call: a folder each, named by its module's path.
 import { basename, dirname, join, relative } from "node:path";
 import { withSlashes } from "../../../files/paths.js";
-import { groupBy } from "../edits.js";
-import { cached, folderWith, type View } from "../view.js";
+import { cached, groupBy } from "../../collections.js";
+import type { Parses } from "../parsed.js";
+import { folderWith, type View } from "../view.js";
 import type { GoFile, GoImport, GoUnit } from "./file.js";
 
 export interface Declared {
@@ -12,19 +13,19 @@ export interface Declared {
 
 export class Packages {
   readonly #view: View;
-  readonly #read: (view: View, path: string) => GoFile | undefined;
+  readonly #parses: Parses<GoFile>;
   readonly #paths: Map<string, string[]>;
   readonly #folders = new Map<string | undefined, string>();
 
-  constructor(view: View, paths: readonly string[], read: (view: View, path: string) => GoFile | undefined) {
+  constructor(view: View, paths: readonly string[], parses: Parses<GoFile>) {
     this.#view = view;
-    this.#read = read;
-    this.#paths = new Map(groupBy(paths, (path) => dirname(path)).map((group) => [dirname(group[0]), group]));
+    this.#parses = parses;
+    this.#paths = groupBy(paths, dirname);
     for (const folder of this.#paths.keys()) this.#folders.set(this.importPath(folder), folder);
   }
 
   read(path: string): GoFile | undefined {
-    return this.#read(this.#view, path);
+    return this.#parses.read(this.#view, path);
   }
 
   pathsIn(folder: string): readonly string[] {
@@ -36,6 +37,10 @@ export class Packages {
     return this.pathsIn(folder)
       .flatMap((path) => this.read(path) ?? [])
       .filter((file) => !file.isExternalTest && !file.constraint.startsWith("//go:build ignore"));
+  }
+
+  declarationsIn(folder: string): Declared[] {
+    return this.filesIn(folder).flatMap((file) => file.units.map((unit) => ({ file, unit })));
   }
 
   /** Undefined outside a module. */
@@ -69,13 +74,9 @@ export class Packages {
   }
 
   readonly declaredIn = cached((folder) => {
-    const all = this.filesIn(folder).flatMap((file) =>
-      file.units.flatMap((unit) => unit.declares.map((name) => ({ name, file, unit }))),
-    );
-    return new Map<string, Declared[]>(groupBy(all, ({ name }) => name).map((group) => [group[0].name, group]));
+    const all = this.declarationsIn(folder).flatMap((one) => one.unit.declares.map((name) => ({ ...one, name })));
+    return groupBy(all, ({ name }) => name);
   });
 
-  readonly membersIn = cached(
-    (folder) => new Set(this.filesIn(folder).flatMap(({ units }) => units.flatMap(({ members }) => members))),
-  );
+  readonly membersIn = cached((folder) => new Set(this.declarationsIn(folder).flatMap(({ unit }) => unit.members)));
 }

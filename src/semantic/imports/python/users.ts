@@ -2,23 +2,24 @@
 import { basename } from "node:path";
 import { replacement } from "../edits.js";
 import type { Import, PythonModule } from "./module.js";
-import { baseOf, type Found, isPublic } from "./modules.js";
+import { isIn, isWhole } from "./module.js";
+import { baseOf, isPublic, type Resolved } from "./modules.js";
 import { importOfModule } from "./paths.js";
-import type { PythonShipment, Relocation } from "./relocation.js";
+import type { PythonRelocation, PythonShipment } from "./relocation.js";
 
 /** Imports a destination as `item` imports the source, and returns the name that it goes by. */
 function nameFor(
-  relocation: Relocation,
+  relocation: PythonRelocation,
   module: PythonModule,
   item: Import,
-  found: Found,
+  found: Resolved,
   { destination }: PythonShipment,
 ): string {
   const { after } = relocation;
   const [editor, base] = [relocation.editor(module), baseOf(destination.path)];
   const dotted = after.dotted(base, found.root);
   const head = dotted.split(".")[0] as string;
-  if (item.module === undefined && !item.alias && (head === item.local || module.isFree(head))) {
+  if (isWhole(item) && (head === item.local || module.isFree(head))) {
     editor.take({ module: undefined, name: dotted, alias: undefined, near: item });
     return dotted;
   }
@@ -32,7 +33,7 @@ function nameFor(
   return local;
 }
 
-function repointDotted(relocation: Relocation, module: PythonModule, item: Import, seen: Set<number>): void {
+function repointDotted(relocation: PythonRelocation, module: PythonModule, item: Import, seen: Set<number>): void {
   const { project, after, shipments } = relocation;
   const editor = relocation.editor(module);
   const uses = module.usesOf(item);
@@ -68,11 +69,11 @@ function repointDotted(relocation: Relocation, module: PythonModule, item: Impor
   if (repointed > 0 && left === 0 && !module.isPackage && !module.listed(item.local)) editor.drop(item);
 }
 
-export function repointUser(relocation: Relocation, module: PythonModule): void {
+export function repointUser(relocation: PythonRelocation, module: PythonModule): void {
   const { after, shipments } = relocation;
-  const arrived = shipments.flatMap((one) => (one.destination.path === module.path ? one.arrived : []));
+  const arrived = relocation.shipmentsTo(module).flatMap((one) => one.arrived);
   const seen = new Set<number>();
-  for (const item of module.imports.filter((one) => !module.isInside(arrived, one))) {
+  for (const item of module.imports.filter((one) => !isIn(arrived, one))) {
     if (after.submodule(module.path, item)) {
       repointDotted(relocation, module, item, seen);
       continue;

@@ -2,7 +2,8 @@
 // `exports` and `imports`.
 import { dirname, join, resolve } from "node:path";
 import { ancestry } from "../../../files/paths.js";
-import { cached, folderWith, type View } from "../view.js";
+import { cached, stringsIn } from "../../collections.js";
+import { folderWith, type View } from "../view.js";
 import { ts } from "./typescript.js";
 
 /** Both have one `*`, or neither. */
@@ -15,20 +16,13 @@ export interface Route {
 
 type Manifest = Record<string, unknown>;
 
-export function readJson(view: View, path: string): Manifest {
+export function jsonIn(view: View, path: string): Manifest {
   const { config } = ts.parseConfigFileTextToJson(path, view.text(path) ?? "{}");
   return config ?? {};
 }
 
 export const packageOf = (view: View, path: string): string | undefined =>
   folderWith(view, dirname(path), "package.json");
-
-const stringsIn = (value: unknown): string[] =>
-  typeof value === "string"
-    ? [value]
-    : value && typeof value === "object"
-      ? Object.values(value).flatMap(stringsIn)
-      : [];
 
 /** A package's entries name built files, whose sources are usually at the same place under `src`. */
 const withSources = (target: string) => [
@@ -40,9 +34,10 @@ const withSources = (target: string) => [
   ]),
 ];
 
+const fixedLength = ({ pattern }: Route) => (pattern.includes("*") ? pattern.indexOf("*") : Number.MAX_SAFE_INTEGER);
+
 /** The more exact pattern is tried first. */
-const byExactness = (a: Route, b: Route) =>
-  `${b.pattern}${" ".repeat(999)}*`.indexOf("*") - `${a.pattern}${" ".repeat(999)}*`.indexOf("*");
+const byExactness = (a: Route, b: Route) => fixedLength(b) - fixedLength(a);
 
 function mapRoutes(map: unknown, folder: string, kind: Route["kind"], name = (key: string) => key): Route[] {
   return Object.entries(map ?? {})
@@ -56,7 +51,7 @@ function mapRoutes(map: unknown, folder: string, kind: Route["kind"], name = (ke
 
 /** How other packages reach the files of the package in this folder. */
 export function publicRoutes(view: View, folder: string): Route[] {
-  const { name = "\0", exports, main, module, types, source } = readJson(view, join(folder, "package.json"));
+  const { name = "\0", exports, main, module, types, source } = jsonIn(view, join(folder, "package.json"));
   const hasSubpaths = Object.keys(exports ?? {}).some((key) => key.startsWith("."));
   const entries = stringsIn([main, module, types, source]);
   const plain = { ".": entries.length > 0 ? entries : "index", "./*": "*" };
@@ -78,7 +73,7 @@ function configRoutes(view: View, path: string, seen = new Set<string>()): Route
     fileExists: (file: string) => view.kind(resolve(file)) === "file",
     readFile: (file: string) => view.text(resolve(file)),
   };
-  const { options, projectReferences = [] } = ts.parseJsonConfigFileContent(readJson(view, path), host, dirname(path));
+  const { options, projectReferences = [] } = ts.parseJsonConfigFileContent(jsonIn(view, path), host, dirname(path));
   const base = options.baseUrl ?? (options.pathsBasePath as string | undefined) ?? dirname(path);
   const aliases = Object.entries(options.paths ?? {}).flatMap(([pattern, targets]) =>
     stringsIn(targets).map((target): Route => ({ pattern, target: resolve(base, target), kind: "alias" })),
@@ -97,9 +92,7 @@ const USUAL_ALIASES = { "@/*": "src/*", "~/*": "src/*", "$lib/*": "src/lib/*", $
 /** The routes open to the scripts of a folder, in the order in which they are tried. */
 export function routesIn(view: View, packages: readonly string[]): (folder: string) => readonly Route[] {
   const ofConfig = cached((path) => configRoutes(view, path));
-  const ofPackage = cached((folder) =>
-    mapRoutes(readJson(view, join(folder, "package.json")).imports, folder, "alias"),
-  );
+  const ofPackage = cached((folder) => mapRoutes(jsonIn(view, join(folder, "package.json")).imports, folder, "alias"));
   const shared = [...new Set(packages)].flatMap((folder) => publicRoutes(view, folder));
   return cached((folder) => {
     const own = folderWith(view, folder, "package.json");

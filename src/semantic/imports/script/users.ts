@@ -1,14 +1,14 @@
 // Repoints the imports and re-exports of declarations that moved.
-import { replacement } from "../edits.js";
+import { holds, replacement } from "../edits.js";
 import { stemOf } from "../view.js";
-import type { Link, Script } from "./module.js";
-import type { Forward, Relocation } from "./relocation.js";
+import type { Forward, ScriptRelocation } from "./relocation.js";
 import type { Resolved } from "./resolver.js";
+import type { Link, Script } from "./script.js";
 import type { Specifier } from "./specifiers.js";
 import { hasMarkup, type TS, ts } from "./typescript.js";
 
 interface User {
-  readonly relocation: Relocation;
+  readonly relocation: ScriptRelocation;
   readonly script: Script;
   /** How it names the source. */
   readonly specifier: Specifier;
@@ -104,9 +104,8 @@ function namespaceFor(user: User, link: Link, forward: Forward): string {
   const words = stemOf(path).replace(/[^\w$]+(.?)/g, (_, letter: string) => letter.toUpperCase());
   const isFree = (name: string) =>
     ts.createScanner(ts.ScriptTarget.Latest, true, undefined, name).scan() === ts.SyntaxKind.Identifier &&
-    !script.importOf(name) &&
+    !script.binds(name) &&
     !script.shadows(name) &&
-    script.declaring(name).length === 0 &&
     !script.uses.some((use) => use.name === name) &&
     (editor.wanted(name)?.specifier ?? specifier) === specifier;
   let local = isFree(words) ? words : `${words.replace(/^\d/, "_$&")}Module`;
@@ -159,12 +158,12 @@ function repointInline(user: User): void {
   else keep(user, names);
 }
 
-export function repointUser(relocation: Relocation, script: Script): void {
-  const arrived = relocation.shipments.flatMap((one) => (one.destination.path === script.path ? one.arrived : []));
+export function repointUser(relocation: ScriptRelocation, script: Script): void {
+  const arrived = relocation.shipmentsTo(script).flatMap((one) => one.arrived);
   for (const specifier of script.specifiers) {
     const model = relocation.after.target(script, { specifier });
     const shipment = relocation.shipments.find(({ source }) => source.path === model?.path);
-    if (!model || !shipment || arrived.some(({ from, to }) => from <= specifier.from && specifier.to <= to)) continue;
+    if (!model || !shipment || arrived.some((unit) => holds(unit, specifier))) continue;
     if (!model.route) relocation.sample ??= model;
     const user = { relocation, script, specifier, model, forwards: relocation.forwards(model.path) };
     const links = script.links.filter((link) => link.specifier === specifier);
@@ -180,7 +179,7 @@ export function repointUser(relocation: Relocation, script: Script): void {
 }
 
 /** A name that an end of a move newly exports may meet its namesake in a file that stars both. That file keeps the old one. */
-export function untangleStars(relocation: Relocation, script: Script): void {
+export function untangleStars(relocation: ScriptRelocation, script: Script): void {
   const { project, before, after } = relocation;
   const stars = script.links.filter(({ local }) => local === "*");
   const origin = project.origin(script.path) ?? "";
@@ -193,19 +192,19 @@ export function untangleStars(relocation: Relocation, script: Script): void {
       const gave = (other: Link) =>
         before.exported(project.origin(after.target(script, other)?.path ?? "") ?? "", name);
       const rival = gave(star) ? undefined : stars.find(gave);
-      const meaning = before.exported(origin, name);
+      const referent = before.exported(origin, name);
       const editor = relocation.editor(script);
       if (
         !rival ||
-        !meaning ||
+        !referent ||
         editor.isExported(name) ||
-        relocation.shipmentOf({ ...meaning, path: project.moved(meaning.path) })
+        relocation.shipmentOf({ ...referent, path: project.moved(referent.path) })
       )
         continue;
       const isType =
         before
-          .read(meaning.path)
-          ?.declaring(meaning.name)
+          .read(referent.path)
+          ?.declaring(referent.name)
           .every((unit) => unit.isType) ?? false;
       editor.take({
         form: "export",

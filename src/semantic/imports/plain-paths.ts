@@ -3,8 +3,9 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { isInside, withSlashes } from "../../files/paths.js";
 import { replacement } from "./edits.js";
 import { isC } from "./families.js";
-import type { Follow, Job } from "./job.js";
-import { stemOf, type View } from "./view.js";
+import type { Follow } from "./job.js";
+import type { MovedProject } from "./project.js";
+import { stemOf, type View, withoutExtension } from "./view.js";
 
 const INCLUDE = /^[ \t]*#[ \t]*(?:include|import|embed)[ \t]*["<]([^">\n]+)/dgm;
 const REFERENCE =
@@ -20,15 +21,11 @@ function sheetAt(view: View, path: string): string | undefined {
     .find((one) => view.kind(one) === "file");
 }
 
-function respellReference({ project }: Job, origin: string, path: string, text: string): string {
+function respellReference(project: MovedProject, origin: string, path: string, text: string): string {
   const old = /^(?:[/~]|\w+:)/.test(text) ? undefined : sheetAt(project.before, resolve(dirname(origin), text));
   const target = old && project.followed(old);
   if (!target || sheetAt(project.after, resolve(dirname(path), text)) === target) return text;
-  const short = [
-    dirname(target),
-    join(dirname(target), stemOf(target).replace(/^_/, "")),
-    join(dirname(target), stemOf(target)),
-  ];
+  const short = [dirname(target), join(dirname(target), stemOf(target).replace(/^_/, "")), withoutExtension(target)];
   const form =
     [...(basename(text) === basename(old) ? [] : short), target].find(
       (one) => sheetAt(project.after, one) === target,
@@ -38,7 +35,7 @@ function respellReference({ project }: Job, origin: string, path: string, text: 
 
 /** The compiler's include folders are unknown, so one is inferred: from the project's only file that ends so, or its nearest. */
 function respellInclude(
-  { project }: Job,
+  project: MovedProject,
   all: readonly string[],
   origin: string,
   path: string,
@@ -68,12 +65,9 @@ function respellInclude(
 
 export const followPlainPaths =
   (isConcerned: (path: string) => boolean): Follow =>
-  async (job) => {
-    const { project, suspects, lineMoves } = job;
+  async ({ project, suspects, lineMoves }) => {
     const paths = suspects.filter(isConcerned);
-    const all: string[] = [];
-    for (const top of paths.some(isC) ? project.tops : [])
-      for (const path of await project.filesBelow(top)) if (isC(path)) all.push(path);
+    const all = paths.some(isC) ? (await project.allFiles()).filter(isC) : [];
     for (const path of paths) {
       await project.pause();
       const [origin, source = ""] = [project.followedFrom(path), project.after.text(path)];
@@ -82,8 +76,8 @@ export const followPlainPaths =
         const [from = 0, to = 0] = indices?.[1] ?? [];
         if (project.isWritten(path, { from, to })) return [];
         const spelled = isC(path)
-          ? respellInclude(job, all, origin, path, text, source[from - 1] === "<")
-          : respellReference(job, origin, path, text);
+          ? respellInclude(project, all, origin, path, text, source[from - 1] === "<")
+          : respellReference(project, origin, path, text);
         if (spelled === undefined) project.flag(path, from);
         return replacement({ from, to }, spelled ?? text);
       });
