@@ -3,9 +3,9 @@ import { type Checkup, checkUp } from "../install/doctor.js";
 import type { Language } from "../render/messages/define.js";
 import { doctorMessages } from "../render/messages/doctor.js";
 import { Session } from "../tools/session.js";
-import { type Settings, sessionOptions } from "./settings.js";
+import { type CommonFlags, sessionOptions } from "./settings.js";
 
-export async function runDoctor(settings: Settings, language: Language): Promise<{ ok: boolean; text: string }> {
+export async function runDoctor(settings: CommonFlags, language: Language): Promise<{ ok: boolean; text: string }> {
   const say = doctorMessages[language];
   const options = sessionOptions(settings, language);
   const roots = options.roots.length > 0 ? options.roots : [process.env.CLAUDE_PROJECT_DIR || process.cwd()];

@@ -11,9 +11,9 @@ import {
   addServerSettings,
   addSettings,
   asFlags,
+  type CommonFlags,
   chooseLanguage,
   oneOf,
-  type Settings,
   sessionOptions,
   wholeNumber,
 } from "./settings.js";
@@ -54,8 +54,8 @@ function withUsualFlags(args: readonly string[]): string[] {
 }
 
 /** A command's flags, over those that stood before it. */
-function settingsOf(command: Command): Settings {
-  const [outer, own]: [Settings, Settings] = [command.parent?.opts() ?? {}, command.opts()];
+function settingsOf(command: Command): CommonFlags {
+  const [outer, own]: [CommonFlags, CommonFlags] = [command.parent?.opts() ?? {}, command.opts()];
   const both = (flag: "root" | "deny" | "allow") => [...(outer[flag] ?? []), ...(own[flag] ?? [])];
   const lists = { root: both("root"), deny: both("deny"), allow: both("allow") };
   return { ...outer, ...own, ...lists, prefix: outer.prefix !== false && own.prefix !== false };

@@ -7,7 +7,7 @@ import type { Language } from "../render/messages/define.js";
 import { failure, type Result } from "../results.js";
 import { type Answer, Session } from "../tools/session.js";
 import type { ToolCommand, Values } from "./commands.js";
-import { type Settings, sessionOptions } from "./settings.js";
+import { type CommonFlags, sessionOptions } from "./settings.js";
 import { confirm, isTerminal, print, STDERR, STDIN, STDOUT, withProgress } from "./terminal.js";
 
 export const EXIT = { success: 0, refused: 1, usage: 2 } as const;
@@ -31,7 +31,7 @@ function exitCodeOf(result: Result, fromFlags: boolean): number {
 
 /** Without `--root`, the command line may go wherever its user's shell may. */
 async function respond(
-  settings: Settings,
+  settings: CommonFlags,
   language: Language,
   fromFlags: boolean,
   work: (session: Session) => Promise<Answer>,
@@ -61,7 +61,7 @@ export const runTool = (
   { tool, input }: ToolCommand,
   values: Values,
   operands: string[],
-  settings: Settings,
+  settings: CommonFlags,
   language: Language,
 ): Promise<number> =>
   respond(settings, language, tool !== "multi_read_edit", async (session) => {
@@ -80,7 +80,7 @@ export interface GainFlags {
 
 export function runGain(
   { daily, recent, all, format, reset, yes }: GainFlags,
-  settings: Settings,
+  settings: CommonFlags,
   language: Language,
 ): Promise<number> {
   const words = cliMessages[language];

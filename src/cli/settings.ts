@@ -11,7 +11,7 @@ import type { SessionOptions } from "../tools/session.js";
 import { TOOL_NAMES, toolsNamed } from "../tools/table.js";
 
 /** The flags that may stand before or after any command. */
-export interface Settings {
+export interface CommonFlags {
   lang?: Language;
   root?: string[];
   deny?: string[];
@@ -96,7 +96,7 @@ export function addServerSettings(command: Command, words: CliMessages): Command
   return command.option("--tools <names>", words.options.tools, parseTools).option("--no-prefix", words.options.prefix);
 }
 
-export function sessionOptions(settings: Settings, language: Language): Omit<SessionOptions, "confined"> {
+export function sessionOptions(settings: CommonFlags, language: Language): Omit<SessionOptions, "confined"> {
   const { root = [], deny, allow, maxChars, history, readOnly, strict, types, trustProject, tools, prefix } = settings;
   return {
     roots: root,
@@ -115,7 +115,7 @@ export function sessionOptions(settings: Settings, language: Language): Omit<Ses
 }
 
 /** The settings as flags again, for a client's config. */
-export function asFlags(settings: Settings): string[] {
+export function asFlags(settings: CommonFlags): string[] {
   const {
     root = [],
     deny = [],

@@ -1,5 +1,16 @@
 // Reading entries on disk.
-import { closeSync, constants, fstatSync, lstatSync, openSync, readlinkSync, readSync, type Stats } from "node:fs";
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  type Stats,
+} from "node:fs";
 import { checkSize } from "../plan/draft.js";
 import { errorCode, refuse } from "../problem.js";
 
@@ -77,4 +88,13 @@ export function holds(path: string, stats: Stats, bytes: Buffer): boolean {
     }
     return true;
   });
+}
+
+/** None for a folder that is missing or closed. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
 }

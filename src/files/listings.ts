@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { MEGABYTE } from "../limits.js";
-import { isIgnored, type Layer, type Scope } from "./git/ignoring.js";
+import { type IgnoreScope, isIgnored, type Layer } from "./git/ignoring.js";
 import { StampedCache } from "./stamps.js";
 
 export interface Listed {
@@ -38,7 +38,7 @@ export class Listing {
   }
 
   /** The rules are run only if they are not those of last time. */
-  ignoredBy(scope: Scope): ReadonlySet<Listed> {
+  ignoredBy(scope: IgnoreScope): ReadonlySet<Listed> {
     const { layers } = scope;
     const isSame = ({ folder, rules }: Layer, at: number) =>
       folder === layers[at]?.folder && rules === layers[at].rules;

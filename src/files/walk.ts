@@ -1,7 +1,7 @@
 // Lists the files that a folder or a glob takes in: those that git tracks or would offer to add.
 import { basename, dirname } from "node:path";
 import { type Control, pacer } from "./control.js";
-import { Ignoring, ignoresAllIn, isIgnored, type Scope } from "./git/ignoring.js";
+import { type IgnoreScope, Ignoring, ignoresAllIn, isIgnored } from "./git/ignoring.js";
 import { repositoryAt } from "./git/repository.js";
 import { Listing, listingCache } from "./listings.js";
 import { ancestry, pathBelow } from "./paths.js";
@@ -47,14 +47,14 @@ export class Walker {
     return isEmptied ? this.#walk(reach, scope, "all", control) : found;
   }
 
-  async #walk(reach: Reach, outermost: Scope, firstMode: Mode, control: Control) {
+  async #walk(reach: Reach, outermost: IgnoreScope, firstMode: Mode, control: Control) {
     const [paths, unreadable, ignored, closed]: [string[], string[], string[], string[]] = [[], [], [], []];
-    const visited = new Map<string, { scope: Scope; mode: Mode }>();
+    const visited = new Map<string, { scope: IgnoreScope; mode: Mode }>();
     const { protection } = this.#roots;
     const pace = pacer(control);
     let [hasIgnored, hasOthers] = [false, false];
 
-    const visit = async (folder: string, outer: Scope, outerMode: Mode, levels: number): Promise<void> => {
+    const visit = async (folder: string, outer: IgnoreScope, outerMode: Mode, levels: number): Promise<void> => {
       await pace();
       const listing = this.#list(folder);
       if (!listing) return void unreadable.push(folder);

@@ -4,7 +4,7 @@ import type { Host } from "./host.js";
 import type { Setting } from "./settings.js";
 
 /** How an entry spells the server's command line and environment. */
-export interface Shape {
+export interface EntryShape {
   write(commandLine: readonly string[]): Entry;
   read(entry: Entry): string[];
   readonly env: string;
@@ -21,7 +21,7 @@ interface Primary {
 
 export interface Client {
   format(): Format | Promise<Format>;
-  readonly shape?: Shape;
+  readonly shape?: EntryShape;
   /** The first that exists is used, else the last. */
   readonly projectConfigs?: readonly string[];
   userConfig(host: Host): string;
@@ -49,16 +49,16 @@ export interface Client {
 
 const wordsIn = (value: unknown) => [value ?? []].flat().map(String);
 
-export const programAndArgs = (program: string, env: string): Shape => ({
+export const programAndArgs = (program: string, env: string): EntryShape => ({
   write: ([command, ...args]) => ({ [program]: command, args }),
   read: (entry) => [...wordsIn(entry[program]), ...wordsIn(entry.args)],
   env,
 });
 
-export const ONE_LIST: Shape = {
+export const ONE_LIST: EntryShape = {
   write: (command) => ({ command }),
   read: ({ command }) => wordsIn(command),
   env: "environment",
 };
 
-export const shapeOf = ({ shape }: Client): Shape => shape ?? programAndArgs("command", "env");
+export const shapeOf = ({ shape }: Client): EntryShape => shape ?? programAndArgs("command", "env");

@@ -23,20 +23,20 @@ import { type FoundClient, type FoundConfig, findClients } from "./survey.js";
 type Words = (typeof doctorMessages)[Language];
 
 /** A note is something that could be set up and need not be. */
-export interface Finding {
+export interface Diagnosis {
   readonly status: "ok" | "note" | "fault";
   readonly text: string;
 }
 
-export type Checkup = Record<keyof Words["sections"], Finding[]>;
+export type Checkup = Record<keyof Words["sections"], Diagnosis[]>;
 
 const MOST_PATTERNS = 8;
 
-const ok = (text: string): Finding => ({ status: "ok", text });
-const note = (text: string): Finding => ({ status: "note", text });
-const fault = (text: string): Finding => ({ status: "fault", text });
+const ok = (text: string): Diagnosis => ({ status: "ok", text });
+const note = (text: string): Diagnosis => ({ status: "note", text });
+const fault = (text: string): Diagnosis => ({ status: "fault", text });
 
-function checkRoot(root: string, { roots, settings }: Runtime, isChosen: boolean, say: Words): Finding {
+function checkRoot(root: string, { roots, settings }: Runtime, isChosen: boolean, say: Words): Diagnosis {
   if (!isChosen && roots.isTooWide(root)) return note(say.tooWide(root));
   try {
     if (!settings.readOnly) accessSync(root, constants.W_OK);
@@ -46,7 +46,7 @@ function checkRoot(root: string, { roots, settings }: Runtime, isChosen: boolean
   }
 }
 
-function checkStore(runtime: Runtime, say: Words): Finding[] {
+function checkStore(runtime: Runtime, say: Words): Diagnosis[] {
   const { store } = runtime;
   const nearest = ancestry(resolve(store.folder)).find((folder) => existsSync(folder));
   inStore(store.folder, () => accessSync(`${nearest}/.`, constants.W_OK));
@@ -61,7 +61,7 @@ function checkConfig(
   { name, client }: FoundClient,
   { path, inProject, entry, fault: detail }: FoundConfig,
   say: Words,
-): Finding {
+): Diagnosis {
   if (!entry) return fault(say.badConfig(name, path, detail ?? ""));
   const commandLine = shapeOf(client).read(entry);
   const flags = flagsIn(commandLine);
@@ -79,7 +79,7 @@ function checkConfig(
   );
 }
 
-async function checkClients(say: Words): Promise<Finding[]> {
+async function checkClients(say: Words): Promise<Diagnosis[]> {
   const findings = (await findClients(thisHost())).flatMap((found) =>
     found.configs.length > 0
       ? found.configs.map((config) => checkConfig(found, config, say))
@@ -88,7 +88,7 @@ async function checkClients(say: Words): Promise<Finding[]> {
   return findings.length > 0 ? findings : [note(say.noClient)];
 }
 
-function checkProtection(roots: Roots, allow: readonly string[], style: Style, say: Words): Finding[] {
+function checkProtection(roots: Roots, allow: readonly string[], style: Style, say: Words): Diagnosis[] {
   const bySource = new Map<string, Set<string>>(allow.length > 0 ? [["--allow", new Set(allow)]] : []);
   for (const { source, pattern } of roots.protection.general.flatMap(({ rules }) => rules))
     if (source) bySource.set(source, (bySource.get(source) ?? new Set<string>()).add(pattern));
@@ -122,7 +122,7 @@ export async function checkUp(
   flags: { readonly root?: readonly string[]; readonly allow?: readonly string[] },
 ): Promise<Checkup> {
   const say = doctorMessages[style.language];
-  const attempt = async (check: () => Finding[] | Promise<Finding[]>) => {
+  const attempt = async (check: () => Diagnosis[] | Promise<Diagnosis[]>) => {
     try {
       return await check();
     } catch (error) {

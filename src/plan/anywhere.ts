@@ -4,7 +4,8 @@ import { linesAddress, MOST_CANDIDATES } from "../locate/part.js";
 import { refuse } from "../problem.js";
 import type { Declared } from "./declarations.js";
 import type { Step } from "./operation.js";
-import { EVERYWHERE, type Place, type Planning, placeOf } from "./place.js";
+import { EVERYWHERE, type Place, placeOf } from "./place.js";
+import type { Planning } from "./planning.js";
 
 /** A read takes every declaration of the name, a write the only one, and a refactor the only one in code. */
 export type Purpose = "read" | "write" | "refactor";

@@ -4,7 +4,7 @@ import { fixedInNewText, fixedLines, type Shifting, shiftingOf } from "../syntax
 import { indentOf, indentUnit, indentUnitNear, isBlank, reindent } from "../text/indent.js";
 import type { Span } from "../text/splice.js";
 import { splitLines, type Text, withEnding } from "../text/text.js";
-import type { Site, Target } from "./actions/action.js";
+import type { OpenedTarget, Site } from "./actions/action.js";
 import { follow, type Region } from "./region.js";
 import { terminated } from "./replace-lines.js";
 import { refuseShared } from "./shared-names.js";
@@ -86,7 +86,7 @@ export function wrapBlock(block: Block, [head, tail]: readonly [string, string])
 
 /** Claims the lines, with a declaration's doc comment, and takes them as earlier text matches have left them. */
 export async function takeBlock(
-  { file, draft, located }: Target,
+  { file, draft, located }: OpenedTarget,
   { files, index }: Site,
 ): Promise<{ block: Block; region: Region; claimed: Span }> {
   const { declaration, end } = located;

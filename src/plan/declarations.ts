@@ -7,7 +7,7 @@ import type { Declaration } from "../syntax/types.js";
 import { excerptAt } from "../text/excerpt.js";
 import type { Text } from "../text/text.js";
 import type { FileRef } from "./files.js";
-import type { Planning } from "./place.js";
+import type { Planning } from "./planning.js";
 
 export interface Declared {
   readonly file: FileRef;

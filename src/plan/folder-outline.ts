@@ -4,7 +4,7 @@ import type { Declaration } from "../syntax/types.js";
 import type { Text } from "../text/text.js";
 import { isImport } from "./declarations.js";
 import type { FileRef, Files } from "./files.js";
-import type { Planning } from "./place.js";
+import type { Planning } from "./planning.js";
 
 const LARGEST_OUTLINED = MEGABYTE / 2;
 /** An answer outlines no more text than this, and says where to go on. */

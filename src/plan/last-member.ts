@@ -3,7 +3,7 @@ import { pathOf } from "../syntax/keys/path.js";
 import { isItem, type Member } from "../syntax/keys/tree.js";
 import { shiftingOf } from "../syntax/shifting.js";
 import { indentOf, isBlank, STARTS_DECLARATION } from "../text/indent.js";
-import type { Site, Target } from "./actions/action.js";
+import type { OpenedTarget, Site } from "./actions/action.js";
 import { locate } from "./place.js";
 
 const PYTHON_METHOD = /^\s*(?:@.*\s+)*(?:async )?def \w+\(\s*(?:self|cls)\b/;
@@ -14,7 +14,7 @@ export const isItemFor = (member: Member, sent: string): boolean =>
   member.holds === "list" && member.form === "brackets" && !isItem(member) && !HAS_KEY.test(sent);
 
 /** The gap after a container's last member, if the text is indented as those are or is an item of its list. */
-export async function gapInside(target: Target, sent: string, site: Site): Promise<Target> {
+export async function gapInside(target: OpenedTarget, sent: string, site: Site): Promise<OpenedTarget> {
   const { file, draft, located } = target;
   const { declaration } = located;
   const { text } = draft.original;

@@ -3,7 +3,7 @@ import type { Located } from "../locate/part.js";
 import type { LinePlace } from "../results.js";
 import type { LineRange } from "../text/text.js";
 import type { FileRef } from "./files.js";
-import type { Planning } from "./place.js";
+import type { Planning } from "./planning.js";
 import type { Content } from "./tree.js";
 
 /** Paths are absolute, and as the operations before had left them. */

@@ -1,19 +1,14 @@
 // Which file and which of its lines an operation means.
 import { type Address, isGlob, parseAddress, withSpelling } from "../locate/address.js";
 import { type Located, locatePart } from "../locate/part.js";
-import { type Missed, refuse } from "../problem.js";
+import { refuse } from "../problem.js";
 import type { Declaration } from "../syntax/types.js";
 import { AS_CELLS, AS_JSON, isNotebookPath } from "../text/notebook/cells.js";
 import type { Draft } from "./draft.js";
-import type { FileRef, Files } from "./files.js";
+import type { FileRef } from "./files.js";
 import { carryIndexes, checkUnchanged } from "./held.js";
-import { LineIndex } from "./line-index.js";
-import type { Moves } from "./moves.js";
 import type { Step } from "./operation.js";
-import { Reached } from "./reached.js";
-import type { PendingRead, Room } from "./reads.js";
-import type { SymbolRename } from "./semantic.js";
-import { Tree } from "./tree.js";
+import type { Planning } from "./planning.js";
 
 /** An address, with the view that it was taken from. */
 export interface Place extends Address {
@@ -27,42 +22,6 @@ export interface Place extends Address {
 
 /** The path of a name with no file before it. */
 export const EVERYWHERE = "**";
-
-/** A batch while it is planned. */
-export interface Planning {
-  readonly files: Files;
-  readonly tree: Tree;
-  readonly reads: PendingRead[];
-  readonly room: Room;
-  /** The files of a glob that the answer has no room for. */
-  readonly unread: string[];
-  /** What structural rewrites nearly matched, or left. */
-  readonly missed: Missed[];
-  /** By operation: the version in which its line numbers were found good. */
-  readonly checkedIn: Map<number, string>;
-  readonly moves: Moves;
-  readonly lineIndex: LineIndex;
-  readonly reached: Reached;
-  readonly symbolRenames: SymbolRename[];
-}
-
-export const startPlanning = (
-  files: Files,
-  steps: readonly Step[] = [],
-  room: Room = { bytes: Infinity },
-): Planning => ({
-  files,
-  tree: new Tree(files),
-  reads: [],
-  room,
-  unread: [],
-  missed: [],
-  checkedIn: new Map(),
-  moves: { renames: [], transfers: [] },
-  reached: new Reached(),
-  symbolRenames: [],
-  lineIndex: new LineIndex(steps.flatMap(({ old_string }) => old_string ?? [])),
-});
 
 /** Outside a tool that only writes files, `#Name` and `src/**#Name` are declarations even beside `content`. */
 const mayBeNewFile = ({ content, as, file_path }: Step) =>

@@ -9,7 +9,9 @@ import type { Change } from "./change.js";
 import type { Files } from "./files.js";
 import { type Aftermath, followMoves } from "./moves.js";
 import type { Step } from "./operation.js";
-import { type Place, type Planning, startPlanning, withWholeName } from "./place.js";
+import { type Place, withWholeName } from "./place.js";
+import type { Planning } from "./planning.js";
+import { startPlanning } from "./planning.js";
 import type { Reached } from "./reached.js";
 import type { Read, Room } from "./reads.js";
 

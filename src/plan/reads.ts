@@ -23,7 +23,7 @@ export interface Excerpt {
 }
 
 /** The entries of a folder or, with `outlines`, the files of a folder or a glob. */
-export interface Listing {
+export interface FolderRead {
   readonly folder: Pick<FileRef, "name">;
   readonly entries: readonly string[];
   readonly start: number;
@@ -31,7 +31,7 @@ export interface Listing {
   readonly outlines?: readonly (readonly Declaration[])[];
 }
 
-export type Read = Excerpt | Listing;
+export type Read = Excerpt | FolderRead;
 
 /** A read that follows an edit of its file can be settled only when the batch is. */
 export type PendingRead = () => Read;

@@ -2,10 +2,10 @@
 import { inEndingsOf } from "../locate/matchers/merge.js";
 import type { Located } from "../locate/part.js";
 import { refuse } from "../problem.js";
-import type { StringSpan } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import { excerpt } from "../text/excerpt.js";
 import { asCell } from "../text/notebook/cells.js";
+import type { StringSpan } from "../text/positions.js";
 import { type LineRange, withEnding } from "../text/text.js";
 import { atDepthOf, droppedBy, firstReplaced, spacedBeside } from "./at-name.js";
 import type { Draft } from "./draft.js";

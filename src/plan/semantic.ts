@@ -27,8 +27,6 @@ export interface SymbolRename {
   readonly index: number;
 }
 
-export type { TextEdit };
-
 /** A file that holds a symbol's name. Its other places are proven namesakes. */
 export interface Holder {
   readonly file: FileRef;

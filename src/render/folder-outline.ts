@@ -1,6 +1,6 @@
 // Shows the declarations of many files, a line for each: `cart.ts: Cart{add, sum}, EMPTY`, under the name of its folder.
 import { MOST_NAMES } from "../plan/folder-outline.js";
-import type { Listing } from "../plan/reads.js";
+import type { FolderRead } from "../plan/reads.js";
 import type { FolderView, OutlineEntry } from "../results.js";
 import { FRAME, sizeOf, takeWhile } from "./budget.js";
 import { shownName } from "./style.js";
@@ -52,7 +52,10 @@ function countByFolder(files: readonly string[]): { folder: string; files: numbe
 }
 
 /** With members if they all fit, else the top level, else the first names of each file and as many files as fit. */
-export function pageOutlines({ folder, entries, start, outlines = [] }: Listing, budget: number): [FolderView, number] {
+export function pageOutlines(
+  { folder, entries, start, outlines = [] }: FolderRead,
+  budget: number,
+): [FolderView, number] {
   const files = entries.slice(start - 1);
   const pageOf = (deepest: number, most: number): [FolderView, number] => {
     const cut = outlines.map((outline) => cutTo(outline, deepest, most));

@@ -1,7 +1,7 @@
 // Cuts one view, of lines, an outline or a folder, to its share of the budget.
 import { MAX_LINE_CHARS, MEGABYTE } from "../limits.js";
 import type { Files } from "../plan/files.js";
-import type { Excerpt, Listing } from "../plan/reads.js";
+import type { Excerpt, FolderRead } from "../plan/reads.js";
 import type { FolderView, OutlineEntry, TextView } from "../results.js";
 import { clipLine, pieceOfLine } from "../text/excerpt.js";
 import { countWhile } from "../text/sorted.js";
@@ -137,7 +137,10 @@ export async function pageText(
   ];
 }
 
-export function pageFolder({ folder: { name }, entries: all, start }: Listing, budget: number): [FolderView, number] {
+export function pageFolder(
+  { folder: { name }, entries: all, start }: FolderRead,
+  budget: number,
+): [FolderView, number] {
   const { items, size } = takeWhile(all.slice(start - 1), (entry) => sizeOf(entry) + 1, budget);
   return [{ kind: "folder", file: name, start, entries: items, total: all.length }, size];
 }

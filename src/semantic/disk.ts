@@ -1,8 +1,6 @@
-// Reads the disk as an engine does: past the roots, ignore files and protection, and with no failure but absence.
-import { type Dirent, readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { parse } from "jsonc-parser";
-import { entryStats, readAll, withFile } from "../files/disk.js";
+import { entriesOf, entryStats, readAll, withFile } from "../files/disk.js";
 import { Document } from "../text/document.js";
 import type { Text } from "../text/text.js";
 
@@ -29,14 +27,6 @@ export function stampOf(path: string): string {
     return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
   } catch {
     return "";
-  }
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
   }
 }
 

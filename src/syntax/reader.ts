@@ -1,9 +1,11 @@
 // What the reader of each language gives, for `structure.ts` and the syntax check to build on.
+
+import type { StringSpan } from "../text/positions.js";
 import type { Text } from "../text/text.js";
 import type { Matching, Pair } from "./brackets/delimiters.js";
 import type { KeyTree } from "./keys/tree.js";
 import type { Trees } from "./tree-sitter/trees.js";
-import type { Declaration, DeclarationKind, StringSpan, SyntaxEdit, SyntaxIssue } from "./types.js";
+import type { Declaration, DeclarationKind, SyntaxEdit, SyntaxIssue } from "./types.js";
 
 /** A declaration or anonymous function as a parser found it. Its place among the others follows from its span. */
 export interface Definition extends StringSpan {

@@ -1,10 +1,11 @@
 // Which lines of a file can move sideways without changing what it means.
+
+import type { StringSpan } from "../text/positions.js";
 import { splitLines, type Text } from "../text/text.js";
 import { languageOf } from "./languages.js";
 import { lex } from "./scanner/lexer.js";
 import * as lexicons from "./scanner/lexicons.js";
 import { outerFirst, spanAt } from "./spans.js";
-import type { StringSpan } from "./types.js";
 
 export interface Shifting {
   /** Indentation is content, as in Markdown and Makefiles. */

@@ -1,6 +1,7 @@
 // Helpers for indexes and spans of a string.
+
+import type { StringSpan } from "../text/positions.js";
 import { countWhile } from "../text/sorted.js";
-import type { StringSpan } from "./types.js";
 
 /** The one of these sorted, disjoint spans that holds the offset. */
 export function spanAt<T extends StringSpan>(spans: readonly T[], offset: number): T | undefined {

@@ -1,3 +1,4 @@
+import type { StringSpan } from "../text/positions.js";
 import type { LineRange, Text } from "../text/text.js";
 import { faultsOf, type Mark, type Pair } from "./brackets/delimiters.js";
 import { followPath } from "./keys/path.js";
@@ -8,7 +9,7 @@ import { Placer } from "./outline/placer.js";
 import { sharedSelector } from "./outline/selectors.js";
 import { type Analysis, once } from "./reader.js";
 import { spanAt } from "./spans.js";
-import type { Delimiter, StringSpan, Structure } from "./types.js";
+import type { Delimiter, Structure } from "./types.js";
 
 const spanOf = ({ open, to }: Pair): StringSpan => ({ from: open.from, to });
 

@@ -4,8 +4,6 @@ import type { Splice } from "../text/splice.js";
 import type { LineRange, Text } from "../text/text.js";
 import type { KeyTree, Member } from "./keys/tree.js";
 
-export type { StringSpan };
-
 /** Replaces a span of a string. */
 export interface TextEdit extends StringSpan {
   readonly text: string;

@@ -11,3 +11,5 @@ export function placesOf(word: string, string: string): number[] {
   }
   return places;
 }
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

@@ -91,7 +91,7 @@ export function resolveKey(sent: string, accepted: readonly Key[]): Key | undefi
   );
 }
 
-export interface Reading {
+export interface SentArguments {
   readonly values: Arguments;
   readonly problems: Problem[];
   /** Kept apart, since only a tool that can write is refused for them. */
@@ -99,12 +99,12 @@ export interface Reading {
 }
 
 /** A null counts as absent, and so does a blank, except for text: see `withoutBlanks`. */
-export function readArguments(sent: unknown, accepted: readonly Key[], name = "arguments"): Reading {
+export function readArguments(sent: unknown, accepted: readonly Key[], name = "arguments"): SentArguments {
   const object = unstring(name, sent ?? {});
   if (!isRecord(object)) refuse({ code: "wrong_type", key: name, expected: "object" });
   const values: Record<string, unknown> = {};
   const sentAs: Record<string, string> = {};
-  const reading: Reading = { values, problems: [], unknownKeys: [] };
+  const reading: SentArguments = { values, problems: [], unknownKeys: [] };
   for (const [sentKey, sentValue] of Object.entries(object)) {
     if (sentValue === null || sentValue === undefined || IGNORED_KEYS.has(sentKey)) continue;
     let key = resolveKey(sentKey, accepted);
@@ -135,7 +135,7 @@ export function readArguments(sent: unknown, accepted: readonly Key[], name = "a
 }
 
 /** Unknown keys are added to `ignored`, or refused if there is no such list. */
-export function valuesOf({ values, problems, unknownKeys }: Reading, ignored?: Set<string>): Arguments {
+export function valuesOf({ values, problems, unknownKeys }: SentArguments, ignored?: Set<string>): Arguments {
   const refused = [...(ignored ? [] : unknownKeys), ...problems];
   if (refused.length > 0) throw new Refusal(refused);
   for (const { key } of unknownKeys) ignored?.add(key);

@@ -5,7 +5,7 @@ import type { Problem } from "../problem.js";
 import type { SavedOperation } from "./operations.js";
 
 /** One hunk, or one thing that happens to a whole file. */
-export interface Piece {
+export interface PatchPiece {
   readonly step: Step;
   readonly failed?: SavedOperation["failed"];
 }
@@ -17,7 +17,7 @@ export const hunksOf = ({ change }: Step) => (change?.kind === "hunks" ? change.
 const isFresh = ({ change }: Step) => change?.kind === "hunks" && Boolean(change.fresh);
 
 /** The indexes of the pieces of each operation. One file's hunks are one operation, since they are placed together. */
-export function groupsOf(pieces: readonly Piece[]): number[][] {
+export function groupsOf(pieces: readonly PatchPiece[]): number[][] {
   const groups: number[][] = [];
   for (const [index, { step }] of pieces.entries()) {
     const previous = pieces[index - 1]?.step;
@@ -34,7 +34,7 @@ export function stepOf(group: readonly Step[]): Step {
   return { ...first, change: { kind: "hunks", hunks: group.flatMap((step) => hunksOf(step) ?? []), fresh: true } };
 }
 
-export function piecesOf({ sent, marks, failed }: SavedOperation): Piece[] {
+export function piecesOf({ sent, marks, failed }: SavedOperation): PatchPiece[] {
   const step = { ...(sent as Step), ...marks };
   const parts = hunksOf(step)?.map(
     (hunk, nth): Step => ({ ...step, change: { kind: "hunks", hunks: [hunk], fresh: nth === 0 && isFresh(step) } }),
@@ -54,11 +54,15 @@ function meaningOf(step: Step): string {
  * Puts each resent piece in the place of a failed one of its file, or else of one whose path was wrong. A piece that
  * is resent although it did not fail counts once, and any other is added.
  */
-export function withFixes(saved: readonly Piece[], resent: readonly Step[], pathOf: (step: Step) => string): Piece[] {
+export function withFixes(
+  saved: readonly PatchPiece[],
+  resent: readonly Step[],
+  pathOf: (step: Step) => string,
+): PatchPiece[] {
   const kept = new Set(saved.flatMap(({ step, failed }) => (failed ? [] : meaningOf(step))));
   const places = saved.map((piece) => ({ piece, path: piece.failed && pathOf(piece.step), fixes: [] as Step[] }));
   const open = places.filter(({ piece }) => piece.failed);
-  const added: Piece[] = [];
+  const added: PatchPiece[] = [];
   for (const step of resent) {
     if (kept.size > 0 && kept.has(meaningOf(step))) continue;
     const path = open.length > 0 && pathOf(step);
@@ -81,7 +85,7 @@ export function withFixes(saved: readonly Piece[], resent: readonly Step[], path
 }
 
 /** Tells a problem by its piece's place in the patch, and by words that its sender knows that piece by. */
-export function inPiece(problem: Problem, { step }: Piece, index: number): Problem {
+export function inPiece(problem: Problem, { step }: PatchPiece, index: number): Problem {
   const row = hunksOf(step)?.[0]?.rows.find((one) => isChange(one) && /\S/.test(one.slice(1)));
   const opening = step.short_form
     ? `@@ ${step.file_path}`

@@ -10,7 +10,7 @@ import { required } from "./arguments.js";
 import { BATCH_OPTIONS, type Call } from "./call.js";
 import { pick } from "./operations.js";
 import type { Arguments } from "./parameters.js";
-import { groupsOf, hunksOf, inPiece, type Piece, piecesOf, stepOf, withFixes } from "./patch-retry.js";
+import { groupsOf, hunksOf, inPiece, type PatchPiece, piecesOf, stepOf, withFixes } from "./patch-retry.js";
 
 /** What each operation takes from the call around it. */
 const SHARED_KEYS = ["force", "literal", "encoding", "viewed_code_id"] as const;
@@ -26,7 +26,12 @@ const WRONG_PATH = new Set<Problem["code"]>([
 const OF_NEW_TEXT = new Set<Problem["code"]>(["syntax", "unencodable"]);
 
 /** Refuses with problems whose `index` is a piece's, and keeps all the pieces for a chip. */
-function refusePieces(pieces: readonly Piece[], problems: readonly Problem[], options: Arguments, call: Call): never {
+function refusePieces(
+  pieces: readonly PatchPiece[],
+  problems: readonly Problem[],
+  options: Arguments,
+  call: Call,
+): never {
   const codes = new Map(problems.map(({ index, code }) => [index, code]));
   const operations = pieces.map(({ step }, index) => {
     const code = codes.get(index);
@@ -44,11 +49,16 @@ function refusePieces(pieces: readonly Piece[], problems: readonly Problem[], op
   throw new Refusal(named);
 }
 
-async function runPieces(pieces: readonly Piece[], options: Arguments, pathOf: (step: Step) => string, call: Call) {
+async function runPieces(
+  pieces: readonly PatchPiece[],
+  options: Arguments,
+  pathOf: (step: Step) => string,
+  call: Call,
+) {
   const groups = groupsOf(pieces);
   const shared = pick(options, SHARED_KEYS);
   const steps = groups.map((group) => {
-    const step = stepOf(group.map((index) => (pieces[index] as Piece).step));
+    const step = stepOf(group.map((index) => (pieces[index] as PatchPiece).step));
     return { ...step, ...shared, viewed_code_id: step.viewed_code_id ?? shared.viewed_code_id };
   });
   try {
@@ -56,7 +66,7 @@ async function runPieces(pieces: readonly Piece[], options: Arguments, pathOf: (
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const inFile = (name: string | undefined) =>
-      [...pieces.keys()].filter((index) => pathOf((pieces[index] as Piece).step) === name);
+      [...pieces.keys()].filter((index) => pathOf((pieces[index] as PatchPiece).step) === name);
     // A problem of a whole file, such as a wrong path, is one of each of its hunks.
     const problems = error.problems.flatMap((problem): Problem | Problem[] => {
       const group =
@@ -71,7 +81,7 @@ async function runPieces(pieces: readonly Piece[], options: Arguments, pathOf: (
     });
     const checked = groups.flatMap((group, nth) =>
       group.map((index) => ({
-        step: { ...(pieces[index] as Piece).step, checked_in: call.attempt?.operations[nth]?.marks?.checked_in },
+        step: { ...(pieces[index] as PatchPiece).step, checked_in: call.attempt?.operations[nth]?.marks?.checked_in },
       })),
     );
     return refusePieces(checked, problems, options, call);

@@ -3,7 +3,8 @@ import { CallFiles } from "../files/call-files.js";
 import type { Context } from "../files/context.js";
 import { onePlace } from "../plan/anywhere.js";
 import type { Operation } from "../plan/operation.js";
-import { locate, startPlanning } from "../plan/place.js";
+import { locate } from "../plan/place.js";
+import { startPlanning } from "../plan/planning.js";
 import { problemsOf, Refusal, refuse } from "../problem.js";
 import type { BalanceResult, RangeResult } from "../results.js";
 

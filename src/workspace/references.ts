@@ -4,7 +4,7 @@ import type { Selected } from "../files/select.js";
 import type { Matcher } from "../locate/matchers/matcher.js";
 import { onePlace } from "../plan/anywhere.js";
 import type { Files } from "../plan/files.js";
-import { startPlanning } from "../plan/place.js";
+import { startPlanning } from "../plan/planning.js";
 import { symbolAt } from "../plan/symbols/address.js";
 import { problemsOf, Refusal, refuse } from "../problem.js";
 

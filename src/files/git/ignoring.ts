@@ -18,7 +18,7 @@ export interface Layer {
   readonly rules: IgnoreRules;
 }
 
-export interface Scope {
+export interface IgnoreScope {
   /** Innermost first. The first that speaks of a path decides. */
   readonly layers: readonly Layer[];
   readonly ignoreCase: boolean;
@@ -28,13 +28,13 @@ export interface Scope {
   tracks(path: string, isFolder: boolean): boolean;
 }
 
-export const NO_RULES: Scope = { layers: [], ignoreCase: false, repositories: [], tracks: () => false };
+export const NO_RULES: IgnoreScope = { layers: [], ignoreCase: false, repositories: [], tracks: () => false };
 
 const MAX_BYTES = 16 * MEGABYTE;
 /** About what a byte of rules takes once compiled. */
 const COMPILED_BYTES = 50;
 
-export function isIgnored({ layers }: Scope, path: string, isFolder: boolean): boolean {
+export function isIgnored({ layers }: IgnoreScope, path: string, isFolder: boolean): boolean {
   for (const { folder, rules } of layers) {
     const verdict = rules(nameFrom(folder, path), isFolder);
     if (verdict !== undefined) return verdict;
@@ -43,7 +43,7 @@ export function isIgnored({ layers }: Scope, path: string, isFolder: boolean): b
 }
 
 /** Whether the rules take whatever is put in a folder, as `out/*` does. */
-export const ignoresAllIn = (scope: Scope, folder: string): boolean =>
+export const ignoresAllIn = (scope: IgnoreScope, folder: string): boolean =>
   [true, false].every((isFolder) => isIgnored(scope, join(folder, "\x01"), isFolder));
 
 /** Reads rules, and keeps them while their files stay as they are. */
@@ -61,7 +61,7 @@ export class Ignoring {
   }
 
   /** The rules that reach a folder from above, up to its repository or else its root. None do if they ignore it. */
-  around(start: string, roots: Roots): Scope {
+  around(start: string, roots: Roots): IgnoreScope {
     const chain = ancestry(start);
     const top = chain.find((folder) => !roots.isTooWide(folder) && repositoryAt(folder));
     const repository = top && repositoryAt(top);
@@ -75,7 +75,7 @@ export class Ignoring {
   }
 
   /** No rule from outside a repository holds in it. */
-  enter(repository: Repository, outer: Scope): Scope {
+  enter(repository: Repository, outer: IgnoreScope): IgnoreScope {
     const { folder, gitFolder, commonFolder } = repository;
     const { ignoreCase, isBare, excludesFile, hashBytes } = this.#config.settingsOf(repository);
     const index = join(gitFolder, "index");
@@ -90,7 +90,7 @@ export class Ignoring {
   }
 
   /** Adds the folder's own `.gitignore`, which git does not read through a link. */
-  within(folder: string, outer: Scope): Scope {
+  within(folder: string, outer: IgnoreScope): IgnoreScope {
     const path = join(folder, ".gitignore");
     const own = entryStats(path)?.isFile() ? this.#read(folder, path, outer.ignoreCase) : [];
     return { ...outer, layers: [...own, ...outer.layers] };

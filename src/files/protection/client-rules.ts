@@ -14,7 +14,7 @@ export function ignoreFileRules(source: string, text: string): RuleSet[] {
   return [{ ...ignoreStyle("hidden", dirname(source), lines), sparesLinkTargets: true }];
 }
 
-export interface Anchors {
+export interface RuleBases {
   /** Where `/path` starts. */
   readonly project: string;
   /** Where `path` and `./path` start. */
@@ -25,7 +25,7 @@ export interface Anchors {
 const PATH_RULE = /^\s*(Read|Edit|Write|MultiEdit|NotebookEdit)\((!?)(.+)\)\s*$/s;
 
 /** Where a rule's path starts, and the rest of it as a line of `.gitignore`. */
-function placesOf(path: string, { project, working, home }: Anchors): { folder: string; pattern: string }[] {
+function placesOf(path: string, { project, working, home }: RuleBases): { folder: string; pattern: string }[] {
   const from = (base: string, relative: string) => {
     const { folder, rest } = anchored(withSlashes(toAbsolute(relative, base, home)));
     return { folder, pattern: `/${rest}` };
@@ -36,7 +36,7 @@ function placesOf(path: string, { project, working, home }: Anchors): { folder: 
   return working.map((folder) => ({ folder, pattern: path.replace(/^\.\//, "") }));
 }
 
-function denyRules(source: string, deny: unknown, anchors: Anchors): RuleSet[] {
+function denyRules(source: string, deny: unknown, anchors: RuleBases): RuleSet[] {
   const groups = new Map<string, { restriction: Restriction; folder: string; lines: Line[] }>();
   for (const written of Array.isArray(deny) ? deny : []) {
     const [, tool, negation, path] = PATH_RULE.exec(String(written)) ?? [];
@@ -65,7 +65,7 @@ const SCRIPT =
   /(?:^|[;&|])\s*(?:(?:(?:ba|z)?sh|node|python[\d.]*|ruby|perl|pwsh|tsx|(?:uv|bun|deno)(?: run)?)\s+(?:-\S+\s+)*([^\s;&|]+)|([^\s;&|]*\/[^\s;&|]+))/g;
 
 /** The scripts that hooks run, wherever they are kept. */
-function hookRules(source: string, hooks: unknown, { working, home }: Anchors): RuleSet {
+function hookRules(source: string, hooks: unknown, { working, home }: RuleBases): RuleSet {
   const scripts = commandsIn(hooks).flatMap((command) =>
     [...command.replace(/["']/g, "").matchAll(SCRIPT)].flatMap(([, argument, program]) => {
       const path = (argument ?? program ?? "")
@@ -82,7 +82,7 @@ function hookRules(source: string, hooks: unknown, { working, home }: Anchors): 
 }
 
 /** Of settings that don't parse, the rules that can be made out still hold. */
-export function claudeRules(source: string, text: string, anchors: Anchors): RuleSet[] {
+export function claudeRules(source: string, text: string, anchors: RuleBases): RuleSet[] {
   const { permissions, hooks, statusLine } = parse(text) ?? {};
   return [...denyRules(source, permissions?.deny, anchors), hookRules(source, [hooks, statusLine], anchors)].filter(
     ({ rules }) => rules.length > 0,

@@ -1,8 +1,8 @@
 // Finds a file's other names. No system lists them, so the places where protected files live are surveyed.
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { entriesOf } from "../disk.js";
 import { GUARDED_FOLDERS } from "./built-in.js";
-import { entriesOf } from "./sources.js";
 
 /** Package stores are full of hard links, and hold nothing that is the user's. */
 const NOT_SURVEYED = /^(\.git|node_modules)$/;

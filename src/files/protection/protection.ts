@@ -8,7 +8,7 @@ import { HardLinks } from "./hard-links.js";
 import { isPublic, keyRuleFor } from "./keys.js";
 import { globSet } from "./patterns.js";
 import { type Access, comparable, forbids, type Rule, type RuleSet } from "./rule.js";
-import { type Link, RuleSources } from "./sources.js";
+import { RuleSources, type SecondName } from "./sources.js";
 
 export interface ProtectionOptions {
   /** Globs of further files that can't be read, changed or created. */
@@ -27,7 +27,7 @@ export interface Approach {
 /** What has been found out since the last call began. */
 interface Findings {
   general?: readonly RuleSet[];
-  links?: readonly Link[];
+  links?: readonly SecondName[];
   readonly byFolder: Map<string, readonly RuleSet[]>;
 }
 

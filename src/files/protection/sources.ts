@@ -1,18 +1,19 @@
 // Finds the files that hold rules, and the links that give files a second name. Each is read again once it has changed.
-import { type Dirent, existsSync, readdirSync, readFileSync, type Stats } from "node:fs";
+import { type Dirent, existsSync, readFileSync, type Stats } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { MEGABYTE } from "../../limits.js";
 import { refuse } from "../../problem.js";
 import { Document } from "../../text/document.js";
+import { entriesOf } from "../disk.js";
 import { ancestry, childOf, isInside } from "../paths.js";
 import { realPathIfOpen } from "../real-path.js";
 import { StampedCache } from "../stamps.js";
 import { GUARDED_FOLDERS, IGNORE_FILES } from "./built-in.js";
-import { type Anchors, claudeRules, ignoreFileRules } from "./client-rules.js";
+import { claudeRules, ignoreFileRules, type RuleBases } from "./client-rules.js";
 import type { RuleSet } from "./rule.js";
 
 /** A second name for `target` and all that is below it. */
-export interface Link {
+export interface SecondName {
   readonly name: string;
   readonly target: string;
 }
@@ -29,14 +30,6 @@ const DROP_INS = join(MANAGED, "managed-settings.d");
 /** The variables with which users move a client's folder, and the name that built-in rules know it by. */
 const MOVED_FOLDERS = { CLAUDE_CONFIG_DIR: ".claude", CODEX_HOME: ".codex", CONTINUE_GLOBAL_DIR: ".continue" };
 
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
 /** Remembers what was worked out from a file or folder, for as long as its timestamps prove it unchanged. */
 function whileUnchanged<Item>(): (path: string, work: (stats: Stats) => Item[]) => Item[] {
   const known = new StampedCache<Item[]>(MEGABYTE, () => 0);
@@ -48,10 +41,10 @@ export class RuleSources {
   readonly #home: string;
   /** The folder of the user's own Claude Code settings. */
   readonly #user: string;
-  readonly #moved: readonly Link[];
+  readonly #moved: readonly SecondName[];
   readonly #holders = whileUnchanged<string>();
   readonly #parsed = whileUnchanged<RuleSet>();
-  readonly #linkEntries = whileUnchanged<Link | string>();
+  readonly #linkEntries = whileUnchanged<SecondName | string>();
   /** The roots, and the folders above each up to the top of its repository. */
   readonly tops: ReadonlySet<string>;
 
@@ -102,14 +95,14 @@ export class RuleSources {
   }
 
   /** The links in the tops, the home folder and the clients' folders there, which lead into a root. */
-  links(): Link[] {
+  links(): SecondName[] {
     const moved = this.#moved.map(({ name, target }) => ({ name, target: realPathIfOpen(target) }));
     return [...moved, ...[...this.tops, this.#home].flatMap((folder) => this.#linksIn(folder, 3))];
   }
 
-  #linksIn(folder: string, levels: number): Link[] {
+  #linksIn(folder: string, levels: number): SecondName[] {
     const found = this.#linkEntries(folder, () =>
-      entriesOf(folder).flatMap((entry): (Link | string)[] => {
+      entriesOf(folder).flatMap((entry): (SecondName | string)[] => {
         const isGuarded = GUARDED_FOLDERS.has(entry.name.toLowerCase());
         if (!entry.isSymbolicLink()) return isGuarded && entry.isDirectory() ? [join(folder, entry.name)] : [];
         const name = join(folder, entry.name);
@@ -124,7 +117,7 @@ export class RuleSources {
     return found.flatMap((one) => (typeof one !== "string" ? one : levels > 1 ? this.#linksIn(one, levels - 1) : []));
   }
 
-  #settings(path: string, anchors: Anchors): RuleSet[] {
+  #settings(path: string, anchors: RuleBases): RuleSet[] {
     return this.#read(path, (text) => claudeRules(path, text, anchors));
   }
 

@@ -5,11 +5,12 @@ import { refuse } from "../../problem.js";
 import type { Draft } from "../draft.js";
 import type { FileRef } from "../files.js";
 import type { Field, Operation, Step } from "../operation.js";
-import { locate, type Place, type Planning } from "../place.js";
+import { locate, type Place } from "../place.js";
+import type { Planning } from "../planning.js";
 import { checkOldLines } from "../replace-lines.js";
 
 /** The fields, besides the address, that go with every action. */
-export type Shared = Pick<Operation, "literal" | "force" | "old">;
+export type CommonFields = Pick<Operation, "literal" | "force" | "old">;
 
 /** Where an operation stands: in its file, and in its batch. */
 export interface Site extends Planning {
@@ -24,7 +25,7 @@ export interface Row<Needed extends Field, Taken extends Field> {
   readonly takes?: readonly Taken[];
   /** The addresses that it is for; all, if absent. */
   on?(site: Site): boolean;
-  plan(action: Required<Pick<Step, Needed>> & Pick<Step, Taken> & Shared, site: Site): Promise<void> | void;
+  plan(action: Required<Pick<Step, Needed>> & Pick<Step, Taken> & CommonFields, site: Site): Promise<void> | void;
 }
 
 /** `plan` sees only the fields that the row lists. */
@@ -44,7 +45,7 @@ export const isOnGlob = ({ place, files }: Site): boolean => isGlob(place.path) 
 /** A folder stands for all the files in it. */
 export const isOnManyFiles = (site: Site): boolean => isOnGlob(site) || site.files.kind(site.place.path) === "folder";
 
-export interface Target {
+export interface OpenedTarget {
   readonly file: FileRef;
   readonly draft: Draft;
   readonly located: Located;
@@ -52,9 +53,9 @@ export interface Target {
 
 /** Opens the addressed lines for editing, once `old` and `viewed_code_id` agree with them. */
 export async function openTarget(
-  { old, old_string }: Shared & Pick<Operation, "old_string">,
+  { old, old_string }: CommonFields & Pick<Operation, "old_string">,
   site: Site,
-): Promise<Target> {
+): Promise<OpenedTarget> {
   const { files, tree, index, checkedIn } = site;
   const place = { ...site.place, version: site.place.version ?? site.place.checkedIn };
   const file = files.locate(place.path);
@@ -68,10 +69,11 @@ export async function openTarget(
 }
 
 /** Whether the caller says, with `old` or `viewed_code_id`, what it takes the file to be. */
-export const hasGuard = ({ old }: Shared, { place }: Site): boolean => old !== undefined || place.version !== undefined;
+export const hasGuard = ({ old }: CommonFields, { place }: Site): boolean =>
+  old !== undefined || place.version !== undefined;
 
 /** For an action on a file as a whole: refuses unless it is as the caller knows it. */
-export function guardFile(file: FileRef, { old, force }: Shared, { files, tree, place }: Site): void {
+export function guardFile(file: FileRef, { old, force }: CommonFields, { files, tree, place }: Site): void {
   const entry = tree.find(file, place.encoding);
   if (old !== undefined) {
     const { original } = tree.read(file);
@@ -82,7 +84,7 @@ export function guardFile(file: FileRef, { old, force }: Shared, { files, tree, 
 }
 
 /** A folder has no text that these could be held to. */
-export function checkNoGuard(action: Shared, site: Site): void {
+export function checkNoGuard(action: CommonFields, site: Site): void {
   if (hasGuard(action, site))
     refuse({ code: "conflicting_arguments", keys: ["folder", action.old === undefined ? "viewed_code_id" : "old"] });
 }

@@ -2,18 +2,18 @@
 import { problemsOf, Refusal, refuse } from "../../problem.js";
 import type { FileRef } from "../files.js";
 import {
+  type CommonFields,
   checkNoGuard,
   defineAction,
   guardFile,
   hasGuard,
   isOnFolder,
   isWholeFile,
-  type Shared,
   type Site,
 } from "./action.js";
 import { replace } from "./replace.js";
 
-function remove(file: FileRef, action: Shared, site: Site): void {
+function remove(file: FileRef, action: CommonFields, site: Site): void {
   if (hasGuard(action, site) || site.tree.wasSeen(file)) guardFile(file, action, site);
   site.tree.remove(file);
 }

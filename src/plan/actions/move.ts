@@ -17,7 +17,7 @@ import type { Operation } from "../operation.js";
 import { locate, type Place } from "../place.js";
 import { follow } from "../region.js";
 import { newLines } from "../replace-lines.js";
-import { checkNoFolder, defineAction, isWholeFile, openTarget, type Site, type Target } from "./action.js";
+import { checkNoFolder, defineAction, isWholeFile, type OpenedTarget, openTarget, type Site } from "./action.js";
 import { wrapped } from "./wrap.js";
 
 const hadTwoBlankAbove = ({ text, span, indent }: Block) =>
@@ -26,7 +26,7 @@ const hadTwoBlankAbove = ({ text, span, indent }: Block) =>
 type MoveAction = Pick<Operation, "wrap" | "new_string" | "keep_imports" | "literal" | "force"> & { move_to: string };
 
 /** The bytes that take the place of the moved lines, if the action leaves any. */
-function standInFor({ file, draft, located }: Target, action: MoveAction): Buffer | undefined {
+function standInFor({ file, draft, located }: OpenedTarget, action: MoveAction): Buffer | undefined {
   const { new_string, literal } = action;
   if (!new_string) return undefined;
   const { start, end, declaration } = located;
@@ -41,7 +41,7 @@ function standInFor({ file, draft, located }: Target, action: MoveAction): Buffe
 /** The gap at the destination. The operation's one version is for it only if the source has no line numbers to need it. */
 async function gapAt(
   place: Place,
-  { file, draft }: Omit<Target, "located">,
+  { file, draft }: Omit<OpenedTarget, "located">,
   isSameFile: boolean,
   site: Site,
 ): Promise<Located> {
@@ -56,7 +56,7 @@ async function gapAt(
   return gap.declaration?.inline ? refuse({ code: "shares_line", line: gap.end }) : gap;
 }
 
-async function move(source: Target, action: MoveAction, site: Site): Promise<void> {
+async function move(source: OpenedTarget, action: MoveAction, site: Site): Promise<void> {
   const { files, tree } = site;
   const { move_to: address, wrap, force } = action;
   const place = await onePlace({ file_path: address }, site.place, "write", site);

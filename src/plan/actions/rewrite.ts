@@ -8,11 +8,11 @@ import type { FileRef } from "../files.js";
 import { guardText, inPlaceOf } from "../guards.js";
 import { follow } from "../region.js";
 import { refuseSeveral, type Substitution } from "../replace-matches.js";
-import { defineAction, isOnManyFiles, type Shared, type Site } from "./action.js";
+import { type CommonFields, defineAction, isOnManyFiles, type Site } from "./action.js";
 import { MATCH_FIELDS, openPart } from "./substitute.js";
 import { replaceInGlob } from "./substitute-in-glob.js";
 
-type Rewrite = Substitution & Shared & { exclude?: string[] };
+type Rewrite = Substitution & CommonFields & { exclude?: string[] };
 
 async function find(matcher: StructuralMatcher, action: Rewrite, file: FileRef, text: Text, within?: Span) {
   const { matches, splices, rewritten } = await matcher.find(file, text, within);

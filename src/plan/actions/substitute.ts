@@ -10,7 +10,7 @@ import { checkUnchanged } from "../held.js";
 import { mayNotFit } from "../inside-indentation.js";
 import { follow } from "../region.js";
 import { applyMatches, matcherOf, noteCount, replaceMatches, type Substitution, takesAll } from "../replace-matches.js";
-import { defineAction, isWholeFile, openTarget, type Shared, type Site } from "./action.js";
+import { type CommonFields, defineAction, isWholeFile, openTarget, type Site } from "./action.js";
 
 export const MATCH_FIELDS = ["use_regex", "word", "ignore_case", "replace_all", "count"] as const;
 
@@ -39,7 +39,7 @@ function replaceNearby(regions: readonly Nearby[], substitution: Substitution, n
 
 /** Opens the file, with the span of it to match in unless that is all. Refuses if matches have changed since the version named. */
 export async function openPart(
-  action: Shared,
+  action: CommonFields,
   site: Site,
   matchesIn: (text: Text, name: string) => Promise<readonly Span[]>,
 ) {

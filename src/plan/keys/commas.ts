@@ -1,7 +1,8 @@
 // Puts the commas right wherever a batch has added or removed members between brackets.
 import type { Member } from "../../syntax/keys/tree.js";
 import { isSpace, spanAt } from "../../syntax/spans.js";
-import type { StringSpan, TextEdit } from "../../syntax/types.js";
+import type { TextEdit } from "../../syntax/types.js";
+import type { StringSpan } from "../../text/positions.js";
 
 /** The white space, comments and commas around an index, and where those commas are. */
 function gapAround(source: string, index: number, comments: readonly StringSpan[]) {

@@ -5,13 +5,13 @@ import { type Pieces, piecesOf } from "../../syntax/keys/path.js";
 import { hasHeader, isItem, type KeyTree, type Member } from "../../syntax/keys/tree.js";
 import { endOfLine } from "../../syntax/lines.js";
 import { pastMatch } from "../../syntax/spans.js";
-import type { Site, Target } from "../actions/action.js";
+import type { OpenedTarget, Site } from "../actions/action.js";
 import { type LineEdit, replaceLines } from "../replace-lines.js";
 import { KeyBatch } from "./batch.js";
 import { bracketsAround } from "./brackets.js";
 import { type Collection, type Declare, endWithInnerComments, type Notation, type Value } from "./notation.js";
 
-export interface KeyedFile extends Pick<Target, "draft"> {
+export interface KeyedFile extends Pick<OpenedTarget, "draft"> {
   readonly batch: KeyBatch;
   readonly notation: Notation;
   readonly declare: Declare;
@@ -24,7 +24,7 @@ async function notationOf({ format }: KeyTree): Promise<Notation> {
 }
 
 export async function keyedFile(
-  { file, draft }: Omit<Target, "located">,
+  { file, draft }: Omit<OpenedTarget, "located">,
   tree: KeyTree,
   edit: LineEdit,
   { files }: Site,

@@ -13,7 +13,7 @@ import {
 } from "../../syntax/keys/path.js";
 import type { KeyTree, Member } from "../../syntax/keys/tree.js";
 import { excerptAt } from "../../text/excerpt.js";
-import { openTarget, type Shared, type Site } from "../actions/action.js";
+import { type CommonFields, openTarget, type Site } from "../actions/action.js";
 import { guardText } from "../guards.js";
 import { additionsTo, assign, type KeyedFile, keyedFile } from "./keyed-file.js";
 import type { Collection, Value } from "./notation.js";
@@ -22,7 +22,7 @@ import { typedValue } from "./values.js";
 const UP_TO_LAST_INDEX = /^(?:.*\.\d+|.*\[\d+\]|\d+)(?=[.[])/s;
 
 /** The member that a path names, as the caller's version and `old` allow. Nothing if there is none. */
-async function existing(path: string, action: Shared, site: Site): Promise<Member | undefined> {
+async function existing(path: string, action: CommonFields, site: Site): Promise<Member | undefined> {
   try {
     const { located } = await openTarget(action, {
       ...site,
@@ -36,7 +36,7 @@ async function existing(path: string, action: Shared, site: Site): Promise<Membe
 }
 
 /** An index means the item that the caller saw there, so the part of a path that has any is found as for any edit. */
-async function reach(path: string, tree: KeyTree, action: Shared, site: Site): Promise<PathEnd[]> {
+async function reach(path: string, tree: KeyTree, action: CommonFields, site: Site): Promise<PathEnd[]> {
   const today = followPath(tree.roots, path);
   const [{ rest, pieces } = { rest: path, pieces: [] }] = today;
   const isScattered = pieces.length > 1 && !pieces.some(({ form }) => form === "table");
@@ -110,7 +110,7 @@ function create(reached: PathEnd, sent: unknown, keyed: KeyedFile): void {
   put(entries, last ? Number(last.name) + 1 : 0, steps, value);
 }
 
-export async function setKey(path: string, sent: unknown, action: Shared, site: Site): Promise<void> {
+export async function setKey(path: string, sent: unknown, action: CommonFields, site: Site): Promise<void> {
   const file = site.files.locate(site.place.path);
   const draft = site.tree.edit(file, site.place.encoding);
   const { text } = draft.original;

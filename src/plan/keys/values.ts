@@ -4,13 +4,13 @@ import type { Member } from "../../syntax/keys/tree.js";
 import { flushLeft, type Notation, type Value } from "./notation.js";
 
 /** Where a value goes: over `old`, or else into `container` as something new. */
-export interface Spot {
+export interface ValueSlot {
   readonly container: Member;
   readonly old?: Member;
   readonly notation: Notation;
 }
 
-function literalOf(data: unknown, { container, notation }: Spot, like?: Member): Value {
+function literalOf(data: unknown, { container, notation }: ValueSlot, like?: Member): Value {
   const inner = (one: unknown) => literalOf(one, { container, notation }, like);
   if (typeof data === "string") return notation.quote(data, like);
   if (Array.isArray(data)) return data.map(inner);
@@ -27,7 +27,7 @@ function literalOf(data: unknown, { container, notation }: Spot, like?: Member):
  * Text is read in the file's syntax. Where strings belong, over one or among nothing else, text that is no value is a string.
  * `staysString` goes further: over a string, only what is quoted or bracketed is anything else.
  */
-export function typedValue(sent: unknown, spot: Spot, staysString: boolean): Value {
+export function typedValue(sent: unknown, spot: ValueSlot, staysString: boolean): Value {
   const { container, old, notation } = spot;
   if (typeof sent !== "string") {
     const firstString = old?.children.find(({ holds }) => holds === "string");

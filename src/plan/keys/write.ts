@@ -5,7 +5,7 @@ import { pathOf } from "../../syntax/keys/path.js";
 import { hasHeader, type Member } from "../../syntax/keys/tree.js";
 import { columnAt, endOfLine, indentBefore } from "../../syntax/lines.js";
 import type { TextEdit } from "../../syntax/types.js";
-import type { Site, Target } from "../actions/action.js";
+import type { OpenedTarget, Site } from "../actions/action.js";
 import { guardText } from "../guards.js";
 import { type LineEdit, replaceLines } from "../replace-lines.js";
 import { after, bracketsAround, fromMargin, separatorNear } from "./brackets.js";
@@ -13,7 +13,7 @@ import { assign, type KeyedFile, keyedFile, removeMember } from "./keyed-file.js
 import { endWithInnerComments, flushLeft, hang, hangAt } from "./notation.js";
 import { typedValue } from "./values.js";
 
-type Side = Target["located"]["side"];
+type Side = OpenedTarget["located"]["side"];
 
 /** Between brackets, on a line that it shares or in place of just the member, whose comma and comment stay. */
 function inBrackets(member: Member, text: string, side: Side): TextEdit {
@@ -26,7 +26,7 @@ function inBrackets(member: Member, text: string, side: Side): TextEdit {
   return { from: member.from, to: member.from, text: shifted + separator };
 }
 
-function writeMembers(member: Member, text: string, { located }: Target, keyed: KeyedFile): void {
+function writeMembers(member: Member, text: string, { located }: OpenedTarget, keyed: KeyedFile): void {
   const { draft, batch, declare, edit } = keyed;
   const { source, format } = member.tree;
   const { side } = located;
@@ -57,7 +57,7 @@ function writeMembers(member: Member, text: string, { located }: Target, keyed: 
 }
 
 export async function writeKey(
-  target: Target,
+  target: OpenedTarget,
   member: Member,
   sent: string,
   edit: LineEdit,

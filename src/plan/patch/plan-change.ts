@@ -1,7 +1,7 @@
 // Plans one change of a patch to one file.
 import { refuse } from "../../problem.js";
 import { AS_JSON } from "../../text/notebook/cells.js";
-import type { Shared, Site } from "../actions/action.js";
+import type { CommonFields, Site } from "../actions/action.js";
 import { write } from "../actions/write.js";
 import type { Draft } from "../draft.js";
 import type { FileRef } from "../files.js";
@@ -25,7 +25,7 @@ function withHeldNumbers(
   return hunks.map((hunk) => (isBare(hunk) ? { ...hunk, above: held(hunk.above as number) } : hunk));
 }
 
-export async function planChange(change: PatchChange, { literal, force }: Shared, site: Site): Promise<void> {
+export async function planChange(change: PatchChange, { literal, force }: CommonFields, site: Site): Promise<void> {
   const { files, tree, place, index } = site;
   const file = files.locate(place.path);
   if (change.kind === "hunks") {

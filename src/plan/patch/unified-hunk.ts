@@ -7,13 +7,13 @@ import { closesFence, type PatchSource } from "./source.js";
 
 const BETWEEN_FILES = /^(?:@@|diff (?:--git |-\w)|Index: |Only in |\*\*\* End Patch)/;
 
-export interface Surroundings {
+export interface HunkSurroundings {
   readonly fence: string | undefined;
   readonly isGit: boolean;
   readonly isMail: boolean;
 }
 
-function opensNextFile(lines: readonly string[], index: number, isOwed: boolean, { isGit }: Surroundings): boolean {
+function opensNextFile(lines: readonly string[], index: number, isOwed: boolean, { isGit }: HunkSurroundings): boolean {
   // A removed "-- x" above an added "++ y" looks the same.
   if (!hasNames(lines, index) || (isOwed && isGit && !/^--- (?:a\/|\/dev\/null)/.test(lines[index] as string)))
     return false;
@@ -23,11 +23,15 @@ function opensNextFile(lines: readonly string[], index: number, isOwed: boolean,
 }
 
 /** A mail's signature looks like the removal of "- ". Git puts its version under it. */
-const isSignature = (lines: readonly string[], index: number, isOwed: boolean, { isMail }: Surroundings) =>
+const isSignature = (lines: readonly string[], index: number, isOwed: boolean, { isMail }: HunkSurroundings) =>
   /^-- ?$/.test(lines[index] as string) && ((isMail && !isOwed) || /^\d+\.\d+\.\d/.test(lines[index + 1] ?? ""));
 
 /** Reads the hunk whose `@@` line, or first row, has this index. `next` is the index of the line after it. */
-export function readHunk(source: PatchSource, index: number, around: Surroundings): { hunk: PatchHunk; next: number } {
+export function readHunk(
+  source: PatchSource,
+  index: number,
+  around: HunkSurroundings,
+): { hunk: PatchHunk; next: number } {
   const { lines, closed } = source;
   const hasHeader = Boolean(lines[index]?.startsWith("@@"));
   const { above, anchor, counts }: HunkHeader = hasHeader ? readHunkHeader(lines[index] as string) : {};

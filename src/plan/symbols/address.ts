@@ -2,7 +2,8 @@
 import { refuse } from "../../problem.js";
 import type { LineRange } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
-import { locate, type Place, type Planning } from "../place.js";
+import { locate, type Place } from "../place.js";
+import type { Planning } from "../planning.js";
 import type { SymbolPlace } from "../semantic.js";
 
 /** The symbol that `a.ts#Cart.sum`, `a.ts:12#name` or `a.ts:12:5#name` means. */

@@ -2,7 +2,7 @@
 import { problemsOf, Refusal, refuse } from "../../problem.js";
 import type { RenameReport } from "../../results.js";
 import type { Change } from "../change.js";
-import type { Planning } from "../place.js";
+import type { Planning } from "../planning.js";
 import type { SymbolRename } from "../semantic.js";
 import { type RenamedFile, renamedFiles } from "./by-file.js";
 import { leftoversOf } from "./leftovers.js";

@@ -1,15 +1,15 @@
 // Which files are whose concern.
 import { isCode } from "../../syntax/languages.js";
-import type { View } from "./view.js";
+import type { ProjectView } from "./view.js";
 
-const startsWith = (path: string, view: View, shebang: RegExp) =>
+const startsWith = (path: string, view: ProjectView, shebang: RegExp) =>
   !/\.[^\\/]*$/.test(path) && shebang.test(view.text(path)?.slice(0, 100) ?? "");
 
-export const isScript = (path: string, view: View): boolean =>
+export const isScript = (path: string, view: ProjectView): boolean =>
   /\.(?:[cm]?[jt]sx?|vue|svelte|astro|mdx|html?)$/.test(path) ||
   startsWith(path, view, /^#!.*\b(?:node|tsx|ts-node|bun|deno)\b/);
 
-export const isPython = (path: string, view: View): boolean =>
+export const isPython = (path: string, view: ProjectView): boolean =>
   /\.py[iw]?$/.test(path) || startsWith(path, view, /^#!.*\bpython/);
 
 export const isGo = (path: string): boolean => path.endsWith(".go");

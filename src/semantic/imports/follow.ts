@@ -6,15 +6,15 @@ import type { Files } from "../../plan/files.js";
 import type { Aftermath, Moves } from "../../plan/moves.js";
 import type { Tree } from "../../plan/tree.js";
 import { isC, isGo, isPage, isProgram, isPython, isRust, isScript } from "./families.js";
-import type { Follow, Job, LineMove, PathMove } from "./job.js";
+import type { Follow, LineMove, MoveJob, PathMove } from "./job.js";
 import { flagMentions } from "./mentions.js";
 import { followPlainPaths } from "./plain-paths.js";
 import { MovedProject } from "./project.js";
 import { Surroundings } from "./surroundings.js";
-import { folderWith, stemOf, type View } from "./view.js";
+import { folderWith, type ProjectView, stemOf } from "./view.js";
 
 interface Language {
-  owns(path: string, view: View): boolean;
+  owns(path: string, view: ProjectView): boolean;
   /** It finds the users itself, so it is asked whenever one of its files moves. */
   readonly byItself?: boolean;
   load(): Promise<{ follow: Follow }>;
@@ -67,7 +67,7 @@ async function outwardIn(project: MovedProject, { from, to }: PathMove): Promise
   return outward;
 }
 
-async function jobOf(project: MovedProject, moves: Moves): Promise<Job> {
+async function jobOf(project: MovedProject, moves: Moves): Promise<MoveJob> {
   const origins = moves.renames.flatMap(({ from, keepsImports }, index) =>
     keepsImports ? [] : (project.origin(from, index) ?? []),
   );

@@ -18,7 +18,7 @@ export interface LineMove {
   readonly isNamed: boolean;
 }
 
-export interface Job {
+export interface MoveJob {
   readonly project: MovedProject;
   /** The files and folders that operations named. */
   readonly renames: readonly PathMove[];
@@ -31,4 +31,4 @@ export interface Job {
 }
 
 /** Mends the imports of one language, and returns the moves of lines that it could make nothing of. */
-export type Follow = (job: Job) => Promise<readonly LineMove[]>;
+export type Follow = (job: MoveJob) => Promise<readonly LineMove[]>;

@@ -1,18 +1,18 @@
 // Finds where a path that moved still stands once the imports are mended: in configs, documents and strings.
 import { basename, dirname, extname, resolve } from "node:path";
 import { ancestry, isInside, withSlashes } from "../../files/paths.js";
-import { escapeRegExp } from "../../syntax/scanner/rules.js";
+import { escapeRegExp } from "../../text/words.js";
 import { isProgram } from "./families.js";
-import type { Job, PathMove } from "./job.js";
+import type { MoveJob, PathMove } from "./job.js";
 import type { MovedProject } from "./project.js";
-import { stemOf, type View, withoutExtension } from "./view.js";
+import { type ProjectView, stemOf, withoutExtension } from "./view.js";
 
 const PATH_CHARACTER = /[^\s"'`<>()[\]{},;:=|*!?#\\]/;
 const LONGEST_PATH = 300;
 const ENDINGS = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json", ".vue", ".py"];
 
 /** The file or folder that a path means, if its extension is left out or is that of the built file. */
-function found(view: View, path: string, ending = ""): string | undefined {
+function found(view: ProjectView, path: string, ending = ""): string | undefined {
   const bare = path.replace(/(?:\.d\.ts|\.[cm]?jsx?)$/, "");
   return [path, path + ending, ...ENDINGS.map((one) => bare + one)].find((one) => view.kind(one));
 }
@@ -44,7 +44,7 @@ const BUILT_FOLDER = /\b(?:dist|lib|build|out)\/(?:(?:esm|cjs|types)\/)?/;
 function isStale(project: MovedProject, { path, spelled, tail, isLoose }: Mention, { from, to }: PathMove): boolean {
   const { before, after, tops } = project;
   const isFolder = before.kind(from) === "folder";
-  const target = (view: View, start: string) => {
+  const target = (view: ProjectView, start: string) => {
     const whole = resolve(start, spelled + tail);
     return isLoose ? found(view, whole, extname(from)) : view.kind(whole) && whole;
   };
@@ -102,7 +102,7 @@ function flagOutbound(project: MovedProject, { from, to }: PathMove, renames: re
   }
 }
 
-export async function flagMentions({ project, renames, files, suspects }: Job): Promise<void> {
+export async function flagMentions({ project, renames, files, suspects }: MoveJob): Promise<void> {
   for (const path of suspects) {
     await project.pause();
     for (const rename of renames) flagInbound(project, path, rename);

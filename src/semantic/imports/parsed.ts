@@ -1,7 +1,7 @@
 // A source file as a move sees it in any language: top-level statements, and the names that they declare and use.
 import { MEGABYTE } from "../../limits.js";
 import type { StringSpan } from "../../text/positions.js";
-import type { View } from "./view.js";
+import type { ProjectView } from "./view.js";
 
 /** A name that no inner scope binds, so that it means something at the top of its file, or a global. */
 export interface Use extends StringSpan {
@@ -49,7 +49,7 @@ export class Parses<Module extends Parsed> {
     this.#parse = parse;
   }
 
-  read(view: View, path: string): Module | undefined {
+  read(view: ProjectView, path: string): Module | undefined {
     const source = view.text(path);
     if (source === undefined || source.length > LARGEST_PARSED) return undefined;
     const versions = this.#versions.get(path) ?? [];

@@ -5,7 +5,7 @@ import { replacement } from "./edits.js";
 import { isC } from "./families.js";
 import type { Follow } from "./job.js";
 import type { MovedProject } from "./project.js";
-import { stemOf, type View, withoutExtension } from "./view.js";
+import { type ProjectView, stemOf, withoutExtension } from "./view.js";
 
 const INCLUDE = /^[ \t]*#[ \t]*(?:include|import|embed)[ \t]*["<]([^">\n]+)/dgm;
 const REFERENCE =
@@ -14,7 +14,7 @@ const REFERENCE =
 const pathFrom = (folder: string, path: string) => withSlashes(relative(folder, path));
 
 /** Sass leaves out a partial's underscore, the extension and `index`. */
-function sheetAt(view: View, path: string): string | undefined {
+function sheetAt(view: ProjectView, path: string): string | undefined {
   const names = [path, join(dirname(path), `_${basename(path)}`), join(path, "_index"), join(path, "index")];
   return names
     .flatMap((name) => ["", ".scss", ".sass", ".less", ".css"].map((ending) => name + ending))

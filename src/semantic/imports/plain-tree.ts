@@ -5,16 +5,23 @@ import type { StringSpan } from "../../text/positions.js";
 import { Text } from "../../text/text.js";
 
 /** Only named nodes are kept, and no comments. */
-export class Node implements StringSpan {
+export class PlainNode implements StringSpan {
   readonly type: string;
   readonly role: string | null;
   readonly from: number;
   readonly to: number;
-  readonly parent: Node | undefined;
-  readonly children: Node[] = [];
+  readonly parent: PlainNode | undefined;
+  readonly children: PlainNode[] = [];
   readonly #source: string;
 
-  constructor(source: string, type: string, role: string | null, from: number, to: number, parent: Node | undefined) {
+  constructor(
+    source: string,
+    type: string,
+    role: string | null,
+    from: number,
+    to: number,
+    parent: PlainNode | undefined,
+  ) {
     this.#source = source;
     this.type = type;
     this.role = role;
@@ -27,23 +34,23 @@ export class Node implements StringSpan {
     return this.#source.slice(this.from, this.to);
   }
 
-  field(role: string): Node | undefined {
+  field(role: string): PlainNode | undefined {
     return this.children.find((child) => child.role === role);
   }
 
-  fields(role: string): Node[] {
+  fields(role: string): PlainNode[] {
     return this.children.filter((child) => child.role === role);
   }
 
   /** The nearest node at or above this one that fits. */
-  closest(fits: (node: Node) => boolean): Node | undefined {
+  closest(fits: (node: PlainNode) => boolean): PlainNode | undefined {
     return fits(this) ? this : this.parent?.closest(fits);
   }
 
   /** The nodes of these types at or below this one, in order. */
-  all(...types: string[]): Node[] {
-    const found: Node[] = [];
-    const visit = (node: Node) => {
+  all(...types: string[]): PlainNode[] {
+    const found: PlainNode[] = [];
+    const visit = (node: PlainNode) => {
       if (types.includes(node.type)) found.push(node);
       for (const child of node.children) visit(child);
     };
@@ -57,7 +64,7 @@ const PARSE_MILLISECONDS = 30_000;
 /** Runs `work` with a parser for one grammar. */
 export async function withParser<Result>(
   grammar: string,
-  work: (parse: (source: string) => Node) => Promise<Result>,
+  work: (parse: (source: string) => PlainNode) => Promise<Result>,
 ): Promise<Result> {
   const trees = new Trees({ parseMilliseconds: PARSE_MILLISECONDS, cachedBytes: 0 });
   const parse = await trees.parserFor(grammar);
@@ -67,8 +74,8 @@ export async function withParser<Result>(
       const tree =
         parse(`${parses++}`, Text.of(source)) ?? refuse({ code: "internal", cause: "a parse ran out of time" });
       const [cursor, { language }] = [tree.walk(), tree];
-      const copy = (parent: Node | undefined, type: string) => {
-        const node = new Node(
+      const copy = (parent: PlainNode | undefined, type: string) => {
+        const node = new PlainNode(
           source,
           type,
           language.fields[cursor.currentFieldId] ?? null,

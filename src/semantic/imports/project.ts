@@ -4,20 +4,20 @@ import { LRUCache } from "lru-cache";
 import { ancestry } from "../../files/paths.js";
 import { MEGABYTE } from "../../limits.js";
 import type { Files } from "../../plan/files.js";
-import { rebased } from "../../plan/layout.js";
+import { pathAfter, rebased } from "../../plan/layout.js";
 import type { Moves } from "../../plan/moves.js";
 import type { Traced } from "../../plan/semantic.js";
 import type { Content, Tree } from "../../plan/tree.js";
 import { problemsOf, Refusal } from "../../problem.js";
 import type { LinePlace } from "../../results.js";
-import { escapeRegExp } from "../../syntax/scanner/rules.js";
 import type { Document } from "../../text/document.js";
 import { Positions, type StringSpan } from "../../text/positions.js";
 import { withEnding } from "../../text/text.js";
+import { escapeRegExp } from "../../text/words.js";
 import { cached } from "../collections.js";
 import { type Edit, withoutStrayBlanks } from "./edits.js";
 import type { Surroundings } from "./surroundings.js";
-import type { View } from "./view.js";
+import type { ProjectView } from "./view.js";
 
 const CACHED_CHARACTERS = 16 * MEGABYTE;
 
@@ -31,12 +31,9 @@ function reachable<Value>(look: () => Value): Value | undefined {
   }
 }
 
-const pathAfter = (renames: Moves["renames"], path: string) =>
-  renames.reduce((now, { from, to }) => rebased(now, from, to) ?? now, path);
-
 export class MovedProject {
-  readonly before: View;
-  readonly after: View;
+  readonly before: ProjectView;
+  readonly after: ProjectView;
   readonly tops: readonly string[];
   /** Files that took over code with an effect, and that nothing is known to load. */
   readonly unloaded = new Set<string>();

@@ -1,7 +1,8 @@
 // Applies renames in memory and traces each symbol again. With more places than before, the new name was taken or has
 // captured a use; with fewer, something else has captured one of the symbol's. Neither need cause a type error.
-import type { TextEdit } from "../../plan/semantic.js";
+
 import { refuse } from "../../problem.js";
+import type { TextEdit } from "../../syntax/types.js";
 import { countWhile } from "../../text/sorted.js";
 import { Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";

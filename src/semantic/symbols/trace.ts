@@ -1,6 +1,6 @@
 // Gathers all the places of one symbol. An engine's first answer is only a start: it stops at re-exports, overrides
 // and the edge of a sub-project. So every other place with that word is resolved, until none leads back to the symbol.
-import type { TextEdit } from "../../plan/semantic.js";
+import type { TextEdit } from "../../syntax/types.js";
 import type { StringSpan } from "../../text/positions.js";
 import { Declined } from "../client/server.js";
 import type { Proposal } from "../client/session.js";

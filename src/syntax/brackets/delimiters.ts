@@ -1,6 +1,7 @@
 // Brackets, quotes and tags as one kind of mark, and the pairs that they make.
+
+import type { StringSpan } from "../../text/positions.js";
 import type { Fault } from "../reader.js";
-import type { StringSpan } from "../types.js";
 
 /** A bracket, tag or quote. */
 export interface Mark extends StringSpan {

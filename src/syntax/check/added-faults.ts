@@ -1,8 +1,8 @@
 // Compares the faults before an edit with those after it.
-import type { Positions } from "../../text/positions.js";
+import type { Positions, StringSpan } from "../../text/positions.js";
 import { countWhile } from "../../text/sorted.js";
 import type { Fault } from "../reader.js";
-import type { StringSpan, SyntaxIssue } from "../types.js";
+import type { SyntaxIssue } from "../types.js";
 import type { StringChange } from "./changes.js";
 
 const MOST_ISSUES = 5;

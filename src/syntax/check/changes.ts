@@ -1,7 +1,8 @@
 // An edit's splices as indexes of the strings that parsers read.
+
+import type { StringSpan } from "../../text/positions.js";
 import { type Splice, trimSplices } from "../../text/splice.js";
 import type { Text } from "../../text/text.js";
-import type { StringSpan } from "../types.js";
 
 /** A splice in string indexes. */
 export interface StringChange {

@@ -1,8 +1,8 @@
 // Code that stands inside another file, such as a script block or a notebook's cell, and is read as a file of its own.
 
+import type { StringSpan } from "../../text/positions.js";
 import { type Analysis, type Fault, moved, type Reader, type SourceFile } from "../reader.js";
 import { shifted } from "../spans.js";
-import type { StringSpan } from "../types.js";
 
 /** Finds the reader for some code from the extension that a file of it would have. */
 export type ReaderFor = (extension: string) => Promise<Reader> | undefined;

@@ -2,13 +2,13 @@
 
 import { createScanner, type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { isJson } from "../../text/json.js";
+import type { StringSpan } from "../../text/positions.js";
 import { faultsOf, type Matching } from "../brackets/delimiters.js";
 import { addMember, definitionsOf, type KeyTree, type Member } from "../keys/tree.js";
 import { type Fault, OutOfTime, once, type Reader } from "../reader.js";
 import { lex } from "../scanner/lexer.js";
 import { JSON_WITH_COMMENTS } from "../scanner/lexicons.js";
 import { scan } from "../scanner/reader.js";
-import type { StringSpan } from "../types.js";
 
 const DIALECT = { lexicon: JSON_WITH_COMMENTS, heads: [] };
 const HOLDS: Readonly<Record<string, Member["holds"]>> = { "{": "map", "[": "list", '"': "string", n: "null" };

@@ -1,11 +1,11 @@
 // Markdown: its sections, and its code fences.
 import MarkdownIt, { type StateBlock } from "markdown-it";
+import type { StringSpan } from "../../text/positions.js";
 import type { Text } from "../../text/text.js";
 import type { Mark } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
 import { type Definition, once, type Reader } from "../reader.js";
 import { blank, endOfCodeBefore, masked, matchAt } from "../spans.js";
-import type { StringSpan } from "../types.js";
 import { looseElements } from "./loose-tags.js";
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n(?!\s*\n)[\s\S]*?\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|$)/;

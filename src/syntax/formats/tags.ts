@@ -1,8 +1,8 @@
 // Finds the tags of markup, with HTML's rules for those that need no end tag.
 import { Tokenizer } from "htmlparser2";
+import type { StringSpan } from "../../text/positions.js";
 import { bracket, type Mark } from "../brackets/delimiters.js";
 import { tagMark } from "../scanner/jsx.js";
-import type { StringSpan } from "../types.js";
 
 export type Flavour = "html" | "xml" | "vue" | "svelte";
 

@@ -1,9 +1,10 @@
 // The template expressions in HTML, Vue and Svelte.
+
+import type { StringSpan } from "../../text/positions.js";
 import { bracket, type Mark } from "../brackets/delimiters.js";
 import { Lexer } from "../scanner/lexer.js";
 import { TYPESCRIPT } from "../scanner/lexicons.js";
 import { masked, matchAt } from "../spans.js";
-import type { StringSpan } from "../types.js";
 import type { Flavour } from "./tags.js";
 
 const OPAQUE = String.raw`<!--|<(?:script|style)(?=[\s>])`;

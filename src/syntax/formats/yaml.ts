@@ -1,11 +1,11 @@
 // YAML 1.2, with any number of documents.
 import { Composer, CST, type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit } from "yaml";
+import type { StringSpan } from "../../text/positions.js";
 import { bracket, faultsOf, type Mark } from "../brackets/delimiters.js";
 import { matchMarks } from "../brackets/matching.js";
 import { addMember, definitionsOf, type KeyTree, type Member } from "../keys/tree.js";
 import { type Fault, OutOfTime, once, type Reader } from "../reader.js";
 import { endOfCodeBefore } from "../spans.js";
-import type { StringSpan } from "../types.js";
 
 /** The parser cannot be interrupted, and takes about a second for this many bytes. */
 const LARGEST_CHECKED = 512 * 1024;

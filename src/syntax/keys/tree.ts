@@ -1,6 +1,7 @@
 // JSON, YAML and TOML as one kind of tree: keys and list items, each with the place where it is written.
+
+import type { StringSpan } from "../../text/positions.js";
 import type { Definition, Definitions } from "../reader.js";
-import type { StringSpan } from "../types.js";
 
 /** A key with its value, an item of a list, or a whole document. Its span leaves out the comma after it. */
 export interface Member {

@@ -1,9 +1,9 @@
-import type { Positions } from "../../text/positions.js";
+import type { Positions, StringSpan } from "../../text/positions.js";
 import type { Text } from "../../text/text.js";
 import { describesKey } from "../keys/comments.js";
 import type { Definition } from "../reader.js";
 import { isSpace, spanAt } from "../spans.js";
-import type { Declaration, StringSpan } from "../types.js";
+import type { Declaration } from "../types.js";
 
 /** Comments about the file as a whole, which must outlive the declaration below them. */
 const FILE_HEADER =

@@ -1,6 +1,8 @@
 // The selectors of a style rule, each of which is a name for it.
+
+import type { StringSpan } from "../../text/positions.js";
 import type { Definition } from "../reader.js";
-import type { SharedName, StringSpan } from "../types.js";
+import type { SharedName } from "../types.js";
 
 const TOKEN = /\/\*.*?\*\/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\\.|#\{[^}]*\}|[()[\],{]/gs;
 

@@ -5,7 +5,7 @@ import { looseIn } from "./comments.js";
 import type { Match, Reason } from "./find.js";
 import { isInBody, stopOf } from "./fitting.js";
 import { type Node, outermost } from "./node.js";
-import type { Edit } from "./pieces.js";
+import type { PieceEdit } from "./pieces.js";
 
 const isSeparator = (node: Node | undefined): node is Node => node !== undefined && (node.is(",") || node.is(";"));
 
@@ -40,7 +40,7 @@ function widened(text: string, { from, to }: StringSpan): StringSpan {
   return { from: start, to: startsLine(text, from) ? text.indexOf("\n", to) + 1 || text.length : to };
 }
 
-export function deletions(matches: readonly Match[], root: Node): Edit[] {
+export function deletions(matches: readonly Match[], root: Node): PieceEdit[] {
   const { text, idiom } = root.source;
   const byHolder = new Map<Node, Map<Node, Match>>();
   for (const match of matches) {
@@ -49,7 +49,7 @@ export function deletions(matches: readonly Match[], root: Node): Edit[] {
       byHolder.set(holder, (byHolder.get(holder) ?? new Map()).set(node, match));
     }
   }
-  const edits: Edit[] = [];
+  const edits: PieceEdit[] = [];
   for (const [holder, gone] of byHolder) {
     const { code } = holder;
     const isKept = (node: Node | undefined) => node?.isNamed && !gone.has(node) && !/_clause$/.test(node.type);

@@ -12,7 +12,7 @@ import {
 } from "./misreadings.js";
 import type { Node } from "./node.js";
 
-export interface Context {
+export interface FragmentContext {
   readonly around: string;
   /** The fragment is one of a list, such as a property or a method, rather than an expression or a statement. */
   readonly member?: boolean;
@@ -26,7 +26,7 @@ export interface Context {
 
 export interface Idiom {
   /** Where a fragment may stand, likeliest first. */
-  readonly contexts: readonly Context[];
+  readonly contexts: readonly FragmentContext[];
   /** How to write a wildcard so that it parses, likeliest first: where a statement may start, and elsewhere. */
   readonly statements?: readonly string[];
   readonly spellings?: readonly string[];
@@ -57,8 +57,12 @@ export interface Idiom {
   rejects?(node: Node): boolean;
 }
 
-const code = (around: string, more?: Partial<Context>): Context => ({ around, ...more });
-const member = (around: string, more?: Partial<Context>): Context => ({ around, member: true, ...more });
+const code = (around: string, more?: Partial<FragmentContext>): FragmentContext => ({ around, ...more });
+const member = (around: string, more?: Partial<FragmentContext>): FragmentContext => ({
+  around,
+  member: true,
+  ...more,
+});
 const NAMED_ARGUMENT = /^\$?\w+\s*:(?!:)/;
 /** Until its cases are spelled as cases, a `switch` would pass for a method. */
 const NO_SWITCH = { when: /^(?!switch\b)/ };
@@ -166,7 +170,12 @@ const RUST: Idiom = {
 };
 
 /** Java, C# and C++ differ in little but where a function may stand. */
-const typed = (method: string, more: readonly Context[], bodies: RegExp, spellings: readonly string[]): Idiom => ({
+const typed = (
+  method: string,
+  more: readonly FragmentContext[],
+  bodies: RegExp,
+  spellings: readonly string[],
+): Idiom => ({
   contexts: [
     member(method.replace("§", "x(§\n);"), { when: NAMED_ARGUMENT }),
     code(method.replace("§", "x = §\n;")),

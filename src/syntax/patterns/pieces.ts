@@ -30,7 +30,7 @@ export interface Piece {
 
 export type Item = string | Piece;
 
-export interface Edit extends StringSpan {
+export interface PieceEdit extends StringSpan {
   readonly match: Match;
   readonly items: readonly Item[];
 }
@@ -104,7 +104,7 @@ export class MatchWriter {
   }
 
   /** `base` is the indentation of the line that it lands on. */
-  edit(match: Match, base = this.#indentAt(match.from), limit = Infinity): Edit | undefined {
+  edit(match: Match, base = this.#indentAt(match.from), limit = Infinity): PieceEdit | undefined {
     const fitted = fitTemplate(this.#template, match, this.#root, limit, (offset) => this.#indentAt(offset));
     if (!fitted) return void this.#left.set(match, "comment");
     const ending = this.#endingAt(match.from);

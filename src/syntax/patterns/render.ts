@@ -1,6 +1,6 @@
 // Writes edits into their source, and notes where each piece lands.
 import type { StringSpan } from "../../text/positions.js";
-import type { Edit, Item, Piece } from "./pieces.js";
+import type { Item, Piece, PieceEdit } from "./pieces.js";
 
 export interface Placed extends StringSpan {
   readonly piece: Piece;
@@ -9,13 +9,13 @@ export interface Placed extends StringSpan {
 
 /** An edit, and where it and its pieces stand in the new source. Inner pieces come first. */
 export interface Written extends StringSpan {
-  readonly edit: Edit;
+  readonly edit: PieceEdit;
   readonly placed: Placed[];
 }
 
 const WORD = /[\w$]/;
 
-export function render(source: string, edits: readonly Edit[]): { text: string; written: Written[] } {
+export function render(source: string, edits: readonly PieceEdit[]): { text: string; written: Written[] } {
   const chunks: string[] = [];
   let [length, copied] = [0, 0];
   const add = (text: string) => {

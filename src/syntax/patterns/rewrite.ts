@@ -7,11 +7,11 @@ import { deletions, indispensable, undeletable } from "./deletion.js";
 import { flattened, type Match, type Miss, type Reason } from "./find.js";
 import { isIntact } from "./intact.js";
 import type { Node } from "./node.js";
-import { active, type Edit, MatchWriter, type Piece } from "./pieces.js";
+import { active, MatchWriter, type Piece, type PieceEdit } from "./pieces.js";
 import { type Placed, render, type Written } from "./render.js";
 import { splitAtCode, type Template } from "./template.js";
 
-export interface Job {
+export interface RewriteJob {
   readonly root: Node;
   readonly positions: Positions;
   readonly matches: readonly Match[];
@@ -39,8 +39,8 @@ function statementOf({ nodes }: Match): Node {
 }
 
 /** The edits that take out every statement but this one and those around it. */
-function allBut(statement: Node, match: Match): Edit[] {
-  const edits: Edit[] = [];
+function allBut(statement: Node, match: Match): PieceEdit[] {
+  const edits: PieceEdit[] = [];
   for (let node = statement; node.parent; node = node.parent) {
     const { isBody, children } = node.parent;
     const isStatement = (child: Node) => child.isNamed && !child.isExtra && child.type !== "php_tag";
@@ -52,21 +52,21 @@ function allBut(statement: Node, match: Match): Edit[] {
 
 class Rewriter {
   readonly left = new Map<Match, Reason>();
-  readonly #job: Job;
+  readonly #job: RewriteJob;
   readonly #writer: MatchWriter;
-  readonly #built = new Map<Match, Edit>();
+  readonly #built = new Map<Match, PieceEdit>();
   /** The pieces whose wraps are known to be needed. */
   readonly #settled = new Set<Piece>();
   readonly #oldErrors: readonly string[];
 
-  constructor(job: Job) {
+  constructor(job: RewriteJob) {
     this.#job = job;
     this.#writer = new MatchWriter(job.root, job.positions, job.template, this.left);
     this.#oldErrors = job.root.errors().map((error) => error.type + error.text);
   }
 
   /** Wraps pieces and leaves matches until the edits of these are sound. `omitted` narrows the source to one statement. */
-  settle(matches: readonly Match[], omitted?: readonly Edit[]): Edit[] {
+  settle(matches: readonly Match[], omitted?: readonly PieceEdit[]): PieceEdit[] {
     let mayNarrow = omitted === undefined && this.#job.template.marked !== "";
     let sawErrors = false;
     for (let round = 0; ; round++) {
@@ -106,7 +106,7 @@ class Rewriter {
     }
   }
 
-  #editsOf(matches: readonly Match[]): Edit[] {
+  #editsOf(matches: readonly Match[]): PieceEdit[] {
     if (this.#job.template.marked === "") return deletions(active(matches, this.left), this.#job.root);
     return active(matches, this.left).flatMap((match) => {
       const edit = this.#built.get(match) ?? this.#writer.edit(match);
@@ -115,7 +115,7 @@ class Rewriter {
     });
   }
 
-  #try(edits: readonly Edit[]): Trial {
+  #try(edits: readonly PieceEdit[]): Trial {
     const { text, written: all } = render(this.#job.root.source.text, edits);
     const root = this.#job.parse(text);
     const written = this.#job.template.marked === "" ? all : all.filter(({ placed }) => placed.length > 0);
@@ -138,7 +138,7 @@ class Rewriter {
     return { written, broken: blamed, suspects: written.filter((each) => suspects.has(each)) };
   }
 
-  #mend(edit: Edit, broken: readonly Placed[], others: readonly Placed[], givesUp: boolean): void {
+  #mend(edit: PieceEdit, broken: readonly Placed[], others: readonly Placed[], givesUp: boolean): void {
     const open = broken.filter(({ piece }) => piece.tried < piece.wraps.length);
     // A piece may be broken only because one inside it is. After a syntax error, it may be because of any other.
     const innermost = open.filter(
@@ -154,7 +154,7 @@ class Rewriter {
   }
 
   /** Takes off each wrap that the others have made needless, from the inside out: one of each edit at a time. */
-  #unwrap(edits: readonly Edit[], written: readonly Written[], sawErrors: boolean): void {
+  #unwrap(edits: readonly PieceEdit[], written: readonly Written[], sawErrors: boolean): void {
     const isOpen = ({ piece }: Placed) => piece.tried > 0 && !this.#settled.has(piece);
     const queues = written
       .map(({ edit, placed }) => ({ edit, pieces: placed.filter(isOpen).map(({ piece }) => piece) }))
@@ -182,7 +182,7 @@ class Rewriter {
 }
 
 /** The replacements in order, and the matches that had to be left as they are. */
-export function rewrite(job: Job): { replacements: TextEdit[]; left: Miss[] } {
+export function rewrite(job: RewriteJob): { replacements: TextEdit[]; left: Miss[] } {
   const { root, matches, template } = job;
   const rewriter = new Rewriter(job);
   const { left } = rewriter;

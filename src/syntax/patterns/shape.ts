@@ -1,6 +1,6 @@
 // Reads a pattern as code. A fragment is tried in each context of its language, with each wildcard spelled so that it parses.
 import type { StringSpan } from "../../text/positions.js";
-import type { Context, Idiom } from "./idioms.js";
+import type { FragmentContext, Idiom } from "./idioms.js";
 import type { Node } from "./node.js";
 import { splitAtWildcards, type Wildcard } from "./wildcards.js";
 
@@ -75,7 +75,7 @@ function formIn(
   from: number,
   to: number,
   placed: readonly PlacedWildcard[],
-  context: Context,
+  context: FragmentContext,
 ): Form | undefined {
   const isInside = (node: Node) => node.start >= from && node.end <= to && /\S/.test(node.text);
   const nodes = root.find(

@@ -5,7 +5,7 @@ import type { Lexed } from "../scanner/lexer.js";
 import { indexOrEnd, masked, outerFirst, spanAt } from "../spans.js";
 import { splitAtWildcards, type Wildcard } from "./wildcards.js";
 
-export interface Use extends Wildcard {
+export interface WildcardUse extends Wildcard {
   /** It is in a string, a comment or a longer word, where it need not stay a node. */
   readonly isText: boolean;
 }
@@ -14,7 +14,7 @@ export interface Template {
   /** Indented with a tab for each level. */
   readonly marked: string;
   /** By the number in their marks. */
-  readonly uses: readonly Use[];
+  readonly uses: readonly WildcardUse[];
   /** One level of the file's indentation, or else of its own. */
   readonly unit: string;
 }
@@ -41,7 +41,7 @@ export function templateOf(
   lex: (source: string) => Lexed,
   fileUnit: string | undefined,
 ): Template {
-  const uses: Use[] = [];
+  const uses: WildcardUse[] = [];
   const wildcards: Wildcard[] = [];
   // One that is only text in the pattern, as in "costs $USD", is only text here.
   const mark = (piece: Wildcard) =>

@@ -1,11 +1,11 @@
 // How declarations start, in each style of language.
 import type { Definition } from "../reader.js";
 import type { DeclarationKind } from "../types.js";
-import type { Rule } from "./lexer.js";
+import type { LexRule } from "./lexer.js";
 
 /** What the scanner needs to know of a language. */
 export interface Dialect {
-  readonly lexicon: readonly Rule[];
+  readonly lexicon: readonly LexRule[];
   /** Tried in order at the start of each statement. */
   readonly heads: readonly Head[];
   /** How a body ends: at its brace unless given; where the indentation ends; or at an `end` line. */

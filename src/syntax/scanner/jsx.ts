@@ -1,7 +1,7 @@
 // The lexer's rules for JSX elements.
 import type { Mark } from "../brackets/delimiters.js";
 import { isSpace, matchAt } from "../spans.js";
-import type { Lexer, Rule } from "./lexer.js";
+import type { Lexer, LexRule } from "./lexer.js";
 import { regexLiteral } from "./rules.js";
 
 const NAME = /[\w$.:\-\u0080-\uffff]*/y;
@@ -83,7 +83,7 @@ function readElement(lexer: Lexer, start: number): void {
   resume();
 }
 
-export const jsx: readonly Rule[] = [
+export const jsx: readonly LexRule[] = [
   {
     start: /(?<!<)<(?=[A-Za-z_$>])/,
     read(lexer, from) {

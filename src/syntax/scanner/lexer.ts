@@ -1,10 +1,11 @@
 // Tells code from strings and comments, by the rules of a lexicon.
+
+import type { StringSpan } from "../../text/positions.js";
 import { bracket, type Mark } from "../brackets/delimiters.js";
 import { matchAt, outerFirst, spanAt } from "../spans.js";
-import type { StringSpan } from "../types.js";
 
 /** Recognises one thing that hides brackets. */
-export interface Rule {
+export interface LexRule {
   /** Has no capturing groups. `^` and `$` match at every line. */
   readonly start: RegExp;
   /** Called with the lexer just past `opener`; moves it past the whole thing. */
@@ -32,9 +33,9 @@ interface Island {
   depth: number;
 }
 
-const patterns = new WeakMap<readonly Rule[], RegExp>();
+const patterns = new WeakMap<readonly LexRule[], RegExp>();
 
-function patternOf(rules: readonly Rule[]): RegExp {
+function patternOf(rules: readonly LexRule[]): RegExp {
   const pattern =
     patterns.get(rules) ??
     new RegExp(["[()[\\]{}]", ...rules.map(({ start }) => `(${start.source})`)].reverse().join("|"), "gm");
@@ -57,9 +58,9 @@ export class Lexer implements Lexed {
   readonly bodies: (StringSpan & { read(): void })[] = [];
   /** Interpolations that an earlier pass found unclosed. */
   readonly #unclosedIslands: ReadonlySet<number>;
-  readonly #rules: readonly Rule[];
+  readonly #rules: readonly LexRule[];
 
-  constructor(source: string, rules: readonly Rule[], unclosedIslands: ReadonlySet<number> = new Set()) {
+  constructor(source: string, rules: readonly LexRule[], unclosedIslands: ReadonlySet<number> = new Set()) {
     this.source = source;
     this.#rules = rules;
     this.#unclosedIslands = unclosedIslands;
@@ -141,7 +142,7 @@ const VALUE_END =
 
 const MOST_PASSES = 4;
 
-export function lex(source: string, rules: readonly Rule[]): Lexed {
+export function lex(source: string, rules: readonly LexRule[]): Lexed {
   const unclosed = new Set<number>();
   for (;;) {
     const lexer = new Lexer(source, rules, unclosed).run();

@@ -1,7 +1,7 @@
 // The strings and comments of each language. Within a list, special forms come after general ones.
 import { matchAt, pastMatch } from "../spans.js";
 import { jsx } from "./jsx.js";
-import type { Lexer, Rule } from "./lexer.js";
+import type { Lexer, LexRule } from "./lexer.js";
 import { directive } from "./preprocessor.js";
 import { asValue, blockComment, heredoc, inert, lineComment, literal, plain, quoted, regexLiteral } from "./rules.js";
 
@@ -33,7 +33,7 @@ export const JSX = [...TYPESCRIPT, ...jsx];
 
 const FORMATTED = { escape: /\\N\{[^}\n]*\}|\\(?:\r\n|[^{])|\{\{/, interpolation: /\{/ };
 /** The format after a colon or `!r`, as in `{n:#x}` or `{name:'^9}`, is not code. */
-const FORMAT_SPEC: Rule = {
+const FORMAT_SPEC: LexRule = {
   start: /:(?=[^{}\n]{0,40}[{}])/,
   read(lexer) {
     const island = lexer.islands.at(-1);
@@ -116,7 +116,7 @@ export const PHP = [
       lexer.at = matchAt(/\?>|\n/g, lexer.source, from)?.index ?? lexer.source.length;
       lexer.comments.push({ from, to: lexer.at });
     },
-  } satisfies Rule,
+  } satisfies LexRule,
   quoted(/'/, { multiline: true }),
   quoted(/["`]/, { multiline: true, interpolation: /\{(?=\$)/ }),
   heredoc(/<<<[ \t]*["']?\w+["']?/, { afterTerminator: "\\b" }),
@@ -126,7 +126,7 @@ export const PHP = [
 const BLANKS = /(?:\s|#.*)*/y;
 const CASE_PATTERN = /\(?(?:[^\n()"'\\;]|\\\r?[\s\S]|"[^"]*"|'[^']*'|\((?:[^()\n]|\([^()\n]*\))*\)){1,2000}\)/y;
 /** The pattern of a `case` arm ends with a bracket that nothing opened. */
-const CASE_ARM: Rule = {
+const CASE_ARM: LexRule = {
   start: /\bin(?=\s)(?<=\bcase[ \t](?:(?!\sin\s).){1,200}\sin)|;(?<!\(\([^\n)]{0,80};)(?:;&?|&)/,
   read(lexer) {
     const from = pastMatch(BLANKS, lexer.source, lexer.at);

@@ -1,10 +1,12 @@
 // Finds declarations without a grammar.
+
+import type { StringSpan } from "../../text/positions.js";
 import type { Matching } from "../brackets/delimiters.js";
 import { depthOf } from "../lines.js";
 import { ruleAliases } from "../outline/selectors.js";
 import type { Definition } from "../reader.js";
 import { blank, endOfCodeBefore, masked, matchAt, outerFirst, pastMatch } from "../spans.js";
-import type { SharedName, StringSpan } from "../types.js";
+import type { SharedName } from "../types.js";
 import { type Dialect, GENERICS, type Head } from "./heads.js";
 import type { Lexed } from "./lexer.js";
 

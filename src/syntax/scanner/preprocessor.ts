@@ -1,7 +1,7 @@
 // The lexer's rule for `#if`, `#define` and other directives.
 import type { Mark } from "../brackets/delimiters.js";
 import { matchAt } from "../spans.js";
-import type { Lexer, Rule } from "./lexer.js";
+import type { Lexer, LexRule } from "./lexer.js";
 
 const IN_DIRECTIVE = /"(?:[^"\\\n]|\\.)*"|\/\/.*|\\\r?\n|\/\*|'\\?.'|[()\n]/g;
 const CONDITIONAL = /^[ \t]*#[ \t]*(if|el|endif)/gm;
@@ -65,7 +65,7 @@ function endOfDeadBranch(source: string, from: number): number {
 
 const DEEPEST = 32;
 
-export const directive: Rule = {
+export const directive: LexRule = {
   start: /^[ \t]*#[ \t]*\w*/,
   read(lexer, from, opener) {
     const { source } = lexer;

@@ -1,12 +1,11 @@
 // The kinds of comment and string that lexicons are made of.
 import { LRUCache } from "lru-cache";
+import { escapeRegExp } from "../../text/words.js";
 import { once } from "../reader.js";
 import { indexOrEnd, matchAt } from "../spans.js";
-import type { Lexer, Rule } from "./lexer.js";
+import type { Lexer, LexRule } from "./lexer.js";
 
-export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
-export const lineComment = (start: RegExp): Rule => ({
+export const lineComment = (start: RegExp): LexRule => ({
   start,
   read(lexer, from) {
     lexer.at = indexOrEnd(lexer.source, "\n", from);
@@ -14,7 +13,7 @@ export const lineComment = (start: RegExp): Rule => ({
   },
 });
 
-export function blockComment(open: string, close: string, nests = false): Rule {
+export function blockComment(open: string, close: string, nests = false): LexRule {
   const edges = new RegExp((nests ? [close, open] : [close]).map(escapeRegExp).join("|"), "g");
   return {
     start: new RegExp(escapeRegExp(open)),
@@ -33,13 +32,13 @@ export function blockComment(open: string, close: string, nests = false): Rule {
 }
 
 /** Something that the pattern matches in full, such as a character literal. */
-export const literal = (start: RegExp): Rule => ({ start, read: (lexer, from) => lexer.addString(from, lexer.at) });
+export const literal = (start: RegExp): LexRule => ({ start, read: (lexer, from) => lexer.addString(from, lexer.at) });
 
 /** Code in which quotes and brackets mean nothing, such as an escaped character. */
-export const plain = (start: RegExp): Rule => ({ start, read() {} });
+export const plain = (start: RegExp): LexRule => ({ start, read() {} });
 
 /** A stretch that is not code, from `start` to the end of the next match of `end`. */
-export const inert = (start: RegExp, end: RegExp): Rule => ({
+export const inert = (start: RegExp, end: RegExp): LexRule => ({
   start,
   read(lexer, from) {
     lexer.at = matchAt(end, lexer.source, lexer.at) ? end.lastIndex : lexer.source.length;
@@ -62,7 +61,7 @@ export interface Quoting {
 const BACKSLASH = /\\(?:\r\n|[\s\S])/;
 const MOST_CLOSERS = 64;
 
-export function quoted(start: RegExp, quoting: Quoting = {}): Rule {
+export function quoted(start: RegExp, quoting: Quoting = {}): LexRule {
   const {
     close = (opener: string) => opener.slice(-1),
     escape: skipped = BACKSLASH,
@@ -113,7 +112,7 @@ export function quoted(start: RegExp, quoting: Quoting = {}): Rule {
 }
 
 /** Applies a rule only where a value can start. */
-export const asValue = (rule: Rule, also?: (lexer: Lexer, from: number) => boolean): Rule => ({
+export const asValue = (rule: LexRule, also?: (lexer: Lexer, from: number) => boolean): LexRule => ({
   start: rule.start,
   read(lexer, from, opener) {
     if (lexer.expectsValue(from) || also?.(lexer, from)) rule.read(lexer, from, opener);
@@ -124,7 +123,7 @@ export const asValue = (rule: Rule, also?: (lexer: Lexer, from: number) => boole
 const REGEX_BODY = /(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,500}\]){1,2000}\//y;
 
 /** A JavaScript regex literal. After `)` only spacing can tell it from a division. */
-export const regexLiteral: Rule = asValue(
+export const regexLiteral: LexRule = asValue(
   {
     start: /\/(?![/*])/,
     read(lexer, from) {
@@ -142,7 +141,7 @@ interface Heredoc {
 }
 
 /** `start` ends with the terminator, perhaps quoted. The body begins on the next line. */
-export const heredoc = (start: RegExp, { afterTerminator = "\\r?$", interpolation }: Heredoc = {}): Rule => ({
+export const heredoc = (start: RegExp, { afterTerminator = "\\r?$", interpolation }: Heredoc = {}): LexRule => ({
   start,
   read(lexer, openerFrom, opener) {
     const word = opener.replace(/^<+[-~]?\s*|["'`\\]/g, "");

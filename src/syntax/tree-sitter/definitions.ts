@@ -1,9 +1,9 @@
 // Reads the definitions out of a tree.
 import type { Node } from "web-tree-sitter";
+import type { StringSpan } from "../../text/positions.js";
 import type { Analysis, Definition, Definitions } from "../reader.js";
 import { endOfCodeBefore, matchAt, spanAt } from "../spans.js";
-import type { StringSpan } from "../types.js";
-import { type Found, field, type Grammar, spanOf } from "./grammar.js";
+import { field, type Grammar, type NodeDefinition, spanOf } from "./grammar.js";
 
 const COMMENTS = ["comment", "line_comment", "block_comment"];
 const SEMICOLON = /[ \t]*;/y;
@@ -13,7 +13,7 @@ export interface ParsedDefinition extends Definition {
   readonly isDamaged: boolean;
 }
 
-function describe(node: Node, rule: Grammar["definitions"][string] | undefined): readonly Found[] {
+function describe(node: Node, rule: Grammar["definitions"][string] | undefined): readonly NodeDefinition[] {
   if (typeof rule !== "string") return [rule?.(node) ?? []].flat();
   const name = field(node, "name")?.text;
   return name || rule === "function" ? [{ kind: rule, name }] : [];

@@ -1,8 +1,9 @@
 // Keeps valid code that a grammar rejects from counting as an error.
+
+import type { StringSpan } from "../../text/positions.js";
 import type { Fault } from "../reader.js";
 import type { Lexed } from "../scanner/lexer.js";
 import { blank, masked } from "../spans.js";
-import type { StringSpan } from "../types.js";
 
 /** Valid code that a grammar rejects. */
 export interface Gaps {

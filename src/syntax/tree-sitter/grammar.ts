@@ -1,13 +1,14 @@
 // What each file in `grammars/` provides, and the helpers that they share.
 import type { Node } from "web-tree-sitter";
+import type { StringSpan } from "../../text/positions.js";
 import type { Definition, Fault } from "../reader.js";
 import { endOfCodeBefore } from "../spans.js";
-import type { DeclarationKind, SharedName, StringSpan } from "../types.js";
+import type { DeclarationKind, SharedName } from "../types.js";
 import type { Gaps } from "./gaps.js";
 import { pointAfter } from "./trees.js";
 
 /** A definition that spans its own node, unless `node` names another. */
-export interface Found extends Omit<Definition, "from" | "to" | "shared"> {
+export interface NodeDefinition extends Omit<Definition, "from" | "to" | "shared"> {
   /** Its place among the other names of its statement. */
   readonly among?: Omit<SharedName, "statement"> | undefined;
   readonly node?: Node;
@@ -17,7 +18,7 @@ export interface Found extends Omit<Definition, "from" | "to" | "shared"> {
   readonly links?: readonly Node[];
 }
 
-export type Describe = (node: Node) => Found | readonly Found[] | undefined;
+export type Describe = (node: Node) => NodeDefinition | readonly NodeDefinition[] | undefined;
 
 /** How to read the trees of one tree-sitter grammar. Everything is keyed by node type. */
 export interface Grammar {
@@ -47,9 +48,9 @@ export const spanOf = (node: Node): StringSpan => ({ from: node.startIndex, to: 
 /** What each part of a statement declares. One of several declarators spans only itself; anything else, the statement. */
 export function declarators(
   nodes: readonly Node[],
-  describe: (part: Node) => Found | undefined,
+  describe: (part: Node) => NodeDefinition | undefined,
   form: SharedName["form"] = "declarators",
-): Found[] {
+): NodeDefinition[] {
   const parts = nodes.map(spanOf);
   return nodes.flatMap((node, index) => {
     const found = describe(node);
@@ -72,7 +73,7 @@ export const assignments =
     const parts = targets.flatMap(unpack);
     const value = field(chain.at(-1), "right");
     const kind = nameType === "identifier" && value?.type === "lambda" ? "function" : "variable";
-    const describe = ({ type, text }: Node): Found => ({
+    const describe = ({ type, text }: Node): NodeDefinition => ({
       kind,
       name: type === nameType ? text : undefined,
       links: chain,

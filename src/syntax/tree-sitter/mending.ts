@@ -1,8 +1,10 @@
 // Guesses where the missing brackets and quotes of a source belong.
+
+import type { StringSpan } from "../../text/positions.js";
 import { countWhile } from "../../text/sorted.js";
 import type { Mark, Matching } from "../brackets/delimiters.js";
 import { endOfCodeBefore, indexOrEnd } from "../spans.js";
-import type { StringSpan, TextEdit } from "../types.js";
+import type { TextEdit } from "../types.js";
 
 /** A guess at what a broken source was meant to be. */
 export interface Mended {

@@ -1,11 +1,12 @@
 import type { Node } from "web-tree-sitter";
+import type { StringSpan } from "../../text/positions.js";
 import { Text } from "../../text/text.js";
 import { faultsOf } from "../brackets/delimiters.js";
 import { changesOf } from "../check/changes.js";
 import { OutOfTime, type Reader, type SourceFile } from "../reader.js";
 import type { Dialect } from "../scanner/heads.js";
 import { scan } from "../scanner/reader.js";
-import type { StringSpan, SyntaxEdit } from "../types.js";
+import type { SyntaxEdit } from "../types.js";
 import { definitionsIn, withOpaque } from "./definitions.js";
 import { recoveries } from "./faults.js";
 import { disguised, isExcused } from "./gaps.js";

@@ -2,9 +2,10 @@
 import { createRequire } from "node:module";
 import { LRUCache } from "lru-cache";
 import type { Language, Parser, Point, Tree } from "web-tree-sitter";
+import type { StringSpan } from "../../text/positions.js";
 import type { Text } from "../../text/text.js";
 import { changesOf, type StringChange, sameBytes, wholeSplice } from "../check/changes.js";
-import type { StringSpan, SyntaxEdit } from "../types.js";
+import type { SyntaxEdit } from "../types.js";
 
 type Runtime = typeof import("web-tree-sitter");
 

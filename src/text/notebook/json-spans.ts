@@ -1,7 +1,7 @@
 // Where the values of valid JSON stand, and how its author escaped strings.
 import type { StringSpan } from "../positions.js";
 
-export interface Value extends StringSpan {
+export interface JsonSpan extends StringSpan {
   /** In an object. */
   readonly key?: string;
 }
@@ -15,8 +15,8 @@ function endOfString(json: string, quote: number): number {
 }
 
 /** The values in the object or the array that opens at this offset. */
-export function valuesIn(json: string, opener: number): Value[] {
-  const values: Value[] = [];
+export function valuesIn(json: string, opener: number): JsonSpan[] {
+  const values: JsonSpan[] = [];
   const token = /["[\]{},:]|[^\s"[\]{},:]+/g;
   let [depth, from, to] = [0, -1, -1];
   let key: string | undefined;
@@ -37,8 +37,8 @@ export function valuesIn(json: string, opener: number): Value[] {
   return values;
 }
 
-export const valueAt = (json: string, opener: number, key: string): Value =>
-  valuesIn(json, opener).findLast((value) => value.key === key) as Value;
+export const valueAt = (json: string, opener: number, key: string): JsonSpan =>
+  valuesIn(json, opener).findLast((value) => value.key === key) as JsonSpan;
 
 /** Gives a function that writes the inside of a string as this file would. */
 export function escaperOf(json: string): (text: string) => string {

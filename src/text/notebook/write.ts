@@ -4,7 +4,7 @@ import { hashOf } from "../hash.js";
 import type { StringSpan } from "../positions.js";
 import { splitLines } from "../text.js";
 import { bodyOf, type Cell, headerOf, type Notebook, NUMBERED, sourceOf, UNNUMBERED } from "./cells.js";
-import { escaperOf, type Value, valueAt, valuesIn } from "./json-spans.js";
+import { escaperOf, type JsonSpan, valueAt, valuesIn } from "./json-spans.js";
 
 export interface JsonEdit extends StringSpan {
   readonly text: string;
@@ -162,7 +162,7 @@ export function writeNotebook(json: string, notebook: Notebook, text: string): J
   const isSameOrder = cells.length > 0 && cells.length === spans.length && cells.every(({ index }, at) => index === at);
   if (isSameOrder) return cells.flatMap((cell) => editOf(cell) ?? []);
   const items = cells.map((cell) => {
-    const [edit, span] = [editOf(cell), spans[cell.index ?? -1] as Value | undefined];
+    const [edit, span] = [editOf(cell), spans[cell.index ?? -1] as JsonSpan | undefined];
     if (!span) return edit?.text;
     return edit
       ? json.slice(span.from, edit.from) + edit.text + json.slice(edit.to, span.to)

@@ -3,25 +3,25 @@ import { groupsOf } from "../../collections.js";
 import { type Edit, insertion, lineStart, nextLine, removal, replacement } from "../edits.js";
 import type { GoFile, GoImport } from "./file.js";
 
-export type Wanted = Pick<GoImport, "path" | "alias">;
+export type WantedPackage = Pick<GoImport, "path" | "alias">;
 
-const specOf = ({ path, alias }: Wanted) => `${alias ? `${alias} ` : ""}"${path}"`;
+const specOf = ({ path, alias }: WantedPackage) => `${alias ? `${alias} ` : ""}"${path}"`;
 
-const isStandard = ({ path }: Wanted) => !/^[^/]*\./.test(path);
+const isStandard = ({ path }: WantedPackage) => !/^[^/]*\./.test(path);
 
-const byPath = (a: Wanted, b: Wanted) => (a.path < b.path ? -1 : 1);
+const byPath = (a: WantedPackage, b: WantedPackage) => (a.path < b.path ? -1 : 1);
 
-function declarationOf(imports: readonly Wanted[]): string {
+function declarationOf(imports: readonly WantedPackage[]): string {
   const sorted = imports.toSorted((a, b) => Number(isStandard(b)) - Number(isStandard(a)) || byPath(a, b));
   const groups = groupsOf(sorted, isStandard).map((group) => group.map((one) => `\t${specOf(one)}\n`).join(""));
-  return imports.length === 1 ? `import ${specOf(imports[0] as Wanted)}` : `import (\n${groups.join("\n")})`;
+  return imports.length === 1 ? `import ${specOf(imports[0] as WantedPackage)}` : `import (\n${groups.join("\n")})`;
 }
 
 /** `head` opens a file that has no package clause yet. */
 export function importEdits(
   file: GoFile,
   dropped: readonly GoImport[],
-  added: readonly Wanted[],
+  added: readonly WantedPackage[],
   head: string,
 ): Edit[] {
   const { source, name, imports, declarations } = file;

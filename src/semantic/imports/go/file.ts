@@ -1,11 +1,11 @@
 // One Go file: its package clause, its imports, and the names that each declaration uses.
 import type { Parsed, Unit, Use } from "../parsed.js";
-import type { Node } from "../plain-tree.js";
+import type { PlainNode } from "../plain-tree.js";
 
 export interface GoImport {
   readonly path: string;
   readonly alias: string | undefined;
-  readonly node: Node;
+  readonly node: PlainNode;
 }
 
 export interface GoUse extends Use {
@@ -17,7 +17,7 @@ export interface GoUnit extends Unit {
   readonly uses: readonly GoUse[];
   /** The fields and methods that it declares, and those that it names. */
   readonly members: readonly string[];
-  readonly selected: readonly Node[];
+  readonly selected: readonly PlainNode[];
 }
 
 const OPENS_SCOPE =
@@ -25,13 +25,13 @@ const OPENS_SCOPE =
 const DECLARES_MEMBER = /^(?:field_declaration|method_declaration|method_elem|method_spec)$/;
 
 /** Adds the names that inner scopes bind to `inner`. */
-function usesIn(root: Node, inner: Set<string>): GoUse[] {
+function usesIn(root: PlainNode, inner: Set<string>): GoUse[] {
   const uses: GoUse[] = [];
   const scopes: Set<string>[] = [];
-  const bind = (nodes: readonly Node[]) => {
+  const bind = (nodes: readonly PlainNode[]) => {
     for (const { text } of scopes.length > 0 ? nodes : []) for (const names of [inner, scopes.at(-1)]) names?.add(text);
   };
-  const visit = (node: Node): void => {
+  const visit = (node: PlainNode): void => {
     const { type, children, parent } = node;
     if (/^(?:|type_|package_)identifier$/.test(type)) {
       if (scopes.some((names) => names.has(node.text))) return;
@@ -84,7 +84,7 @@ function usesIn(root: Node, inner: Set<string>): GoUse[] {
   return uses;
 }
 
-function unitOf(node: Node, inner: Set<string>): GoUnit {
+function unitOf(node: PlainNode, inner: Set<string>): GoUnit {
   const specs = [
     node,
     ...node.children,
@@ -92,7 +92,7 @@ function unitOf(node: Node, inner: Set<string>): GoUnit {
   ];
   const named = specs.filter(({ type }) => /^(?:function_declaration|(?:var|const|type)_spec|type_alias)$/.test(type));
   const fields = node.all("field_identifier");
-  const declaresMember = ({ parent }: Node) => DECLARES_MEMBER.test(parent?.type ?? "");
+  const declaresMember = ({ parent }: PlainNode) => DECLARES_MEMBER.test(parent?.type ?? "");
   const keys = node
     .all("keyed_element")
     .flatMap(({ children }) => children[0]?.children.filter(({ type }) => type === "identifier") ?? []);
@@ -110,7 +110,7 @@ function unitOf(node: Node, inner: Set<string>): GoUnit {
 }
 
 /** The items of a group in parentheses. One `isBound` if values there depend on their places. */
-function itemsOf(declaration: Node) {
+function itemsOf(declaration: PlainNode) {
   const [, keyword = ""] = /^(var|const|type)\s*\(/.exec(declaration.text) ?? [];
   const items = keyword
     ? declaration.children.flatMap((one) => (one.type === "var_spec_list" ? one.children : one))
@@ -123,14 +123,14 @@ export class GoFile implements Parsed {
   readonly path: string;
   readonly source: string;
   /** The name in its package clause. */
-  readonly name: Node | undefined;
-  readonly declarations: readonly Node[];
+  readonly name: PlainNode | undefined;
+  readonly declarations: readonly PlainNode[];
   readonly imports: readonly GoImport[];
   readonly units: readonly GoUnit[];
   readonly grouped: ReturnType<typeof itemsOf>;
   readonly inner = new Set<string>();
 
-  constructor(path: string, source: string, { children }: Node) {
+  constructor(path: string, source: string, { children }: PlainNode) {
     this.path = path;
     this.source = source;
     this.name = children.find(({ type }) => type === "package_clause")?.children[0];

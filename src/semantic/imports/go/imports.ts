@@ -1,6 +1,6 @@
 // The imports that one Go file will have, and the name that each package goes by there.
 import { dirname } from "node:path";
-import type { Wanted } from "./editor.js";
+import type { WantedPackage } from "./editor.js";
 import type { GoFile, GoImport } from "./file.js";
 import type { GoRelocation } from "./relocation.js";
 
@@ -9,9 +9,9 @@ export class Imports {
   readonly #file: GoFile;
   readonly #old: GoFile | undefined;
   /** The file's own, each with its package's new path. */
-  readonly #present: Map<GoImport, Wanted>;
+  readonly #present: Map<GoImport, WantedPackage>;
   /** By path, those that some name needs. */
-  readonly #needed = new Map<string, Wanted>();
+  readonly #needed = new Map<string, WantedPackage>();
 
   /** `old` is the file before the call. */
   constructor(relocation: GoRelocation, file: GoFile, old: GoFile | undefined) {
@@ -30,10 +30,10 @@ export class Imports {
   }
 
   /** Returns the package's name here. `written` is the name that the use had for it, which no local can have hidden. */
-  need(wanted: Wanted, written?: string): string {
+  need(wanted: WantedPackage, written?: string): string {
     const { inner, path } = this.#file;
-    const isHidden = (one: Wanted) => this.#localOf(one) !== written && inner.has(this.#localOf(one));
-    const isUsable = (one: Wanted) =>
+    const isHidden = (one: WantedPackage) => this.#localOf(one) !== written && inner.has(this.#localOf(one));
+    const isUsable = (one: WantedPackage) =>
       one.path === wanted.path && (one.alias === wanted.alias || !/^[._]$/.test(one.alias ?? ""));
     const known =
       this.#needed.get(wanted.path) ?? [...this.#present.values()].find((one) => isUsable(one) && !isHidden(one));
@@ -46,7 +46,7 @@ export class Imports {
   }
 
   /** An import goes if its name was used and is not needed now. One whose path changed goes and comes back, in its order. */
-  get changes(): { dropped: GoImport[]; added: Wanted[] } {
+  get changes(): { dropped: GoImport[]; added: WantedPackage[] } {
     const used = new Set(this.#old?.units.flatMap(({ uses }) => uses.map(({ name }) => name)));
     const isIdle = (one: GoImport) => !this.#wasThere(one) || !used.has(this.#relocation.before.localOf(one));
     const staying = [...this.#present].filter(([one, now]) => this.#needed.get(now.path) === now || isIdle(one));
@@ -60,7 +60,7 @@ export class Imports {
     return this.#old?.imports.some((one) => one.path === path) ?? false;
   }
 
-  #localOf(wanted: Wanted): string {
+  #localOf(wanted: WantedPackage): string {
     const { before, after, nameOf } = this.#relocation;
     const folder = after.folderOf(wanted.path);
     return wanted.alias ?? (folder ? nameOf(folder) : before.localOf(wanted));

@@ -3,21 +3,21 @@ import { basename, dirname, join, relative } from "node:path";
 import { withSlashes } from "../../../files/paths.js";
 import { cached, groupBy } from "../../collections.js";
 import type { Parses } from "../parsed.js";
-import { folderWith, type View } from "../view.js";
+import { folderWith, type ProjectView } from "../view.js";
 import type { GoFile, GoImport, GoUnit } from "./file.js";
 
-export interface Declared {
+export interface GoDeclaration {
   readonly file: GoFile;
   readonly unit: GoUnit;
 }
 
 export class Packages {
-  readonly #view: View;
+  readonly #view: ProjectView;
   readonly #parses: Parses<GoFile>;
   readonly #paths: Map<string, string[]>;
   readonly #folders = new Map<string | undefined, string>();
 
-  constructor(view: View, paths: readonly string[], parses: Parses<GoFile>) {
+  constructor(view: ProjectView, paths: readonly string[], parses: Parses<GoFile>) {
     this.#view = view;
     this.#parses = parses;
     this.#paths = groupBy(paths, dirname);
@@ -39,7 +39,7 @@ export class Packages {
       .filter((file) => !file.isExternalTest && !file.constraint.startsWith("//go:build ignore"));
   }
 
-  declarationsIn(folder: string): Declared[] {
+  declarationsIn(folder: string): GoDeclaration[] {
     return this.filesIn(folder).flatMap((file) => file.units.map((unit) => ({ file, unit })));
   }
 

@@ -5,7 +5,7 @@ import { cached } from "../../collections.js";
 import { addressesOf, refuseTaken } from "../obstacles.js";
 import { Relocation, type Shipment, type Sides } from "../shipments.js";
 import type { GoFile, GoUnit } from "./file.js";
-import type { Declared, Packages } from "./packages.js";
+import type { GoDeclaration, Packages } from "./packages.js";
 
 export const isExported = (name: string): boolean => /^\p{Lu}/u.test(name);
 
@@ -30,7 +30,7 @@ export class GoRelocation extends Relocation<GoFile, Packages> {
   }
 
   /** The folder after the call of a declaration before it. */
-  homeOf({ file, unit }: Declared): string {
+  homeOf({ file, unit }: GoDeclaration): string {
     const shipment = this.shipments.find(({ left }) => left.includes(unit));
     return dirname(shipment?.destination.path ?? this.project.followed(file.path));
   }

@@ -12,43 +12,43 @@ import {
   replacement,
   startsLine,
 } from "../edits.js";
-import type { Node } from "../plain-tree.js";
+import type { PlainNode } from "../plain-tree.js";
 import type { Import, PythonModule } from "./module.js";
 
-export interface Wanted extends Pick<Import, "module" | "name" | "alias"> {
+export interface WantedImport extends Pick<Import, "module" | "name" | "alias"> {
   /** The import that it replaces or stands beside. */
   readonly near?: Import;
   /** Under `if TYPE_CHECKING`. */
   readonly isType?: boolean;
 }
 
-export const named = (module: string | undefined, name: string, local: string): Wanted => ({
+export const named = (module: string | undefined, name: string, local: string): WantedImport => ({
   module,
   name,
   alias: local === name ? undefined : local,
 });
 
-const itemOf = ({ name, alias }: Wanted) => (alias ? `${name} as ${alias}` : name);
+const itemOf = ({ name, alias }: WantedImport) => (alias ? `${name} as ${alias}` : name);
 
-const isSame = (a: Wanted, b: Wanted) => a.module === b.module && a.name === b.name && a.alias === b.alias;
+const isSame = (a: WantedImport, b: WantedImport) => a.module === b.module && a.name === b.name && a.alias === b.alias;
 
-function statementsOf(wanted: readonly Wanted[]): string[] {
-  const keyOf = (one: Wanted) => (one.module === undefined || one.name === "*" ? one : one.module);
+function statementsOf(wanted: readonly WantedImport[]): string[] {
+  const keyOf = (one: WantedImport) => (one.module === undefined || one.name === "*" ? one : one.module);
   return groupsOf(wanted, keyOf).map(
     (group) => `${group[0].module ? `from ${group[0].module} ` : ""}import ${group.map(itemOf).join(", ")}`,
   );
 }
 
-const overItsNear = (wanted: Wanted) => replacement((wanted.near as Import).node, itemOf(wanted));
+const overItsNear = (wanted: WantedImport) => replacement((wanted.near as Import).node, itemOf(wanted));
 
 export class PythonEditor {
   readonly module: PythonModule;
   readonly edits: Edit[] = [];
   /** The import statements that open the file. */
-  readonly #leading: readonly Node[];
+  readonly #leading: readonly PlainNode[];
   readonly #dropped = new Set<Import>();
-  #wanted: Wanted[] = [];
-  readonly #unlisted = new Set<Node>();
+  #wanted: WantedImport[] = [];
+  readonly #unlisted = new Set<PlainNode>();
   readonly #listed = new Set<string>();
 
   constructor(module: PythonModule) {
@@ -64,7 +64,7 @@ export class PythonEditor {
     return this.#dropped.has(item);
   }
 
-  take(wanted: Wanted): void {
+  take(wanted: WantedImport): void {
     if (!this.#wanted.some((one) => isSame(one, wanted) && this.#blockOf(one) === this.#blockOf(wanted)))
       this.#wanted.push(wanted);
   }
@@ -96,7 +96,7 @@ export class PythonEditor {
     const loose = byNeighbour.get(undefined) ?? [];
     const typing = statementsOf(loose.filter(({ isType }) => isType));
     const guard = this.#guard();
-    const [edits, emptied] = [[] as Edit[], [] as Node[]];
+    const [edits, emptied] = [[] as Edit[], [] as PlainNode[]];
     for (const [statement, items] of groupBy(imports, (item) => item.statement)) {
       const [joining = [], beside = []] = [byHost.get(statement), byNeighbour.get(statement)];
       const lines = [...statementsOf(beside), ...(guard?.children.at(-1) === statement ? typing : [])];
@@ -105,7 +105,7 @@ export class PythonEditor {
       else if (lines.length > 0) edits.push(...this.#replace(items, beside, lines));
       else emptied.push(statement);
     }
-    const isFuture = ({ module }: Wanted) => module === "__future__";
+    const isFuture = ({ module }: WantedImport) => module === "__future__";
     const plain = statementsOf(loose.filter((one) => !one.isType && !isFuture(one)));
     if (!guard && typing.length > 0) plain.push("", "if TYPE_CHECKING:", ...typing.map((line) => `    ${line}`));
     return [
@@ -118,14 +118,14 @@ export class PythonEditor {
     ];
   }
 
-  #isThere(wanted: Wanted): boolean {
+  #isThere(wanted: WantedImport): boolean {
     const isInReach = ({ statement }: Import) =>
       statement.parent === this.#blockOf(wanted) || this.#leading.includes(statement);
     return this.module.imports.some((item) => isSame(item, wanted) && !this.isDropped(item) && isInReach(item));
   }
 
   /** The statement whose list an import can join. */
-  #hostOf(wanted: Wanted): Node | undefined {
+  #hostOf(wanted: WantedImport): PlainNode | undefined {
     const { near } = wanted;
     const isLeading = ({ statement }: Import) => this.#leading.includes(statement);
     const hosts = (item: Import) =>
@@ -140,7 +140,7 @@ export class PythonEditor {
   }
 
   /** Changes the items of a statement that stays, and puts `lines` after it. */
-  #amend(items: Group<Import>, joining: readonly Wanted[], lines: readonly string[]): Edit[] {
+  #amend(items: Group<Import>, joining: readonly WantedImport[], lines: readonly string[]): Edit[] {
     const [{ source }, [{ statement }]] = [this.module, items];
     const inPlace = joining.filter(
       ({ near }, index) =>
@@ -160,7 +160,7 @@ export class PythonEditor {
   }
 
   /** Puts `lines` for a statement that loses all its items. If only its module changes, it keeps its layout. */
-  #replace(items: Group<Import>, beside: readonly Wanted[], lines: readonly string[]): Edit[] {
+  #replace(items: Group<Import>, beside: readonly WantedImport[], lines: readonly string[]): Edit[] {
     const [{ source }, [{ statement }]] = [this.module, items];
     const [moduleName, module] = [statement.field("module_name"), beside[0]?.module];
     const isOneForOne =
@@ -173,13 +173,13 @@ export class PythonEditor {
   }
 
   /** A block that is left bare gets a `pass`, except that `if TYPE_CHECKING` goes. */
-  #remove(emptied: readonly Node[]): Edit[] {
+  #remove(emptied: readonly PlainNode[]): Edit[] {
     const { source, root } = this.module;
     return groupsOf(emptied, ({ parent }) => parent).flatMap((statements) => {
-      const block = statements[0].parent as Node;
+      const block = statements[0].parent as PlainNode;
       const isBare = block !== root && statements.length === block.children.length;
       if (isBare && block === this.#guard())
-        return removal(source, { from: (block.parent as Node).from, to: (statements.at(-1) as Node).to });
+        return removal(source, { from: (block.parent as PlainNode).from, to: (statements.at(-1) as PlainNode).to });
       return statements.map((one, index) => (isBare && index === 0 ? replacement(one, "pass") : removal(source, one)));
     });
   }
@@ -201,24 +201,24 @@ export class PythonEditor {
   }
 
   /** The block that an import goes into; undefined for an `if TYPE_CHECKING` that is yet to be written. */
-  #blockOf({ near, isType }: Wanted): Node | undefined {
+  #blockOf({ near, isType }: WantedImport): PlainNode | undefined {
     return near ? near.statement.parent : isType ? this.#guard() : this.module.root;
   }
 
-  #guard(): Node | undefined {
+  #guard(): PlainNode | undefined {
     return this.module.imports.find(
       ({ context, statement }) => context === "typing" && statement.parent?.children.at(-1) === statement,
     )?.statement.parent;
   }
 
-  #docstring(): Node | undefined {
+  #docstring(): PlainNode | undefined {
     const [first] = this.module.root.children;
     return first?.type === "expression_statement" && first.children[0]?.type === "string" ? first : undefined;
   }
 
-  #leadingImports(): Node[] {
+  #leadingImports(): PlainNode[] {
     const statements = this.module.root.children.filter((node) => node !== this.#docstring());
-    const isImport = ({ type }: Node) => type.includes("import_");
+    const isImport = ({ type }: PlainNode) => type.includes("import_");
     const end = statements.findIndex((node) => !isImport(node) && !/^__\w+__ *[:=]/.test(node.text.slice(0, 40)));
     return statements.slice(0, end < 0 ? undefined : end).filter(isImport);
   }
@@ -240,15 +240,16 @@ export class PythonEditor {
     const main = statements.flatMap((node) => node.all("list", "tuple", "expression_list"))[0];
     const added = [...this.#listed].map((name) => quote + name + quote);
     const lists = new Set([
-      ...[...this.#unlisted].map(({ parent }) => parent as Node),
+      ...[...this.#unlisted].map(({ parent }) => parent as PlainNode),
       ...(main && added.length > 0 ? [main] : []),
     ]);
     return [...lists].flatMap((list) => {
-      if (list.type === "argument_list") return removal(source, list.closest(({ parent }) => parent === root) as Node);
+      if (list.type === "argument_list")
+        return removal(source, list.closest(({ parent }) => parent === root) as PlainNode);
       const more = list === main ? added : [];
       const left = [...list.children.filter((item) => !this.#unlisted.has(item)).map(({ text }) => text), ...more];
       if (left.length > 1 && list.children.length > 0)
-        return editList(source, list.children, (index) => this.#unlisted.has(list.children[index] as Node), more);
+        return editList(source, list.children, (index) => this.#unlisted.has(list.children[index] as PlainNode), more);
       return replacement(
         list,
         list.type === "list" ? `[${left.join(", ")}]` : `(${left.map((item) => `${item},`).join(" ")})`,

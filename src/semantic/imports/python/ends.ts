@@ -4,7 +4,7 @@ import { checkFree, refuseTaken } from "../obstacles.js";
 import { named } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
 import { isIn } from "./module.js";
-import { baseOf, isSame, type Referent } from "./modules.js";
+import { baseOf, isSame, type PythonReferent } from "./modules.js";
 import { importOfModule, respell } from "./paths.js";
 import type { PythonRelocation, PythonShipment } from "./relocation.js";
 import type { PythonUse } from "./scopes.js";
@@ -32,7 +32,7 @@ export function settle(relocation: PythonRelocation, shipment: PythonShipment): 
 function isAtHand(
   relocation: PythonRelocation,
   { destination }: PythonShipment,
-  referent: Referent,
+  referent: PythonReferent,
   uses: Group<PythonUse>,
   isType: boolean,
 ): boolean {

@@ -1,16 +1,16 @@
 // Follows moves in Python: of modules first, then of declarations.
 import { basename, dirname } from "node:path";
 import { refuse } from "../../../problem.js";
-import { escapeRegExp } from "../../../syntax/scanner/rules.js";
 import { Positions } from "../../../text/positions.js";
+import { escapeRegExp } from "../../../text/words.js";
 import { holds } from "../edits.js";
 import type { Follow, LineMove } from "../job.js";
 import { checkLoading } from "../load-order.js";
 import { addressesOf, checkWhole } from "../obstacles.js";
 import { Parses } from "../parsed.js";
-import { type Node, withParser } from "../plain-tree.js";
+import { type PlainNode, withParser } from "../plain-tree.js";
 import { shipmentsOf } from "../shipments.js";
-import type { View } from "../view.js";
+import type { ProjectView } from "../view.js";
 import { mendSource, settle, supplyDestination } from "./ends.js";
 import { checkPackages, pythonLoaders } from "./loading.js";
 import { PythonModule } from "./module.js";
@@ -24,7 +24,7 @@ function checkUnconditional({ project, before }: PythonSides, { origin, lines, i
   const old = before.read(origin);
   if (!old) return;
   const positions = new Positions(old.source);
-  const isMoved = ({ from }: Node) => lines.start <= positions.lineAt(from) && positions.lineAt(from) <= lines.end;
+  const isMoved = ({ from }: PlainNode) => lines.start <= positions.lineAt(from) && positions.lineAt(from) <= lines.end;
   const name = old.names.declared.find(
     (node) => (isNamed || node.parent?.type.endsWith("_definition")) && isMoved(node),
   );
@@ -83,7 +83,7 @@ export const follow: Follow = (job) =>
   withParser("python", async (parse) => {
     const { project, files, lineMoves } = job;
     const parses = new Parses((path, source) => new PythonModule(path, source, parse(source)));
-    const modulesIn = (view: View, paths: readonly string[]) => new Modules(view, project.tops, paths, parses);
+    const modulesIn = (view: ProjectView, paths: readonly string[]) => new Modules(view, project.tops, paths, parses);
     const sides = {
       project,
       before: modulesIn(project.before, [...files.map(({ from }) => from), ...lineMoves.map(({ origin }) => origin)]),

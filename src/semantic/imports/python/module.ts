@@ -1,8 +1,8 @@
 // One Python file: its imports, its top-level statements and its `__all__`.
 import { holds } from "../edits.js";
 import type { Parsed, Unit } from "../parsed.js";
-import type { Node } from "../plain-tree.js";
-import { localOf, type Names, namesIn, type PythonUse, type Scope } from "./scopes.js";
+import type { PlainNode } from "../plain-tree.js";
+import { localOf, type Names, namesIn, type PythonScope, type PythonUse } from "./scopes.js";
 
 /** One item of an import statement. */
 export interface Import {
@@ -14,9 +14,9 @@ export interface Import {
   readonly local: string;
   /** `typing` is under `if TYPE_CHECKING`; `nested` is in any other block. */
   readonly context: "top" | "typing" | "nested";
-  readonly scope: Scope;
-  readonly node: Node;
-  readonly statement: Node;
+  readonly scope: PythonScope;
+  readonly node: PlainNode;
+  readonly statement: PlainNode;
 }
 
 /** Whether it is `import a.b`, which binds `a` and is used by its whole name. */
@@ -25,20 +25,20 @@ export const isWhole = ({ module, alias }: Import): boolean => module === undefi
 export const isIn = (units: readonly Unit[], { node }: Import): boolean => units.some((unit) => holds(unit, node));
 
 interface PythonUnit extends Unit {
-  readonly node: Node;
+  readonly node: PlainNode;
   readonly uses: readonly PythonUse[];
 }
 
-export const isTypingGuard = (node: Node | undefined): boolean =>
+export const isTypingGuard = (node: PlainNode | undefined): boolean =>
   node?.type === "if_statement" && /^(?:\w+\.)?TYPE_CHECKING$/.test(node.field("condition")?.text ?? "");
 
 /** Decorators of the standard library that register nothing. */
 const ONLY_WRAPS =
   /^@(?:\w+\.)?(?:dataclass|\w*contextmanager|\w*cache|overload|final|total_ordering|runtime_checkable|unique|wraps|singledispatch)\b/;
 
-const compact = (node: Node | undefined) => node?.text.replace(/[\s\\]/g, "");
+const compact = (node: PlainNode | undefined) => node?.text.replace(/[\s\\]/g, "");
 
-function importsOf([statement, scope]: [Node, Scope]): Import[] {
+function importsOf([statement, scope]: [PlainNode, PythonScope]): Import[] {
   const guard = statement.parent?.parent;
   const isGuarded = isTypingGuard(guard) && guard?.parent?.type === "module" && !guard.field("alternative");
   const context = statement.parent?.type === "module" ? "top" : isGuarded ? "typing" : "nested";
@@ -52,7 +52,7 @@ function importsOf([statement, scope]: [Node, Scope]): Import[] {
 }
 
 /** The `a` of `a.b = 1`, `a[b] = 1` and, for a variable, `a.append(1)`. */
-function completedBy({ type, children: [inner] }: Node, variables: ReadonlySet<string>): string | undefined {
+function completedBy({ type, children: [inner] }: PlainNode, variables: ReadonlySet<string>): string | undefined {
   const target = type === "expression_statement" ? (inner?.field("left") ?? inner?.field("function")) : undefined;
   const name = /^(\w+)\s*[.[]/.exec(target?.text ?? "")?.[1];
   return name && (target?.role === "left" || variables.has(name)) ? name : undefined;
@@ -61,14 +61,14 @@ function completedBy({ type, children: [inner] }: Node, variables: ReadonlySet<s
 export class PythonModule implements Parsed {
   readonly path: string;
   readonly source: string;
-  readonly root: Node;
+  readonly root: PlainNode;
   readonly names: Names;
   readonly imports: readonly Import[];
   readonly units: readonly PythonUnit[];
   /** The strings of `__all__`, if there is one. */
-  readonly all: readonly Node[] | undefined;
+  readonly all: readonly PlainNode[] | undefined;
 
-  constructor(path: string, source: string, root: Node) {
+  constructor(path: string, source: string, root: PlainNode) {
     this.path = path;
     this.source = source;
     this.root = root;
@@ -136,7 +136,7 @@ export class PythonModule implements Parsed {
     return this.names.uses.filter((use) => use.name === local && use.scope === scope);
   }
 
-  listed(name: string): Node | undefined {
+  listed(name: string): PlainNode | undefined {
     return this.all?.find(({ text }) => text.slice(1, -1) === name);
   }
 

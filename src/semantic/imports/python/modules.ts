@@ -2,29 +2,29 @@
 // `.py` or `/__init__.py`.
 import { basename, dirname, join, relative, sep } from "node:path";
 import { ancestry, isInside } from "../../../files/paths.js";
-import { escapeRegExp } from "../../../syntax/scanner/rules.js";
+import { escapeRegExp } from "../../../text/words.js";
 import { cached } from "../../collections.js";
 import { isPython } from "../families.js";
 import type { Parses } from "../parsed.js";
 import type { Sides } from "../shipments.js";
-import type { View } from "../view.js";
+import type { ProjectView } from "../view.js";
 import type { Import, PythonModule } from "./module.js";
 import { isWhole } from "./module.js";
 import type { PythonUse } from "./scopes.js";
 
-export interface Resolved {
+export interface ModulePath {
   readonly base: string;
   /** The folder that an absolute name starts from; undefined for a relative one. */
   readonly root: string | undefined;
 }
 
 /** A top-level name of a module, or with `name` undefined the module. `base` is a dotted name outside the project. */
-export interface Referent {
+export interface PythonReferent {
   readonly base: string;
   readonly name: string | undefined;
 }
 
-export const isSame = (a: Referent, b: Referent): boolean => a.base === b.base && a.name === b.name;
+export const isSame = (a: PythonReferent, b: PythonReferent): boolean => a.base === b.base && a.name === b.name;
 
 export const baseOf = (path: string): string => path.replace(/(?:[\\/]__init__)?\.py[iwx]?$/, "");
 
@@ -35,13 +35,13 @@ const MARKERS = ["pyproject.toml", "setup.py", "setup.cfg", "manage.py"];
 export type PythonSides = Sides<Modules>;
 
 export class Modules {
-  readonly #view: View;
+  readonly #view: ProjectView;
   readonly #tops: readonly string[];
   readonly #parses: Parses<PythonModule>;
   readonly #shared: readonly string[];
 
   /** The roots of `involved` files are open to all, as the installed packages of a monorepo are. */
-  constructor(view: View, tops: readonly string[], involved: readonly string[], parses: Parses<PythonModule>) {
+  constructor(view: ProjectView, tops: readonly string[], involved: readonly string[], parses: Parses<PythonModule>) {
     this.#view = view;
     this.#tops = tops;
     this.#parses = parses;
@@ -76,7 +76,7 @@ export class Modules {
     return this.#rootOf(dirname(base));
   }
 
-  resolve(importer: string, dotted: string): Resolved | undefined {
+  resolve(importer: string, dotted: string): ModulePath | undefined {
     const [, dots = "", rest = ""] = /^(\.*)(.*)/.exec(dotted) ?? [];
     const parts = rest.split(".");
     if (dots) return { base: join(importer, ...[...dots].map(() => ".."), ...parts), root: undefined };
@@ -87,14 +87,14 @@ export class Modules {
   }
 
   /** The module that an item imports, if it is one and not a name inside one. */
-  submodule(importer: string, { module, name }: Pick<Import, "module" | "name">): Resolved | undefined {
+  submodule(importer: string, { module, name }: Pick<Import, "module" | "name">): ModulePath | undefined {
     if (module === undefined) return this.resolve(importer, name);
     const found = name === "*" ? undefined : this.resolve(importer, module + (module.endsWith(".") ? "" : ".") + name);
     return found && this.#isSubmodule(found.base, importer) ? found : undefined;
   }
 
   /** The deepest module that a dotted use reaches, and how many of its members lead there. */
-  reached(importer: string, item: Import, { members }: PythonUse): (Resolved & { depth: number }) | undefined {
+  reached(importer: string, item: Import, { members }: PythonUse): (ModulePath & { depth: number }) | undefined {
     const found = this.submodule(importer, item);
     if (!found) return undefined;
 
@@ -115,7 +115,7 @@ export class Modules {
   }
 
   /** What to write after `from`: relative, if the model is and both files are in one top package. */
-  spell(importer: string, base: string, model: Resolved | undefined): string {
+  spell(importer: string, base: string, model: ModulePath | undefined): string {
     const shared = ancestry(dirname(importer)).findIndex((folder) => isInside(folder, base));
     const folder = ancestry(dirname(importer))[shared] as string;
     const root = this.#rootOf(dirname(importer));
@@ -125,7 +125,7 @@ export class Modules {
   }
 
   /** What an import means, through the modules that only pass it on. */
-  referentOf(importer: string, item: Import, seen = new Set<string>()): Referent {
+  referentOf(importer: string, item: Import, seen = new Set<string>()): PythonReferent {
     if (isWhole(item)) return { base: item.local, name: undefined };
     const inner = this.submodule(importer, item);
     if (inner || item.module === undefined) return { base: inner?.base ?? item.name, name: undefined };
@@ -133,7 +133,7 @@ export class Modules {
     return (base && this.lookUp(base, item.name, seen)) || { base: base ?? item.module, name: item.name };
   }
 
-  lookUp(base: string, name: string, seen = new Set<string>()): Referent | undefined {
+  lookUp(base: string, name: string, seen = new Set<string>()): PythonReferent | undefined {
     const module = this.at(base);
     if (!module || seen.has(`${base}\0${name}`)) return undefined;
     seen.add(`${base}\0${name}`);

@@ -1,12 +1,12 @@
 // Mends the imports that lead to or from Python modules that moved, and the dotted names that use them.
 import { basename, dirname, join } from "node:path";
-import { escapeRegExp } from "../../../syntax/scanner/rules.js";
+import { escapeRegExp } from "../../../text/words.js";
 import { replacement } from "../edits.js";
-import type { Job } from "../job.js";
-import { named, PythonEditor, type Wanted } from "./editor.js";
+import type { MoveJob } from "../job.js";
+import { named, PythonEditor, type WantedImport } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
 import { isWhole } from "./module.js";
-import { baseOf, isDotted, type Modules, mayName, type PythonSides, type Resolved } from "./modules.js";
+import { baseOf, isDotted, type ModulePath, type Modules, mayName, type PythonSides } from "./modules.js";
 
 function followed({ project, before }: PythonSides, base: string): string {
   const file = before.fileOf(base);
@@ -19,14 +19,14 @@ export function importOfModule(
   importer: string,
   base: string,
   local: string,
-  model: Resolved,
-): Wanted {
+  model: ModulePath,
+): WantedImport {
   const isTop = !modules.dotted(base, model.root).includes(".");
   return named(isTop ? undefined : modules.spell(importer, dirname(base), model), basename(base), local);
 }
 
 /** What an import that stood in the file `origin` before the call must be in the file `path` after it. */
-export function respell(sides: PythonSides, origin: string, path: string, item: Import): Wanted {
+export function respell(sides: PythonSides, origin: string, path: string, item: Import): WantedImport {
   const { before, after } = sides;
   const inner = before.submodule(origin, item);
   const old = inner ?? (item.module === undefined ? undefined : before.resolve(origin, item.module));
@@ -62,7 +62,7 @@ interface Site {
 }
 
 /** The module goes by its new name in the file too, unless that is taken or others rely on the old one. */
-function canDropAlias({ module, isTaken }: Site, item: Import, { name, alias }: Wanted): boolean {
+function canDropAlias({ module, isTaken }: Site, item: Import, { name, alias }: WantedImport): boolean {
   const isPublic =
     module.isPackage || module.listed(item.local) || isTaken(item.local) || module.declaring(item.local).length > 0;
   const isSole = module.imports.every(
@@ -72,19 +72,19 @@ function canDropAlias({ module, isTaken }: Site, item: Import, { name, alias }: 
 }
 
 /** Whether `import a.b` can't become `import c.b`, since `c` means something else in the file. */
-function isBlocked(module: PythonModule, item: Import, wanted: Wanted): boolean {
+function isBlocked(module: PythonModule, item: Import, wanted: WantedImport): boolean {
   const head = wanted.name.split(".")[0] as string;
   const givesHead = (one: Import) => isWhole(one) && one.local === head;
   return isWhole(item) && head !== item.local && !module.isFree(head) && !module.imports.some(givesHead);
 }
 
 /** Respells the dotted names that go through an import of a module, which becomes `wanted`. */
-function followUses({ sides, origin, module, editor, rewritten }: Site, item: Import, wanted: Wanted): void {
+function followUses({ sides, origin, module, editor, rewritten }: Site, item: Import, wanted: WantedImport): void {
   const { before, after } = sides;
   const own = before.submodule(origin, item);
   if (!own) return;
   for (const use of module.usesOf(item)) {
-    const reached = before.reached(origin, item, use) as Resolved & { depth: number };
+    const reached = before.reached(origin, item, use) as ModulePath & { depth: number };
     const base = followed(sides, reached.base);
     const span = { from: use.from, to: use.members[reached.depth - 1]?.to ?? use.to };
     const members = use.members.slice(0, reached.depth).map(({ name }) => name);
@@ -172,7 +172,7 @@ function followFile(sides: PythonSides, origin: string, module: PythonModule, is
 }
 
 /** Flags the old names of modules where they still stand: in strings, configs and documents. */
-function flagOldNames({ project, before, after }: PythonSides, { renames, suspects }: Job): void {
+function flagOldNames({ project, before, after }: PythonSides, { renames, suspects }: MoveJob): void {
   for (const { from, to } of renames) {
     const [base, now] = [baseOf(from), baseOf(to)];
     if (base === now || !before.fileOf(base)) continue;
@@ -205,7 +205,7 @@ function takenBy(modules: Modules, origin: string, module: PythonModule): string
   });
 }
 
-export async function followPaths(sides: PythonSides, job: Job): Promise<void> {
+export async function followPaths(sides: PythonSides, job: MoveJob): Promise<void> {
   const { project, before, after } = sides;
   const taken = new Set<string>();
   const follow = (origin: string, module: PythonModule) => {

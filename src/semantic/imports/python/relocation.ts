@@ -5,7 +5,7 @@ import { refuseTaken } from "../obstacles.js";
 import { Relocation, type Shipment } from "../shipments.js";
 import { PythonEditor } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";
-import { baseOf, type Modules, type Referent, type Resolved } from "./modules.js";
+import { baseOf, type ModulePath, type Modules, type PythonReferent } from "./modules.js";
 import type { PythonUse } from "./scopes.js";
 
 export type PythonShipment = Shipment<PythonModule>;
@@ -22,12 +22,12 @@ export class PythonRelocation extends Relocation<PythonModule, Modules> {
   }
 
   /** The shipment that took this declaration out of a module. */
-  shipmentOf({ base, name }: Referent): PythonShipment | undefined {
+  shipmentOf({ base, name }: PythonReferent): PythonShipment | undefined {
     return this.shipments.find(({ source, names }) => baseOf(source.path) === base && names.has(name ?? ""));
   }
 
   /** What an import will mean once all is in its place. */
-  referentOf({ path }: PythonModule, item: Import): Referent {
+  referentOf({ path }: PythonModule, item: Import): PythonReferent {
     const now = this.after.referentOf(path, item);
     const shipment = this.shipmentOf(now);
     return shipment ? { base: baseOf(shipment.destination.path), name: now.name } : now;
@@ -37,7 +37,7 @@ export class PythonRelocation extends Relocation<PythonModule, Modules> {
   spell(importer: PythonModule, { old }: PythonShipment, { path }: PythonModule): string {
     const modelsOf = (modules: Modules, module: PythonModule) =>
       module.imports.flatMap((item) => modules.resolve(module.path, item.module ?? item.name) ?? []);
-    const models: Resolved[] = [...modelsOf(this.after, importer), ...modelsOf(this.before, old)];
+    const models: ModulePath[] = [...modelsOf(this.after, importer), ...modelsOf(this.before, old)];
     const isRun = /^if __name__/m.test(importer.source);
     const usual = this.after.fileOf(baseOf(path).replace(/[\\/][^\\/]*$/, "")) || path.endsWith("__init__.py");
     const absolute = this.after.resolve(importer.path, baseOf(old.path).replace(/.*[\\/]/, ""));

@@ -1,34 +1,34 @@
 // Python's scopes: which names a file binds, and which scope each use of a name means.
 import type { Use } from "../parsed.js";
-import type { Node } from "../plain-tree.js";
+import type { PlainNode } from "../plain-tree.js";
 
-export interface Scope {
+export interface PythonScope {
   readonly kind: "module" | "function" | "class" | "comprehension";
-  readonly parent: Scope | undefined;
+  readonly parent: PythonScope | undefined;
   /** By name, the offset from which it is bound. */
   readonly bound: Map<string, number>;
   readonly globals: Set<string>;
 }
 
 export interface PythonUse extends Use {
-  readonly node: Node;
+  readonly node: PlainNode;
   /** Where the name is bound; the module, for a builtin. */
-  readonly scope: Scope;
+  readonly scope: PythonScope;
 }
 
 export interface Names {
-  readonly top: Scope;
+  readonly top: PythonScope;
   readonly uses: PythonUse[];
   /** Each binding at the top level other than by an import. */
-  readonly declared: Node[];
+  readonly declared: PlainNode[];
   /** Each import statement, with the scope that it stands in. */
-  readonly imports: [Node, Scope][];
+  readonly imports: [PlainNode, PythonScope][];
   /** What functions, classes and comprehensions bind. */
   readonly inner: Set<string>;
 }
 
 interface Context {
-  readonly scope: Scope;
+  readonly scope: PythonScope;
   readonly isDeferred: boolean;
   /** In an annotation: `read` if a library may well look at it at run time. */
   readonly annotation?: "read" | "unread";
@@ -41,9 +41,10 @@ const GENERICS =
   /^(?:\w+\.)?(?:Optional|Union|List|Dict|Set|Tuple|Type|Callable|Iterable|Iterator|Sequence|Mapping|Generic)$/;
 
 /** The name that an item of an import binds. */
-export const localOf = (item: Node): string => item.field("alias")?.text ?? (item.text.split(".")[0] as string).trim();
+export const localOf = (item: PlainNode): string =>
+  item.field("alias")?.text ?? (item.text.split(".")[0] as string).trim();
 
-function isForwardReference(node: Node, inAnnotation: boolean): boolean {
+function isForwardReference(node: PlainNode, inAnnotation: boolean): boolean {
   const generic = node.closest(({ type }) => type === "subscript" || type === "generic_type")?.children[0]?.text ?? "";
   const { parent } = node;
   if (inAnnotation) return !/(?:Literal|Annotated)$/.test(generic) && !node.closest(({ type }) => type === "call");
@@ -54,12 +55,17 @@ function isForwardReference(node: Node, inAnnotation: boolean): boolean {
   );
 }
 
-export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
-  const open = (kind: Scope["kind"], parent?: Scope): Scope => ({ kind, parent, bound: new Map(), globals: new Set() });
+export function namesIn(root: PlainNode, hasLazyAnnotations: boolean): Names {
+  const open = (kind: PythonScope["kind"], parent?: PythonScope): PythonScope => ({
+    kind,
+    parent,
+    bound: new Map(),
+    globals: new Set(),
+  });
   const names: Names = { top: open("module"), uses: [], declared: [], imports: [], inner: new Set() };
   const pending: PythonUse[] = [];
 
-  const use = (node: Node, { scope, isDeferred, annotation }: Context, isAssigned = false) => {
+  const use = (node: PlainNode, { scope, isDeferred, annotation }: Context, isAssigned = false) => {
     const members = [];
     let end = node;
     for (
@@ -85,7 +91,7 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
       isDeferred: isDeferred || isLazy,
     });
   };
-  const useQuoted = (node: Node, { scope, annotation }: Context) => {
+  const useQuoted = (node: PlainNode, { scope, annotation }: Context) => {
     for (const { 0: chain, index } of node.text.matchAll(
       /(?<![\w.'"]\w*)(?:[a-z_]\w*)(?:\.\w+)*|(?<=^["']+)[a-z_]\w*(?:\.\w+)*/gi,
     )) {
@@ -100,11 +106,11 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
       pending.push({ name, from, to: from + name.length, node, scope, members, isType, isDeferred: true });
     }
   };
-  const mark = (scope: Scope, name: string, at: number) => {
+  const mark = (scope: PythonScope, name: string, at: number) => {
     if (!scope.bound.has(name)) scope.bound.set(name, at);
     if (scope.parent) names.inner.add(name);
   };
-  const bind = (node: Node | undefined, context: Context, at = node?.to ?? 0): void => {
+  const bind = (node: PlainNode | undefined, context: Context, at = node?.to ?? 0): void => {
     if (!node) return;
     if (PATTERNS.test(node.type)) for (const child of node.children) bind(child, context, at);
     else if (node.type !== "identifier") visit(node, context);
@@ -114,10 +120,10 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
       if (!context.scope.parent) names.declared.push(node);
     }
   };
-  const visitAll = (nodes: readonly (Node | undefined)[], context: Context) => {
+  const visitAll = (nodes: readonly (PlainNode | undefined)[], context: Context) => {
     for (const node of nodes) if (node) visit(node, context);
   };
-  const withTypeParameters = (node: Node, context: Context): Context => {
+  const withTypeParameters = (node: PlainNode, context: Context): Context => {
     const parameters = node.field("type_parameters")?.children ?? [];
     if (parameters.length === 0) return context;
     const inner = { ...context, scope: open("comprehension", context.scope) };
@@ -125,7 +131,7 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
     visitAll(parameters, inner);
     return inner;
   };
-  const visitFunction = (node: Node, context: Context) => {
+  const visitFunction = (node: PlainNode, context: Context) => {
     const outer = withTypeParameters(node, context);
     const body = { scope: open("function", outer.scope), isDeferred: true };
     const decorators = node.parent?.children.filter(({ type }) => type === "decorator") ?? [];
@@ -142,14 +148,17 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
     visitAll([node.field("body")], body);
     bind(node.field("name"), context, node.to);
   };
-  const visit = (node: Node, context: Context): void => {
+  const visit = (node: PlainNode, context: Context): void => {
     const { type, children } = node;
     const { scope } = context;
     if (type === "identifier") use(node, context);
     else if (type === "attribute" || type === "member_type") visitAll([children[0]], context);
     else if (type === "keyword_argument" || type === "keyword_pattern") visitAll(children.slice(1), context);
     else if (type === "dotted_name")
-      (children.length === 1 && node.parent?.type !== "class_pattern" ? bind : visit)(children[0] as Node, context);
+      (children.length === 1 && node.parent?.type !== "class_pattern" ? bind : visit)(
+        children[0] as PlainNode,
+        context,
+      );
     else if (type === "function_definition" || type === "lambda") visitFunction(node, context);
     else if (type === "class_definition") {
       const outer = withTypeParameters(node, context);
@@ -175,7 +184,10 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
         context,
       );
     } else if (type === "named_expression") {
-      bind(node.field("name"), scope.kind === "comprehension" ? { ...context, scope: scope.parent as Scope } : context);
+      bind(
+        node.field("name"),
+        scope.kind === "comprehension" ? { ...context, scope: scope.parent as PythonScope } : context,
+      );
       visitAll([node.field("value")], context);
     } else if (type === "type_alias_statement") {
       bind(children[0]?.all("identifier")[0], context);
@@ -199,7 +211,7 @@ export function namesIn(root: Node, hasLazyAnnotations: boolean): Names {
   for (const one of pending) {
     let scope = one.scope;
     // A class's names are seen only by its own body, and only once they are bound.
-    const binds = ({ kind, bound }: Scope) =>
+    const binds = ({ kind, bound }: PythonScope) =>
       kind === "class" ? scope === one.scope && (bound.get(one.name) ?? Infinity) <= one.from : bound.has(one.name);
     while (scope.parent && !binds(scope)) scope = scope.globals.has(one.name) ? names.top : scope.parent;
     names.uses.push({ ...one, scope });

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { replacement } from "../edits.js";
 import type { Import, PythonModule } from "./module.js";
 import { isIn, isWhole } from "./module.js";
-import { baseOf, isPublic, type Resolved } from "./modules.js";
+import { baseOf, isPublic, type ModulePath } from "./modules.js";
 import { importOfModule } from "./paths.js";
 import type { PythonRelocation, PythonShipment } from "./relocation.js";
 
@@ -12,7 +12,7 @@ function nameFor(
   relocation: PythonRelocation,
   module: PythonModule,
   item: Import,
-  found: Resolved,
+  found: ModulePath,
   { destination }: PythonShipment,
 ): string {
   const { after } = relocation;

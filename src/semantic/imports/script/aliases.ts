@@ -1,9 +1,9 @@
 // Mends the paths in tsconfig.json and package.json that imports are resolved by.
 import { basename, dirname, resolve } from "node:path";
 import { type Edit, replacement } from "../edits.js";
-import type { Job } from "../job.js";
+import type { MoveJob } from "../job.js";
 import type { MovedProject } from "../project.js";
-import type { View } from "../view.js";
+import type { ProjectView } from "../view.js";
 import { repath } from "./paths.js";
 import { jsonIn } from "./routes.js";
 import { spanOf, type TS, ts } from "./typescript.js";
@@ -25,7 +25,7 @@ function followConfig(project: MovedProject, path: string, origin: string): void
   const source = project.after.text(path) ?? "";
   const file = ts.createSourceFile(path, source, ts.ScriptTarget.JSON, true, ts.ScriptKind.JSON);
   const root = (file.statements[0] as TS.ExpressionStatement | undefined)?.expression;
-  const baseIn = (view: View, config: string) =>
+  const baseIn = (view: ProjectView, config: string) =>
     (jsonIn(view, config).compilerOptions as { baseUrl?: string } | undefined)?.baseUrl ?? ".";
   const base = resolve(dirname(origin), baseIn(project.before, origin), "config");
   const movedBase = resolve(project.followed(dirname(base)), "config");
@@ -50,7 +50,7 @@ function followConfig(project: MovedProject, path: string, origin: string): void
   project.edit(path, edits);
 }
 
-export function followAliases({ project, suspects }: Job): void {
+export function followAliases({ project, suspects }: MoveJob): void {
   for (const path of suspects.filter((one) => /^(?:[tj]sconfig.*|package)\.json$/.test(basename(one)))) {
     const origin = project.followedFrom(path);
     if (origin) followConfig(project, path, origin);

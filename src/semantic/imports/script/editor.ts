@@ -2,7 +2,7 @@
 import { groupsOf } from "../../collections.js";
 import { type Edit, insertion, linesAfter, paragraphAt, replacement } from "../edits.js";
 import { isItem, Lists } from "./lists.js";
-import { afterImports, isListed, itemOf, Manner, type Wanted } from "./manner.js";
+import { afterImports, isListed, itemOf, Manner, type WantedLink } from "./manner.js";
 import { isExportsObject } from "./scopes.js";
 import { type Export, exportedObject, type Link, type Script, type ScriptUnit } from "./script.js";
 import { hasModifier, spanOf, type TS, ts } from "./typescript.js";
@@ -24,7 +24,7 @@ export class ScriptEditor {
   readonly tail = new Set<string>();
   readonly #isAnEnd: boolean;
   readonly #lists = new Lists();
-  readonly #wanted: Wanted[] = [];
+  readonly #wanted: WantedLink[] = [];
   /** By exported name, the local one. */
   readonly #exported = new Map<string, string>();
 
@@ -44,13 +44,13 @@ export class ScriptEditor {
     return this.#lists.dropped.has(node);
   }
 
-  take(wanted: Wanted): void {
+  take(wanted: WantedLink): void {
     const isExport = wanted.form === "export";
     const index = this.#wanted.findIndex(
       ({ form, local }) => (form === "export") === isExport && local === wanted.local,
     );
     if (index < 0) this.#wanted.push(wanted);
-    else if (!wanted.isType) this.#wanted[index] = { ...(this.#wanted[index] as Wanted), isType: false };
+    else if (!wanted.isType) this.#wanted[index] = { ...(this.#wanted[index] as WantedLink), isType: false };
   }
 
   forget(local: string): void {
@@ -58,7 +58,7 @@ export class ScriptEditor {
     if (wanted) this.#wanted.splice(this.#wanted.indexOf(wanted), 1);
   }
 
-  wanted(local: string): Wanted | undefined {
+  wanted(local: string): WantedLink | undefined {
     return this.#wanted.find((one) => one.form !== "export" && one.local === local);
   }
 
@@ -173,11 +173,11 @@ export class ScriptEditor {
     return fresh.length > 0 ? [...edits, afterImports(script, fresh)] : edits;
   }
 
-  #statementsOf(wanted: readonly Wanted[]): string[] {
-    const isFirstDefault = (one: Wanted) =>
+  #statementsOf(wanted: readonly WantedLink[]): string[] {
+    const isFirstDefault = (one: WantedLink) =>
       !one.isType &&
       wanted.find(({ imported, specifier }) => imported === "default" && specifier === one.specifier) === one;
-    const keyOf = (one: Wanted) =>
+    const keyOf = (one: WantedLink) =>
       [one.form, one.specifier, one.isType, isListed(one) || isFirstDefault(one) || one.local].join();
     return groupsOf(wanted, keyOf).map((group) => this.manner.links(group));
   }

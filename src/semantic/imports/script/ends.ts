@@ -1,7 +1,7 @@
 // Mends the two ends of a move: the destination gets what the moved code uses, and the source what it lost.
 import { dirname, join } from "node:path";
 import { refuse } from "../../../problem.js";
-import { escapeRegExp } from "../../../syntax/scanner/rules.js";
+import { escapeRegExp } from "../../../text/words.js";
 import { type Group, groupBy } from "../../collections.js";
 import { holds, replacement } from "../edits.js";
 import { checkFree, refuseTaken } from "../obstacles.js";

@@ -5,7 +5,7 @@ import type { Link, Script } from "./script.js";
 import { spanOf, type TS, ts } from "./typescript.js";
 
 /** A link to be written. */
-export interface Wanted extends Pick<Link, "form" | "imported" | "local" | "isType"> {
+export interface WantedLink extends Pick<Link, "form" | "imported" | "local" | "isType"> {
   readonly specifier: string;
   /** Such as ` with { type: "json" }`. */
   readonly attributes?: string;
@@ -14,10 +14,10 @@ export interface Wanted extends Pick<Link, "form" | "imported" | "local" | "isTy
 }
 
 /** Whether it stands between braces. */
-export const isListed = ({ form, imported }: Wanted): boolean =>
+export const isListed = ({ form, imported }: WantedLink): boolean =>
   imported !== "*" && (imported !== "default" || form !== "import");
 
-export const itemOf = ({ form, imported, local }: Wanted): string =>
+export const itemOf = ({ form, imported, local }: WantedLink): string =>
   imported === local ? local : `${imported}${form === "require" ? ":" : " as"} ${local}`;
 
 export const isDirective = (node: TS.Statement): boolean =>
@@ -53,7 +53,7 @@ export class Manner {
   }
 
   /** One statement for links of one form from one module, of which at most one stands outside the braces. */
-  links(group: Group<Wanted>): string {
+  links(group: Group<WantedLink>): string {
     const [{ form, isType, specifier, attributes = "" }] = group;
     const listed = group.filter(isListed).map(itemOf);
     const alone = group

@@ -3,7 +3,7 @@ import { isBuiltin } from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
 import { ancestry } from "../../../files/paths.js";
 import { replacement } from "../edits.js";
-import type { Job, PathMove } from "../job.js";
+import type { MoveJob, PathMove } from "../job.js";
 import type { MovedProject } from "../project.js";
 import { stemOf } from "../view.js";
 import { isRelative, packageNameOf, queryOf, relativeTo } from "./resolver.js";
@@ -49,7 +49,7 @@ export async function namelessImporters(project: MovedProject, origins: readonly
 /** Whether a specifier that leads nowhere, and to no library, names what moved: an alias that only a bundler knows. */
 function isUnknownAlias(
   { project, before, after }: ScriptSides,
-  { renames }: Job,
+  { renames }: MoveJob,
   path: string,
   origin: string,
   text: string,
@@ -69,7 +69,7 @@ function isUnknownAlias(
   );
 }
 
-export async function followPaths(sides: ScriptSides, job: Job): Promise<void> {
+export async function followPaths(sides: ScriptSides, job: MoveJob): Promise<void> {
   const { project, files, suspects } = job;
   const leaving = files.map(({ from }) => from).filter((from) => project.followed(dirname(from)) === dirname(from));
   const paths = new Set([...suspects, ...(await namelessImporters(project, leaving))]);

@@ -4,9 +4,9 @@ import { cached } from "../../collections.js";
 import { replacement } from "../edits.js";
 import { refuseTaken } from "../obstacles.js";
 import { Relocation, type Shipment } from "../shipments.js";
-import { folderWith, type View, withoutExtension } from "../view.js";
+import { folderWith, type ProjectView, withoutExtension } from "../view.js";
 import { ScriptEditor } from "./editor.js";
-import type { Wanted } from "./manner.js";
+import type { WantedLink } from "./manner.js";
 import type { Resolved } from "./resolver.js";
 import { jsonIn, packageOf } from "./routes.js";
 import type { ScriptUse } from "./scopes.js";
@@ -27,7 +27,7 @@ export interface Forward {
   isKept: boolean;
 }
 
-export const isEsPackage = (view: View, path: string): boolean =>
+export const isEsPackage = (view: ProjectView, path: string): boolean =>
   /\.m[jt]s$/.test(path) ||
   jsonIn(view, join(packageOf(view, path) ?? dirname(path), "package.json")).type === "module";
 
@@ -82,8 +82,8 @@ export class ScriptRelocation extends Relocation<Script, Scripts> {
     importer: Script,
     { old }: ScriptShipment,
     path: string,
-    names: Pick<Wanted, "imported" | "local" | "isType">,
-  ): Wanted {
+    names: Pick<WantedLink, "imported" | "local" | "isType">,
+  ): WantedLink {
     const isOfScript = (one: Resolved | undefined) =>
       one && one.route?.kind !== "package" && /\.[cm]?[jt]sx?$/.test(one.path);
     const models = [

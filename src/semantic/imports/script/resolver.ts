@@ -1,7 +1,7 @@
 // From a specifier to the file that it names, and from a file back to a specifier in a given style.
 import { basename, dirname, extname, join, relative, resolve } from "node:path";
 import { isInside, withSlashes } from "../../../files/paths.js";
-import { stemOf, type View, withoutExtension } from "../view.js";
+import { type ProjectView, stemOf, withoutExtension } from "../view.js";
 import { jsonIn, packageOf, type Route, routesIn } from "./routes.js";
 
 export interface Resolved {
@@ -57,11 +57,11 @@ function spellings(path: string, { path: old, spelled }: Resolved): string[] {
 }
 
 export class Resolver {
-  readonly #view: View;
+  readonly #view: ProjectView;
   readonly #routes: (folder: string) => readonly Route[];
 
   /** `packages` are the folders of those that may be imported by name. */
-  constructor(view: View, packages: readonly string[]) {
+  constructor(view: ProjectView, packages: readonly string[]) {
     this.#view = view;
     this.#routes = routesIn(view, packages);
   }

@@ -3,7 +3,7 @@
 import { dirname, join, resolve } from "node:path";
 import { ancestry } from "../../../files/paths.js";
 import { cached, stringsIn } from "../../collections.js";
-import { folderWith, type View } from "../view.js";
+import { folderWith, type ProjectView } from "../view.js";
 import { ts } from "./typescript.js";
 
 /** Both have one `*`, or neither. */
@@ -16,12 +16,12 @@ export interface Route {
 
 type Manifest = Record<string, unknown>;
 
-export function jsonIn(view: View, path: string): Manifest {
+export function jsonIn(view: ProjectView, path: string): Manifest {
   const { config } = ts.parseConfigFileTextToJson(path, view.text(path) ?? "{}");
   return config ?? {};
 }
 
-export const packageOf = (view: View, path: string): string | undefined =>
+export const packageOf = (view: ProjectView, path: string): string | undefined =>
   folderWith(view, dirname(path), "package.json");
 
 /** A package's entries name built files, whose sources are usually at the same place under `src`. */
@@ -50,7 +50,7 @@ function mapRoutes(map: unknown, folder: string, kind: Route["kind"], name = (ke
 }
 
 /** How other packages reach the files of the package in this folder. */
-export function publicRoutes(view: View, folder: string): Route[] {
+export function publicRoutes(view: ProjectView, folder: string): Route[] {
   const { name = "\0", exports, main, module, types, source } = jsonIn(view, join(folder, "package.json"));
   const hasSubpaths = Object.keys(exports ?? {}).some((key) => key.startsWith("."));
   const entries = stringsIn([main, module, types, source]);
@@ -64,7 +64,7 @@ export function publicRoutes(view: View, folder: string): Route[] {
 }
 
 /** A config's routes, then those of the configs that it refers to. */
-function configRoutes(view: View, path: string, seen = new Set<string>()): Route[] {
+function configRoutes(view: ProjectView, path: string, seen = new Set<string>()): Route[] {
   if (seen.has(path) || view.kind(path) !== "file") return [];
   seen.add(path);
   const host = {
@@ -90,7 +90,7 @@ const CONFIGS = ["tsconfig.json", "jsconfig.json", "tsconfig.base.json"];
 const USUAL_ALIASES = { "@/*": "src/*", "~/*": "src/*", "$lib/*": "src/lib/*", $lib: "src/lib" };
 
 /** The routes open to the scripts of a folder, in the order in which they are tried. */
-export function routesIn(view: View, packages: readonly string[]): (folder: string) => readonly Route[] {
+export function routesIn(view: ProjectView, packages: readonly string[]): (folder: string) => readonly Route[] {
   const ofConfig = cached((path) => configRoutes(view, path));
   const ofPackage = cached((folder) => mapRoutes(jsonIn(view, join(folder, "package.json")).imports, folder, "alias"));
   const shared = [...new Set(packages)].flatMap((folder) => publicRoutes(view, folder));

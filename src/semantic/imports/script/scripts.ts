@@ -2,10 +2,10 @@
 import { dirname } from "node:path";
 import { groupsOf } from "../../collections.js";
 import { isScript } from "../families.js";
-import type { Job } from "../job.js";
+import type { MoveJob } from "../job.js";
 import { Parses } from "../parsed.js";
 import type { Sides } from "../shipments.js";
-import type { View } from "../view.js";
+import type { ProjectView } from "../view.js";
 import { type Resolved, Resolver } from "./resolver.js";
 import { packageOf } from "./routes.js";
 import { type Link, Script } from "./script.js";
@@ -21,11 +21,11 @@ export const isSame = (a: Referent, b: Referent): boolean => a.path === b.path &
 export type ScriptSides = Sides<Scripts>;
 
 export class Scripts {
-  readonly view: View;
+  readonly view: ProjectView;
   readonly resolver: Resolver;
   readonly #parses: Parses<Script>;
 
-  private constructor(view: View, paths: readonly string[], parses: Parses<Script>) {
+  private constructor(view: ProjectView, paths: readonly string[], parses: Parses<Script>) {
     this.view = view;
     this.resolver = new Resolver(
       view,
@@ -35,13 +35,13 @@ export class Scripts {
   }
 
   /** Makes the sides anew on each demand, since an edit of a config outdates them. All share their parses. */
-  static sidesOf({ project, files, lineMoves }: Job): () => ScriptSides {
+  static sidesOf({ project, files, lineMoves }: MoveJob): () => ScriptSides {
     const parses = new Parses((path, source) => new Script(path, source));
     const paths = [
       ...groupsOf(files, ({ from, to }) => dirname(from) + dirname(to)).flatMap(([{ from, to }]) => [from, to]),
       ...lineMoves.flatMap(({ origin, source, destination }) => [origin, source, destination]),
     ];
-    const scriptsIn = (view: View) => new Scripts(view, paths, parses);
+    const scriptsIn = (view: ProjectView) => new Scripts(view, paths, parses);
     return () => ({ project, before: scriptsIn(project.before), after: scriptsIn(project.after) });
   }
 

@@ -3,16 +3,16 @@ import type { DeclarationKind } from "../../types.js";
 import {
   type Describe,
   declarators,
-  type Found,
   field,
   type Grammar,
+  type NodeDefinition,
   qualifiedAs,
   splitName,
   withBody,
 } from "../grammar.js";
 
 /** Digs the name out of `*(*name[2])(int)`. It is a function's if the parameters bind to it directly. */
-function declared(declarator: Node | undefined): Found | undefined {
+function declared(declarator: Node | undefined): NodeDefinition | undefined {
   let kind: DeclarationKind = "variable";
   let node = declarator;
   while (node?.type.endsWith("declarator")) {
@@ -34,7 +34,7 @@ const TYPES: Readonly<Record<string, DeclarationKind>> = {
   enum_specifier: "type",
 };
 
-function variableOrPrototype(part: Node): Found | undefined {
+function variableOrPrototype(part: Node): NodeDefinition | undefined {
   const found = declared(part);
   const value = field(part, "value");
   if (found && value?.type === "lambda_expression") return { ...found, kind: "function", value };

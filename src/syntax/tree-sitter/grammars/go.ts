@@ -3,9 +3,9 @@ import {
   childrenOfType,
   type Describe,
   declarators,
-  type Found,
   field,
   type Grammar,
+  type NodeDefinition,
   spanOf,
   withoutGenerics,
 } from "../grammar.js";
@@ -16,7 +16,7 @@ const specs =
   (declaration) => {
     const list = childrenOfType(declaration, "var_spec_list")[0] ?? declaration;
     const isGroup = list.children.some(({ type }) => type === "(");
-    return list.namedChildren.flatMap((spec): Found[] => {
+    return list.namedChildren.flatMap((spec): NodeDefinition[] => {
       const names = spec.childrenForFieldName("name").filter(({ isNamed }) => isNamed);
       const value = field(spec, "value")?.firstNamedChild;
       let next = spec.nextNamedSibling;

@@ -1,14 +1,14 @@
 import type { Node } from "web-tree-sitter";
+import type { StringSpan } from "../../../text/positions.js";
 import type { Fault } from "../../reader.js";
-import type { StringSpan } from "../../types.js";
 import {
   anyOf,
   childrenOfType,
   type Describe,
   declarators,
-  type Found,
   field,
   type Grammar,
+  type NodeDefinition,
   nodesTouching,
   qualifiedAs,
   spanOf,
@@ -21,7 +21,7 @@ const TRANSPARENT = ["parenthesized_expression", "as_expression", "satisfies_exp
 const nameOf = (node: Node | undefined) => node?.text.replace(/^(["'])(.*)\1$/, "$2");
 
 /** A name bound to a value is what that value is. */
-function binding(name: string | undefined, written: Node | undefined): Found {
+function binding(name: string | undefined, written: Node | undefined): NodeDefinition {
   let value = written;
   while (value && TRANSPARENT.includes(value.type)) value = value.firstNamedChild ?? undefined;
   if (value && FUNCTIONS.includes(value.type)) return { kind: "function", name, value };
@@ -29,7 +29,7 @@ function binding(name: string | undefined, written: Node | undefined): Found {
 }
 
 /** In `a = b = 1`, removing `a` with its value would remove `b`. */
-function chained(target: Node | undefined, value: Node | undefined): Pick<Found, "among"> {
+function chained(target: Node | undefined, value: Node | undefined): Pick<NodeDefinition, "among"> {
   if (!target || value?.type !== "assignment_expression") return {};
   const parts = [spanOf(target)];
   for (let link: Node | undefined = value; link?.type === value.type; link = field(link, "right")) {
@@ -47,7 +47,7 @@ const variables: Describe = (node) =>
 const classField: Describe = (node) =>
   binding(nameOf(field(node, "name") ?? field(node, "property")), field(node, "value"));
 
-function method(node: Node): Found {
+function method(node: Node): NodeDefinition {
   const name = nameOf(field(node, "name")) ?? "";
   const accessor = node.children.find(({ type }) => type === "get" || type === "set");
   return { kind: "function", name, aliases: [accessor ? `${accessor.type} ${name}` : name.replace(/^#/, "")] };

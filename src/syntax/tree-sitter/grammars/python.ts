@@ -1,9 +1,9 @@
 import type { Node } from "web-tree-sitter";
 import { indentOf } from "../../../text/indent.js";
+import type { StringSpan } from "../../../text/positions.js";
 import { layoutFaults } from "../../check/python-layout.js";
 import type { Fault } from "../../reader.js";
 import { shifted } from "../../spans.js";
-import type { StringSpan } from "../../types.js";
 import { assignments, childrenOfType, field, type Grammar, nodesTouching } from "../grammar.js";
 
 /** The lines from the statement before the span to the start of the one after it, if both are alike in indentation. */

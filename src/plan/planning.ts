@@ -1,0 +1,46 @@
+// What the operations of one batch share.
+import type { Missed } from "../problem.js";
+import type { Files } from "./files.js";
+import { LineIndex } from "./line-index.js";
+import type { Moves } from "./moves.js";
+import type { Step } from "./operation.js";
+import { Reached } from "./reached.js";
+import type { PendingRead, Room } from "./reads.js";
+import type { SymbolRename } from "./semantic.js";
+import { Tree } from "./tree.js";
+
+/** A batch while it is planned. */
+export interface Planning {
+  readonly files: Files;
+  readonly tree: Tree;
+  readonly reads: PendingRead[];
+  readonly room: Room;
+  /** The files of a glob that the answer has no room for. */
+  readonly unread: string[];
+  /** What structural rewrites nearly matched, or left. */
+  readonly missed: Missed[];
+  /** By operation: the version in which its line numbers were found good. */
+  readonly checkedIn: Map<number, string>;
+  readonly moves: Moves;
+  readonly lineIndex: LineIndex;
+  readonly reached: Reached;
+  readonly symbolRenames: SymbolRename[];
+}
+
+export const startPlanning = (
+  files: Files,
+  steps: readonly Step[] = [],
+  room: Room = { bytes: Infinity },
+): Planning => ({
+  files,
+  tree: new Tree(files),
+  reads: [],
+  room,
+  unread: [],
+  missed: [],
+  checkedIn: new Map(),
+  moves: { renames: [], transfers: [] },
+  reached: new Reached(),
+  symbolRenames: [],
+  lineIndex: new LineIndex(steps.flatMap(({ old_string }) => old_string ?? [])),
+});
