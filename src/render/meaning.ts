@@ -33,8 +33,10 @@ export function describeLeftovers(
   ].filter((line) => typeof line === "string");
 }
 
-export const describeRenames = (renames: readonly RenameReport[] | undefined, style: Style): string[] =>
-  renames?.flatMap((rename) => describeLeftovers(rename.from, rename, style)) ?? [];
+/** Namesakes that are renamed together leave the same mentions. */
+export const describeRenames = (renames: readonly RenameReport[] | undefined, style: Style): string[] => [
+  ...new Set(renames?.flatMap((rename) => describeLeftovers(rename.from, rename, style))),
+];
 
 /** A compiler's message may quote the user's text, so it is kept to one plain line. */
 export const describeTypeIssue = ({ file, line, column, message }: TypeIssue, label = ""): string =>

@@ -491,3 +491,13 @@ describe("within its bounds", () => {
     ]);
   });
 });
+
+test("namesakes that are renamed in one call list their mentions once", async () => {
+  const declared = "export function run() {}\n";
+  const workspace = await project({ ...TS, "a.ts": declared, "b.ts": declared, "README.md": "Call run.\n" }).library();
+  const result = await workspace.edit([
+    { file_path: "a.ts#run", rename_to: "start" },
+    { file_path: "b.ts#run", rename_to: "begin" },
+  ]);
+  expect(workspace.describe(result).match(/.*in text.*/g)).toEqual(["run in text: README.md:1"]);
+});
