@@ -167,6 +167,8 @@ export function describe(result: Result, style: Style): string {
       joinWords(
         words.recovered[recovered.outcome](entryName(recovered.id)),
         recovered.untouched.length > 0 && words.untouched(someNames(recovered.untouched, style)),
+        recovered.copies.length > 0 && words.copies(someNames(recovered.copies, style)),
+        recovered.isInHistory && words.inHistory(entryName(recovered.id)),
       ),
     result.types && describeTypes(result.types, style),
   ].flatMap((notice) => (notice ? `\n${notice}` : []));

@@ -1,10 +1,11 @@
 // The journal of transactions, one record each, named `ID-KIND-WORKSPACE-OWNER-STATE`. In `pending/` a record is what
 // recovery goes by. Once renamed into `history/`, it is what undo goes by.
+import { fsyncSync } from "node:fs";
 import { MEGABYTE } from "../limits.js";
 import { refuse } from "../problem.js";
 import { isRunning } from "./owner.js";
-import type { Payload } from "./payload.js";
-import { readBody, readLine } from "./record.js";
+import { type Payload, type StoredChange, storable } from "./payload.js";
+import { inStore, RecordWriter, readBody, readLine } from "./record.js";
 import { numberOf, Shelf, tagOf } from "./shelf.js";
 
 export interface FileSummary {
@@ -125,6 +126,28 @@ export class History {
     }
     if (kind === "redo") this.pending.remove(entry);
     else this.pending.shelf.rename(nameOf(entry), shelf.path(nameOf({ ...entry, state: "done" })));
+  }
+
+  /** Makes an edit of what is left of a pending entry that is reversed, and gives its path. It can be run again. */
+  keepPart(entry: JournalEntry, changes: readonly StoredChange[]): string {
+    const files = entry.summary.files.filter(({ path }) => changes.some((change) => change.path === path));
+    const part = {
+      ...entry,
+      kind: "edit",
+      state: "done",
+      subjects: [],
+      summary: { count: changes.length, files },
+    } as const;
+    this.remove([part]);
+    const record = new RecordWriter(this.#shelf.path(nameOf(part)));
+    try {
+      record.lines(part, { temps: [], folders: [] });
+      record.seal({ changes: changes.map((change) => record.detach(storable(change))), folders: [], vacated: [] });
+      inStore(record.path, () => fsyncSync(record.descriptor));
+    } finally {
+      record.close();
+    }
+    return record.path;
   }
 
   /** Keeps the newest `keep` of this entry's kind and owner in its workspace, and now and then bounds the whole store. */

@@ -1,7 +1,7 @@
 // The body of a history entry: what a transaction did to each path, with all that is needed to take it back.
 import { MAX_READ_TO_DELETE } from "../limits.js";
 import type { Folder, Metadata, Move } from "../plan/change.js";
-import type { Piecewise } from "../text/document.js";
+import { Document, type Piecewise } from "../text/document.js";
 import { NO_BYTES, type Splice } from "../text/splice.js";
 
 type StoredState = Metadata & { readonly hash: string };
@@ -45,4 +45,10 @@ export const wholeBefore = ({ undo }: StoredChange): Buffer => undo[0]?.insert ?
 export function largeDeleted({ after, undo }: StoredChange): Piecewise | undefined {
   const old = undo[0]?.insertInPieces;
   return !after && old && old.size > MAX_READ_TO_DELETE ? old : undefined;
+}
+
+/** A change from one record, as it can be written to another. */
+export function storable(change: StoredChange): object {
+  const large = largeDeleted(change);
+  return large ? { ...change, undo: [{ from: 0, to: 0, insert: Document.inPieces(large) }] } : change;
 }

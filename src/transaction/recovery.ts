@@ -1,6 +1,8 @@
 // Finishes or reverses a transaction that failed or was cut short.
 import { unlinkSync } from "node:fs";
 import { entryStats } from "../files/disk.js";
+import type { Move } from "../plan/change.js";
+import { pathBefore } from "../plan/layout.js";
 import { causeOf, problemsOf, Refusal } from "../problem.js";
 import type { History, JournalEntry, State } from "../store/history.js";
 import { largeDeleted, type StoredChange, wholeBefore } from "../store/payload.js";
@@ -26,6 +28,10 @@ export interface Recovery {
   readonly outcome: "finished" | "restored";
   /** Files that someone changed since, which were left as they are. */
   readonly untouched: readonly string[];
+  /** Where the old content of some of those is now. */
+  readonly copies: readonly string[];
+  /** What the transaction did to the others can still be rolled back. */
+  readonly isInHistory: boolean;
 }
 
 /** Writes a change's old content beside its path, and returns that name. */
@@ -60,17 +66,32 @@ async function restore({ change, state }: Finding): Promise<void> {
   if (bytesAsLeft(change)) await replaceWith(name, path);
 }
 
-/** Saves old content that can't go back to its path and would exist nowhere else: it had moved away, or may be torn. */
-async function saveDisplaced(findings: readonly Finding[], id: number): Promise<void> {
+/**
+ * Saves the old content that can't go back, since someone has changed its path. What had moved away or may be torn goes
+ * beside that path. The other changes stay in the history, where a rollback merges them as it would any.
+ */
+async function saveDisplaced(
+  findings: readonly Finding[],
+  moves: readonly Move[],
+  entry: JournalEntry,
+  history: History,
+) {
   const arrivals = new Map(findings.map((finding) => [finding.change.movedFrom, finding]));
-  for (const { change, state, reached } of findings) {
-    const { path, after, inPlace } = change;
+  const now = (path: string) => pathBefore(moves, path) ?? path;
+  const copies: string[] = [];
+  const kept: StoredChange[] = [];
+  for (const { change } of findings.filter(({ state, reached }) => state === "other" && reached)) {
+    const { path, before, after, inPlace } = change;
     const arrival = arrivals.get(path);
-    const isDisplaced = inPlace || (arrival && (after || arrival.reached));
-    const copy = `${path}.before-t${id}`;
-    if (state === "other" && reached && isDisplaced && !entryStats(copy))
-      await replaceWith(await stageOld(change, [inPlace?.original ?? wholeBefore(change)]), copy);
+    if (inPlace || (arrival && (after || arrival.reached))) {
+      const copy = `${path}.before-t${entry.id}`;
+      if (!entryStats(copy))
+        await replaceWith(await stageOld(change, [inPlace?.original ?? wholeBefore(change)]), copy);
+      copies.push(now(copy));
+    } else if (before && !arrival) kept.push({ ...change, path: now(path), movedFrom: undefined });
   }
+  if (kept.length > 0) await flushFoldersOf([history.keepPart(entry, kept)]);
+  return { copies, isInHistory: kept.length > 0 };
 }
 
 /** A file that is neither old nor new was renamed into place before someone changed it, if its temp file is gone. */
@@ -91,11 +112,9 @@ async function settle(history: History, entry: JournalEntry, told: State): Promi
   const hasMoved = areMade(moves, record);
   const findings = hasMoved ? examine(changes, refusedAfter) : [];
   const finished = told === "pending" ? hasMoved && findings.every(hasLanded) : told === "done";
-  if (!finished) {
-    await saveDisplaced(findings, entry.id);
-    for (const finding of findings.toReversed())
-      if (finding.state === "new" || finding.state === "torn") await restore(finding);
-  }
+  const saved = await saveDisplaced(finished ? [] : findings, moves, entry, history);
+  for (const finding of finished ? [] : findings.toReversed())
+    if (finding.state === "new" || finding.state === "torn") await restore(finding);
   await flushFoldersOf([...changes.map(({ path }) => path), ...folders]);
   if (!finished && hasMoved && moves.length > 0) removeLitter({ temps: [], folders });
   const stuck = finished ? [] : await moveBack(moves, record);
@@ -105,7 +124,7 @@ async function settle(history: History, entry: JournalEntry, told: State): Promi
   if (finished) history.finish(entry);
   else pending.remove(entry);
   const untouched = findings.filter(({ state }) => state === "other").map(({ change }) => change.path);
-  return { id: entry.id, outcome: finished ? "finished" : "restored", untouched: [...untouched, ...stuck] };
+  return { id: entry.id, outcome: finished ? "finished" : "restored", untouched: [...untouched, ...stuck], ...saved };
 }
 
 /**

@@ -137,10 +137,12 @@ export class Runtime implements HistoryContext {
       const recovered = this.#recovered;
       this.#recovered = undefined;
       if (!recovered) return result;
-      const untouched = recovered.untouched
-        .filter((path) => this.roots.contains(path))
-        .map((path) => this.roots.refer(path).name);
-      return { ...result, recovered: { ...recovered, untouched } };
+      const names = (paths: readonly string[]) =>
+        paths.filter((path) => this.roots.contains(path)).map((path) => this.roots.refer(path).name);
+      return {
+        ...result,
+        recovered: { ...recovered, untouched: names(recovered.untouched), copies: names(recovered.copies) },
+      };
     }, control);
   }
 

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { rows } from "../support/project.js";
 import { rehearse, succeeds, treeOf } from "./support/sabotage.js";
 import { plainFiles, renaming, replacing, swapping } from "./support/scenarios.js";
 
@@ -52,6 +53,34 @@ describe("what someone else writes", () => {
           expect([overwritten, ...Object.values(tree)].join(), label).toContain(text);
       }
     }
+  });
+
+  test("between a crash and its recovery leaves what could not be reversed to a rollback", async () => {
+    const { at, attempt, observer } = await rehearse({
+      arrange(at) {
+        for (const [name, text] of Object.entries({ edited: rows(20), deleted: "only copy\n", last: "last\n" }))
+          fs.writeFileSync(at(name), text);
+      },
+      call: [
+        "edit",
+        [
+          replacing("edited", "row 1;", "ours"),
+          ...["deleted", "last"].map((file_path) => ({ file_path, delete: true })),
+        ],
+      ],
+    });
+    await attempt(stopAt({ name: "unlink", nth: 1 }));
+    fs.appendFileSync(at("edited"), "mine\n");
+    save(at, "deleted", "mine\n");
+    const result = await succeeds(observer.read("."));
+    expect(result.recovered).toMatchObject({ outcome: "restored", untouched: ["edited", "deleted"], copies: [] });
+    const id = `t${result.recovered.id}`;
+    expect(observer.describe(result)).toContain(`A rollback of ${id} takes back`);
+    expect((await observer.rollback({ id })).problems).toMatchObject([{ code: "undo_conflict", file: "deleted" }]);
+    fs.rmSync(at("deleted"));
+    await succeeds(observer.rollback({ id }));
+    const texts = fs.readdirSync(at(".")).map((name) => fs.readFileSync(at(name), "utf8"));
+    expect(texts).toEqual(["only copy\n", `${rows(20)}mine\n`, "last\n"]);
   });
 
   test("during a call refuses it, unless that file is done already", async () => {

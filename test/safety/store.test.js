@@ -94,7 +94,7 @@ test("a store of format 1 still recovers, redoes, rolls back, retries and counts
   const workspace = await library();
 
   const { entries, recovered } = await succeeds(workspace.history());
-  expect(recovered).toEqual({ id: 4, outcome: "restored", untouched: [] });
+  expect(recovered).toEqual({ id: 4, outcome: "restored", untouched: [], copies: [], isInHistory: false });
   expect(entries.map(({ id, undone }) => [id, undone])).toEqual([
     ["t2", true],
     ["t1", false],

@@ -58,8 +58,9 @@ export const answerMessages = defineMessages(
       finished: (id: string) => `Interrupted ${id} was finished.`,
       restored: (id: string) => `Interrupted ${id} was rolled back.`,
     },
-    untouched: (files: string) =>
-      `Changed by someone since, so left as is: ${files}. Old content that could not go back is beside it, as NAME.before-tN.`,
+    untouched: (files: string) => `Changed by someone since, so left as is: ${files}.`,
+    copies: (files: string) => `Old content that could not go back is in ${files}.`,
+    inHistory: (id: string) => `A rollback of ${id} takes back what is left of it.`,
 
     found: (matches: number, files: number) => `${plural(matches, "match", "matches")} in ${plural(files, "file")}`,
     listed: (files: number) => plural(files, "file"),
@@ -140,8 +141,9 @@ export const answerMessages = defineMessages(
     savedPatch: (call) => `补丁已保存。再试一次：${call}`,
     applyPreview: (call) => `应用此预览：${call}`,
     recovered: { finished: (id) => `被中断的 ${id} 已完成。`, restored: (id) => `被中断的 ${id} 已回滚。` },
-    untouched: (files) =>
-      `以下文件之后被他人修改过，保持原样：${files}。无法放回的旧内容保存在旁边的 NAME.before-tN 中。`,
+    untouched: (files) => `以下文件之后被他人修改过，保持原样：${files}。`,
+    copies: (files) => `无法放回的旧内容保存在 ${files} 中。`,
+    inHistory: (id) => `回滚 ${id} 可撤销它余下的改动。`,
 
     found: (matches, files) => `${files} 个文件中共 ${matches} 处匹配`,
     listed: (files) => `${files} 个文件`,
