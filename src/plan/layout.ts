@@ -11,7 +11,7 @@ const isWithin = (top: string, path: string) => path.startsWith(top) && (path[to
 export const rebased = (path: string, from: string, to: string): string | undefined =>
   isWithin(from, path) ? to + path.slice(from.length) : undefined;
 
-export const pathAfter = (moves: readonly Pick<Move, "from" | "to">[], path: string): string =>
+export const pathAfter = (moves: readonly Move[], path: string): string =>
   moves.reduce((at, { from, to }) => rebased(at, from, to) ?? at, path);
 
 /** Undefined for a place that a move has left empty. */

@@ -101,6 +101,7 @@ export async function planBatch(
     }
     previous = place;
     onStep?.(index + 1);
+    await files.pace();
   }
   const { unread, checkedIn, reached, missed } = planning;
   const gathered = { unread, checkedIn, reached, missed };

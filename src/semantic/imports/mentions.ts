@@ -2,6 +2,7 @@
 import { basename, dirname, extname, resolve } from "node:path";
 import { ancestry, isInside, withSlashes } from "../../files/paths.js";
 import { escapeRegExp } from "../../text/words.js";
+import { groupBy } from "../collections.js";
 import { isProgram } from "./families.js";
 import type { MoveJob, PathMove } from "./job.js";
 import type { MovedProject } from "./project.js";
@@ -65,11 +66,13 @@ function isStale(project: MovedProject, { path, spelled, tail, isLoose }: Mentio
   return !staysRight && (named(from).endsWith(`/${spelled}`) || fromTops.some((end) => spelled.endsWith(end)));
 }
 
+const nameOf = ({ before }: MovedProject, { from }: PathMove) =>
+  before.kind(from) === "folder" ? basename(from) : stemOf(from);
+
 function flagInbound(project: MovedProject, path: string, move: PathMove): void {
   const text = project.after.text(path) ?? "";
   const isFolder = project.before.kind(move.from) === "folder";
-  const word = isFolder ? basename(move.from) : stemOf(move.from);
-  if (!text.includes(word)) return;
+  const word = nameOf(project, move);
   const namesBuilt = basename(path) === "package.json" && /\.[cm]?tsx?$/.test(move.from);
   for (const { index } of text.matchAll(new RegExp(`(?<![\\w.@-])${escapeRegExp(word)}(?![\\w-])`, "g"))) {
     const { head, tail, isQuoted } = tokenAt(text, index, index + word.length);
@@ -93,8 +96,8 @@ function flagOutbound(project: MovedProject, { from, to }: PathMove, renames: re
     const target = found(project.before, resolve(dirname(from), token));
     if (target && !found(project.after, resolve(dirname(to), token))) project.flag(to, index);
   }
-  const folder = renames.find((one) => isInside(one.from, dirname(from)));
   for (const { index } of text.matchAll(OWN_PLACE)) {
+    const folder = renames.find((one) => isInside(one.from, dirname(from)));
     const line = text.slice(text.lastIndexOf("\n", index) + 1, text.indexOf("\n", index) >>> 0);
     const climbs = /\.\.|parent\.parent|parents|dirname\(.*dirname\(/.test(line);
     const isMended = /new URL\(|createRequire\(/.test(line);
@@ -103,9 +106,12 @@ function flagOutbound(project: MovedProject, { from, to }: PathMove, renames: re
 }
 
 export async function flagMentions({ project, renames, files, suspects }: MoveJob): Promise<void> {
+  // A mention holds the last word of the name whole, so a file is searched only for the names that it may hold.
+  const byWord = groupBy(renames, (rename) => nameOf(project, rename).match(/\w+/g)?.at(-1) ?? "");
   for (const path of suspects) {
     await project.pause();
-    for (const rename of renames) flagInbound(project, path, rename);
+    for (const word of new Set(project.after.text(path)?.match(/\w+/g)).add(""))
+      for (const rename of byWord.get(word) ?? []) flagInbound(project, path, rename);
   }
   const suspected = new Set(suspects);
   for (const move of files) {

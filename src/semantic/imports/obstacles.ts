@@ -1,24 +1,27 @@
 // Refuses to part statements that belong together, or to give a name a second meaning.
 import { type MoveObstacle, refuse } from "../../problem.js";
 import { Positions } from "../../text/positions.js";
-import { type Parsed, type Unit, wordsOf } from "./parsed.js";
+import { declaring, isWithin, type Parsed, type Unit, unitsBy, wordsOf } from "./parsed.js";
 import type { MovedProject } from "./project.js";
 import type { Shipment } from "./shipments.js";
 
-const assigns = (unit: Unit, name: string) =>
-  unit.uses.some((use) => use.name === name && use.isAssigned && use.members.length === 0);
+const assignedIn = ({ uses }: Unit) =>
+  uses.filter(({ isAssigned, members }) => isAssigned && members.length === 0).map(({ name }) => name);
+
+const assigns = (unit: Unit, name: string) => assignedIn(unit).includes(name);
+
+const using = unitsBy(({ uses }) => uses.map(({ name }) => name));
 
 /** The statements that must be in the file where a name is declared. */
-const boundTo = (units: readonly Unit[], name: string) =>
-  units.filter((unit) => unit.declares.includes(name) || unit.completes === name || assigns(unit, name));
+const boundTo = unitsBy((unit) => [...unit.declares, unit.completes, ...assignedIn(unit)]);
 
 /** These statements with those that must go along, if there are any; `withUsed` adds all that they use of their file. */
 function companions({ units }: Parsed, left: readonly Unit[], withUsed: boolean): Unit[] {
   const declared = new Set(units.flatMap(({ declares }) => declares));
   const [all, seen] = [new Set(left), new Set<string>()];
   for (const unit of all) {
-    const used = unit.uses.filter((use) => (withUsed ? !use.isType : assigns(unit, use.name)));
-    for (const name of [...unit.declares, ...used.map((use) => use.name)]) {
+    const used = withUsed ? unit.uses.filter(({ isType }) => !isType).map(({ name }) => name) : assignedIn(unit);
+    for (const name of [...unit.declares, ...used]) {
       if (declared.has(name) && !seen.has(name)) for (const other of boundTo(units, name)) all.add(other);
       seen.add(name);
     }
@@ -37,11 +40,9 @@ export function addressesOf(project: MovedProject, { path, source, units }: Pars
     const isAlone =
       name &&
       others.length === 0 &&
-      !units.some(
-        (other) =>
-          other !== unit &&
-          (other.declares.includes(name) ||
-            other.uses.some((use) => use.name === name && use.isAssigned && !use.isDeferred)),
+      declaring(units, name).length === 1 &&
+      !using(units, name).some(
+        (other) => other !== unit && other.uses.some((use) => use.name === name && use.isAssigned && !use.isDeferred),
       );
     const head = source.slice(unit.from, unit.to);
     if (isAlone && name !== "default" && !NAMELESS.test(head)) return `${project.name(path)}#${name}`;
@@ -61,16 +62,13 @@ export function refuseParting(
 
 /** Refuses to part a name from its other declarations, from what fills it in, or from what assigns to it. */
 export function checkWhole(project: MovedProject, shipment: Shipment<Parsed>): void {
-  const { old, left, source } = shipment;
-  for (const name of new Set(old.units.flatMap(({ declares }) => declares))) {
-    const concerns = (unit: Unit) => unit.declares.includes(name) || assigns(unit, name);
-    if (!left.some(concerns)) continue;
-    const parts = boundTo(old.units, name);
-    const other = parts.find((unit) => !left.includes(unit));
+  const { old, left, source, names } = shipment;
+  for (const name of new Set(left.flatMap((unit) => [...unit.declares, ...assignedIn(unit)]))) {
+    const parts = declaring(old.units, name).length > 0 ? boundTo(old.units, name) : [];
+    const other = parts.find((unit) => !isWithin(left, unit));
     // The call may have dealt with the rest itself.
-    if (!other || (left.some(({ declares }) => declares.includes(name)) && boundTo(source.units, name).length === 0))
-      continue;
-    const writer = parts.find((unit) => assigns(unit, name) && left.includes(unit) !== shipment.names.has(name));
+    if (!other || (names.has(name) && boundTo(source.units, name).length === 0)) continue;
+    const writer = parts.find((unit) => assigns(unit, name) && isWithin(left, unit) !== names.has(name));
     const offset = writer?.uses.find((use) => use.name === name && use.isAssigned)?.from ?? other.from;
     refuseParting(project, shipment, { reason: writer ? "assigned" : "split", name, at: project.at(old.path, offset) });
   }
@@ -97,17 +95,14 @@ export function checkFree(
   const had = (origin !== undefined && project.before.text(origin)) || "";
   const wasThere = (unit: Unit) => had.includes(destination.source.slice(unit.from, unit.to));
   for (const name of names) {
-    const declaring = (units: readonly Unit[]) => units.filter(({ declares }) => declares.includes(name));
-    const found = declaring(arrived);
-    if (found.length > declaring(left).length) {
-      const moved = declaring(left).map((unit) => wordsOf(old, unit));
+    const found = declaring(arrived, name);
+    if (found.length > declaring(left, name).length) {
+      const moved = declaring(left, name).map((unit) => wordsOf(old, unit));
       const other = found.find((unit) => !moved.includes(wordsOf(destination, unit))) ?? found[0];
       refuseTaken(project, destination, name, (other as Unit).from);
     }
     if (isImported(name)) continue;
-    const user = destination.units.find(
-      (unit) => !arrived.includes(unit) && unit.uses.some((use) => use.name === name) && wasThere(unit),
-    );
+    const user = using(destination.units, name).find((unit) => !isWithin(arrived, unit) && wasThere(unit));
     if (user) refuseTaken(project, destination, name, user.uses.find((use) => use.name === name)?.from ?? user.from);
   }
 }

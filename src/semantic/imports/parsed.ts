@@ -1,5 +1,6 @@
 // A source file as a move sees it in any language: top-level statements, and the names that they declare and use.
 import { MEGABYTE } from "../../limits.js";
+import { spanAt } from "../../syntax/spans.js";
 import type { StringSpan } from "../../text/positions.js";
 import type { ProjectView } from "./view.js";
 
@@ -33,6 +34,27 @@ export interface Parsed {
   readonly source: string;
   readonly units: readonly Unit[];
 }
+
+/** Makes a look-up of the statements in a list that go by a name. Each list is indexed once, and must not change. */
+export function unitsBy(namesOf: (unit: Unit) => readonly (string | undefined)[]) {
+  const indexes = new WeakMap<readonly Unit[], Map<string | undefined, Unit[]>>();
+  return <One extends Unit>(units: readonly One[], name: string): readonly One[] => {
+    let index = indexes.get(units);
+    if (!index) {
+      index = new Map();
+      for (const unit of units)
+        for (const one of new Set(namesOf(unit))) if (!index.get(one)?.push(unit)) index.set(one, [unit]);
+      indexes.set(units, index);
+    }
+    return (index.get(name) ?? []) as One[];
+  };
+}
+
+export const declaring = unitsBy(({ declares }) => declares);
+
+/** Whether a span lies within one of these statements, which are in order. */
+export const isWithin = (units: readonly Unit[], { from, to }: StringSpan): boolean =>
+  to <= (spanAt(units, from)?.to ?? -1);
 
 /** A statement without its white space, by which it is known in another file. */
 export const wordsOf = ({ source }: Parsed, { from, to }: Unit): string => source.slice(from, to).replace(/\s+/g, "");

@@ -4,7 +4,6 @@ import { LRUCache } from "lru-cache";
 import { ancestry } from "../../files/paths.js";
 import { MEGABYTE } from "../../limits.js";
 import type { Files } from "../../plan/files.js";
-import { pathAfter, rebased } from "../../plan/layout.js";
 import type { Moves } from "../../plan/moves.js";
 import type { Traced } from "../../plan/semantic.js";
 import type { Content, Tree } from "../../plan/tree.js";
@@ -16,6 +15,7 @@ import { withEnding } from "../../text/text.js";
 import { escapeRegExp } from "../../text/words.js";
 import { cached } from "../collections.js";
 import { type Edit, withoutStrayBlanks } from "./edits.js";
+import { RenameChain } from "./rename-chain.js";
 import type { Surroundings } from "./surroundings.js";
 import type { ProjectView } from "./view.js";
 
@@ -40,7 +40,10 @@ export class MovedProject {
   /** Files that moved, or were moved into, in a way that no language could follow. */
   readonly untouched = new Set<string>();
   readonly #deleted = new Map<string, string>();
-  readonly #moves: Moves;
+  readonly #renameCount: number;
+  readonly #forward: RenameChain;
+  readonly #backward: RenameChain;
+  readonly #followed: RenameChain;
   readonly #tree: Tree;
   readonly #files: Files;
   readonly #surroundings: Surroundings;
@@ -48,7 +51,10 @@ export class MovedProject {
   readonly #flagged = new Map<string, number[]>();
 
   constructor(moves: Moves, tree: Tree, files: Files, surroundings: Surroundings) {
-    this.#moves = moves;
+    this.#renameCount = moves.renames.length;
+    this.#forward = new RenameChain(moves.renames);
+    this.#backward = new RenameChain(moves.renames.map(({ from, to }) => ({ from: to, to: from })).reverse());
+    this.#followed = new RenameChain(moves.renames.filter(({ keepsImports }) => !keepsImports));
     this.#tree = tree;
     this.#files = files;
     this.#surroundings = surroundings;
@@ -104,20 +110,18 @@ export class MovedProject {
 
   /** Where what was at this path is after the call's renames, from the given one on. */
   moved(path: string, firstRename = 0): string {
-    return pathAfter(this.#moves.renames.slice(firstRename), path);
+    return this.#forward.after(path, firstRename);
   }
 
   /** Where what is at this path was before the call's renames. Undefined for a path that they vacated. */
-  origin(path: string, renames = this.#moves.renames.length): string | undefined {
-    const undone = this.#moves.renames.slice(0, renames);
-    const origin = undone.reduceRight((now, { from, to }) => rebased(now, to, from) ?? now, path);
-    return pathAfter(undone, origin) === path ? origin : undefined;
+  origin(path: string, renames = this.#renameCount): string | undefined {
+    const origin = this.#backward.after(path, this.#renameCount - renames);
+    return this.#forward.after(origin, 0, renames) === path ? origin : undefined;
   }
 
   /** Like `moved`, but a rename with `keep_imports` takes nothing along. */
   followed(path: string): string {
-    const followed = this.#moves.renames.filter(({ keepsImports }) => !keepsImports);
-    return pathAfter(followed, path);
+    return this.#followed.after(path);
   }
 
   /** The path before the call of a file that was there then, and was not moved with `keep_imports`. */
@@ -139,12 +143,12 @@ export class MovedProject {
   async holding(words: Iterable<string>): Promise<string[]> {
     const wanted = [...new Set(words)].filter(Boolean);
     if (wanted.length === 0) return [];
+    const anyWord = new RegExp(wanted.map(escapeRegExp).join("|"));
     const found = this.#tree.targeted
       .map(({ path }) => path)
-      .filter((path) => this.#tree.stateOf(path) && wanted.some((word) => this.after.text(path)?.includes(word)));
+      .filter((path) => this.#tree.stateOf(path) && anyWord.test(this.after.text(path) ?? ""));
     for (const top of this.tops)
-      for (const path of await this.#surroundings.holding(top, wanted.map(escapeRegExp).join("|"), true))
-        found.push(this.moved(path));
+      for (const path of await this.#surroundings.holding(top, anyWord.source, true)) found.push(this.moved(path));
     return [...new Set(found)].filter((path) => this.after.kind(path) === "file").sort();
   }
 

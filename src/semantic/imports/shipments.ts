@@ -1,9 +1,11 @@
 // Which top-level statements a call moves between files.
 import { isDeepStrictEqual } from "node:util";
+import { countWhile } from "../../text/sorted.js";
 import { Text } from "../../text/text.js";
+import { cached, groupBy, groupsOf } from "../collections.js";
 import { holds } from "./edits.js";
 import type { LineMove } from "./job.js";
-import { type Parsed, wordsOf } from "./parsed.js";
+import { declaring, type Parsed, wordsOf } from "./parsed.js";
 import type { MovedProject } from "./project.js";
 
 /** A language's files, before the call or after it. */
@@ -17,7 +19,7 @@ export interface Sides<Modules> {
   readonly after: Modules;
 }
 
-/** All that goes from one file to another. */
+/** All that goes from one file to another. Statements are in the order of their files. */
 export interface Shipment<Module extends Parsed> {
   /** The source before the call, and the statements that leave it. */
   readonly old: Module;
@@ -34,40 +36,36 @@ export function shipmentsOf<Module extends Parsed>(
   { before, after }: Sides<Side<Module>>,
   moves: readonly LineMove[],
 ): { shipments: Shipment<Module>[]; loose: LineMove[] } {
-  const [byRoute, loose] = [new Map<string, Shipment<Module>>(), [] as LineMove[]];
-  for (const move of moves) {
+  const loose: LineMove[] = [];
+  const textOf = cached(Text.of);
+  const parts = moves.flatMap((move) => {
     const old = before.read(move.origin);
     const [source, destination] = [after.read(move.source), after.read(move.destination)];
-    if (!old || !source || !destination) {
-      loose.push(move);
-      continue;
+    if (old && source && destination) {
+      const text = textOf(old.source);
+      const span = text.positions.stringSpan(text.span(move.lines));
+      const left = old.units.slice(
+        countWhile(old.units, ({ to }) => to <= span.from),
+        countWhile(old.units, ({ from }) => from < span.to),
+      );
+      const twins = left.map((unit) =>
+        unit.declares[0] === undefined
+          ? destination.units.filter((other) => wordsOf(destination, other) === wordsOf(old, unit))
+          : declaring(destination.units, unit.declares[0]),
+      );
+      if (left.every((unit, index) => holds(span, unit) && twins[index]?.length))
+        return { old, left, source, destination, arrived: twins.flat() };
     }
-    const text = Text.of(old.source);
-    const { from, to } = text.positions.stringSpan(text.span(move.lines));
-    const left = old.units.filter((unit) => unit.from < to && from < unit.to);
-    const twins = left.map((unit) =>
-      destination.units.filter((other) =>
-        unit.declares.length > 0
-          ? other.declares.includes(unit.declares[0] as string)
-          : wordsOf(destination, other) === wordsOf(old, unit),
-      ),
-    );
-    if (left.some((unit, index) => !holds({ from, to }, unit) || twins[index]?.length === 0)) {
-      loose.push(move);
-      continue;
-    }
-    const route = `${move.source}\0${move.destination}`;
-    const earlier = byRoute.get(route);
-    byRoute.set(route, {
-      old,
-      left: [...(earlier?.left ?? []), ...left],
-      source,
-      destination,
-      arrived: [...new Set([...(earlier?.arrived ?? []), ...twins.flat()])].sort((a, b) => a.from - b.from),
-      names: new Set([...(earlier?.names ?? []), ...left.flatMap(({ declares }) => declares)]),
-    });
-  }
-  return { shipments: [...byRoute.values()].filter(({ left }) => left.length > 0), loose };
+    loose.push(move);
+    return [];
+  });
+  const shipments = groupsOf(parts, ({ source, destination }) => `${source.path}\0${destination.path}`).map((route) => {
+    const all = (side: "left" | "arrived") =>
+      [...new Set(route.flatMap((part) => part[side]))].sort((a, b) => a.from - b.from);
+    const left = all("left");
+    return { ...route[0], left, arrived: all("arrived"), names: new Set(left.flatMap(({ declares }) => declares)) };
+  });
+  return { shipments: shipments.filter(({ left }) => left.length > 0), loose };
 }
 
 /** The state of one call's shipments in one language, which adds to it where each name is now. */
@@ -76,6 +74,8 @@ export class Relocation<Module extends Parsed, Modules extends Side<Module>> imp
   readonly before: Modules;
   readonly after: Modules;
   readonly shipments: readonly Shipment<Module>[];
+  readonly #byDestination: ReadonlyMap<string, readonly Shipment<Module>[]>;
+  readonly #byName = new Map<string, Shipment<Module>[]>();
   readonly #claims = new Map<string, object>();
 
   constructor({ project, before, after }: Sides<Modules>, shipments: readonly Shipment<Module>[]) {
@@ -83,6 +83,10 @@ export class Relocation<Module extends Parsed, Modules extends Side<Module>> imp
     this.before = before;
     this.after = after;
     this.shipments = shipments;
+    this.#byDestination = groupBy(shipments, ({ destination }) => destination.path);
+    for (const shipment of shipments)
+      for (const name of shipment.names)
+        if (!this.#byName.get(name)?.push(shipment)) this.#byName.set(name, [shipment]);
   }
 
   /** A file as it was before the call, if it was there. */
@@ -97,7 +101,12 @@ export class Relocation<Module extends Parsed, Modules extends Side<Module>> imp
     return isDeepStrictEqual(this.#claims.get(key), referent);
   }
 
-  shipmentsTo({ path }: Module): Shipment<Module>[] {
-    return this.shipments.filter(({ destination }) => destination.path === path);
+  shipmentsTo({ path }: Module): readonly Shipment<Module>[] {
+    return this.#byDestination.get(path) ?? [];
+  }
+
+  /** Those that take a declaration of this name out of some file. */
+  shipmentsNaming(name: string): readonly Shipment<Module>[] {
+    return this.#byName.get(name) ?? [];
   }
 }

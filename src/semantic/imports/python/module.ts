@@ -1,6 +1,4 @@
-// One Python file: its imports, its top-level statements and its `__all__`.
-import { holds } from "../edits.js";
-import type { Parsed, Unit } from "../parsed.js";
+import { isWithin, type Parsed, type Unit } from "../parsed.js";
 import type { PlainNode } from "../plain-tree.js";
 import { localOf, type Names, namesIn, type PythonScope, type PythonUse } from "./scopes.js";
 
@@ -22,7 +20,7 @@ export interface Import {
 /** Whether it is `import a.b`, which binds `a` and is used by its whole name. */
 export const isWhole = ({ module, alias }: Import): boolean => module === undefined && !alias;
 
-export const isIn = (units: readonly Unit[], { node }: Import): boolean => units.some((unit) => holds(unit, node));
+export const isIn = (units: readonly Unit[], { node }: Import): boolean => isWithin(units, node);
 
 interface PythonUnit extends Unit {
   readonly node: PlainNode;

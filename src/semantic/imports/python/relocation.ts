@@ -23,7 +23,7 @@ export class PythonRelocation extends Relocation<PythonModule, Modules> {
 
   /** The shipment that took this declaration out of a module. */
   shipmentOf({ base, name }: PythonReferent): PythonShipment | undefined {
-    return this.shipments.find(({ source, names }) => baseOf(source.path) === base && names.has(name ?? ""));
+    return this.shipmentsNaming(name ?? "").find(({ source }) => baseOf(source.path) === base);
   }
 
   /** What an import will mean once all is in its place. */

@@ -71,9 +71,9 @@ function repointDotted(relocation: PythonRelocation, module: PythonModule, item:
 
 export function repointUser(relocation: PythonRelocation, module: PythonModule): void {
   const { after, shipments } = relocation;
-  const arrived = relocation.shipmentsTo(module).flatMap((one) => one.arrived);
+  const hasArrived = (item: Import) => relocation.shipmentsTo(module).some(({ arrived }) => isIn(arrived, item));
   const seen = new Set<number>();
-  for (const item of module.imports.filter((one) => !isIn(arrived, one))) {
+  for (const item of module.imports.filter((one) => !hasArrived(one))) {
     if (after.submodule(module.path, item)) {
       repointDotted(relocation, module, item, seen);
       continue;

@@ -1,10 +1,12 @@
 // Mends the two ends of a move: the destination gets what the moved code uses, and the source what it lost.
 import { dirname, join } from "node:path";
 import { refuse } from "../../../problem.js";
+import { spanAt } from "../../../syntax/spans.js";
 import { escapeRegExp } from "../../../text/words.js";
 import { type Group, groupBy } from "../../collections.js";
 import { holds, replacement } from "../edits.js";
 import { checkFree, refuseTaken } from "../obstacles.js";
+import { isWithin } from "../parsed.js";
 import type { MovedProject } from "../project.js";
 import { isDirective } from "./manner.js";
 import { respell } from "./paths.js";
@@ -34,18 +36,10 @@ function isImportedAsType(
 
 /** In another CommonJS file, `exports` is another object. */
 function checkOwnExports(project: MovedProject, { old, left }: ScriptShipment): void {
-  for (const unit of left) {
-    const isExport = (use: ScriptUse) => use.from === unit.from && use.isAssigned;
-    const use = old.uses.find((one) => isExportsObject(one) && holds(unit, one) && !isExport(one));
-    if (use)
-      refuse({
-        code: "move_blocked",
-        reason: "private",
-        name: use.name,
-        at: project.at(old.path, use.from),
-        along: [],
-      });
-  }
+  const isExport = ({ from, isAssigned }: ScriptUse) => isAssigned && spanAt(left, from)?.from === from;
+  const use = old.uses.find((one) => isExportsObject(one) && isWithin(left, one) && !isExport(one));
+  if (use)
+    refuse({ code: "move_blocked", reason: "private", name: use.name, at: project.at(old.path, use.from), along: [] });
 }
 
 /** Frees the moved names in the destination, and has it export those that the source did. */
@@ -82,27 +76,25 @@ function forwardExports(relocation: ScriptRelocation, shipment: ScriptShipment):
   const { old, left, source, destination, names } = shipment;
   const editor = relocation.editor(destination);
   const isEntry = isPackageEntry(after, source.path);
+  const exported = groupBy(destination.exports, ({ name }) => name);
+  const passedOn = groupBy(destination.links, ({ form, local }) => form === "export" && local);
+  const usedOfOwn = new Set(
+    source.uses.flatMap((use) => (isExportsObject(use) && !use.isAssigned ? use.members.map(({ name }) => name) : [])),
+  );
   for (const one of old.exports) {
-    const isCarried = left.some((unit) => holds(unit, spanOf(one.node)));
+    const isCarried = isWithin(left, spanOf(one.node));
     if (!isCarried && !names.has(one.local ?? "")) continue;
-    const rivals = [
-      ...destination.exports.filter(({ name }) => name === one.name),
-      ...destination.links.filter(({ form, local }) => form === "export" && local === one.name),
-    ];
-    const rival = rivals.find(
-      (entry) => !editor.isDropped(entry) && !shipment.arrived.some((unit) => holds(unit, spanOf(entry.node))),
-    );
+    const rivals = [...(exported.get(one.name) ?? []), ...(passedOn.get(one.name) ?? [])];
+    const rival = rivals.find((entry) => !editor.isDropped(entry) && !isWithin(shipment.arrived, spanOf(entry.node)));
     if (isCarried && rival) refuseTaken(project, destination, one.name, rival.node.getStart());
     const local = one.local as string;
     const name = isCarried
       ? one.name
       : relocation.exported(destination, local, one.name === "default" ? "default" : local);
     const isType = one.local !== undefined && old.declaring(local).every((unit) => unit.isType);
-    const isOwnUse = (use: ScriptUse) =>
-      isExportsObject(use) && !use.isAssigned && use.members.some((member) => member.name === one.name);
     relocation
       .forwards(source.path)
-      .set(one.name, { shipment, old: one, name, isType, isKept: isEntry || source.uses.some(isOwnUse) });
+      .set(one.name, { shipment, old: one, name, isType, isKept: isEntry || usedOfOwn.has(one.name) });
   }
 }
 
@@ -208,7 +200,7 @@ export function supplyDestination(relocation: ScriptRelocation, shipment: Script
     const cameAlong = names.has(name) || arrived.some(({ node }) => destination.importOf(name)?.statement === node);
     if (!cameAlong) supplyName(relocation, shipment, uses);
   }
-  for (const specifier of destination.specifiers.filter((one) => arrived.some((unit) => holds(unit, one)))) {
+  for (const specifier of destination.specifiers.filter((one) => isWithin(arrived, one))) {
     const wasThere = old.specifiers.some(({ text }) => text === specifier.text);
     if (wasThere) editor.edits.push(replacement(specifier, respell(relocation, old.path, destination.path, specifier)));
   }
@@ -245,7 +237,7 @@ export function mendSource(relocation: ScriptRelocation, shipment: ScriptShipmen
       const isType = isImportedAsType(destination.declaring(name), some, source);
       const imported = relocation.exported(destination, name);
       editor.take(relocation.link(source, shipment, destination.path, { imported, local: name, isType }));
-    } else if (link && left.some((unit) => holds(unit, link.specifier)))
+    } else if (link && isWithin(left, link.specifier))
       editor.take({ ...link, specifier: respell(relocation, old.path, source.path, link.specifier) });
   }
   for (const { name } of left.flatMap((unit) => unit.uses)) {

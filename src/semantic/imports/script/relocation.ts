@@ -39,18 +39,16 @@ export class ScriptRelocation extends Relocation<Script, Scripts> {
   sample: Resolved | undefined;
 
   editor(script: Script): ScriptEditor {
-    const involved = this.shipments.find(({ source, destination }) =>
-      [source.path, destination.path].includes(script.path),
-    );
-
-    const editor = this.editors.get(script.path) ?? new ScriptEditor(script, involved?.old);
+    const isInvolved = ({ source, destination }: ScriptShipment) =>
+      source.path === script.path || destination.path === script.path;
+    const editor = this.editors.get(script.path) ?? new ScriptEditor(script, this.shipments.find(isInvolved)?.old);
     this.editors.set(script.path, editor);
     return editor;
   }
 
   /** The shipment that took this declaration out of a file. */
   shipmentOf({ path, name }: Referent): ScriptShipment | undefined {
-    return this.shipments.find(({ source, names }) => source.path === path && names.has(name));
+    return this.shipmentsNaming(name).find(({ source }) => source.path === path);
   }
 
   /** What an import will mean once all is in its place. */

@@ -1,6 +1,6 @@
 // One script as a module: what it imports, declares and exports, in ES syntax or as CommonJS.
 import type { StringSpan } from "../../../text/positions.js";
-import type { Parsed, Unit } from "../parsed.js";
+import { declaring, type Parsed, type Unit } from "../parsed.js";
 import { declaredBy, hoistedIn, isOnlyType, type ScriptUse, usesIn } from "./scopes.js";
 import { type Specifier, specifiersIn } from "./specifiers.js";
 import { hasModifier, parse, spanOf, type TS, ts } from "./typescript.js";
@@ -137,8 +137,8 @@ export class Script implements Parsed {
     return this.links.find(({ form, local }) => form !== "export" && local === name);
   }
 
-  declaring(name: string): ScriptUnit[] {
-    return this.units.filter(({ declares }) => declares.includes(name));
+  declaring(name: string): readonly ScriptUnit[] {
+    return declaring(this.units, name);
   }
 
   /** Whether the top level imports or declares this name. */
