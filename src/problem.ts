@@ -207,6 +207,7 @@ export interface ProblemDetails extends PatchProblems, MeaningProblems {
   lines_moved: { earlier: Reading; now: Reading };
   gap_moved: object;
   unknown_version: Reading;
+  gone_since_read: object;
   changed_since_read: { unread: { start: number; end: number } | undefined };
   changed_meanwhile: object;
 

@@ -206,3 +206,40 @@ describe("the budget counts bytes", () => {
     expect(pieces.join("")).toBe(LINE.repeat(500));
   });
 });
+
+describe("viewed_code_id on a file that has gone", () => {
+  const stale = { file_path: "gone", content: "new\n", viewed_code_id: "123456789" };
+  batch("refuses its creation", {}, [stale], /gone since it was read/);
+  batch("unless forced", {}, [{ ...stale, force: true }], { gone: "new\n" });
+
+  test("is not meant by an id that stands beside the list, nor by one whose file the batch has renamed", async () => {
+    const { library, contents } = project({ f: ABC });
+    const workspace = await library();
+    const idOf = async (name) => (await workspace.read(name)).views[0].viewed_code_id;
+    await workspace.call("multi_read_edit", {
+      viewed_code_id: await idOf("f"),
+      operations: [
+        { file_path: "f:2", delete: true },
+        { file_path: "g", content: "g\n" },
+      ],
+    });
+    await workspace.edit([
+      { file_path: "g", rename_to: "h" },
+      { file_path: "g", content: "new\n", viewed_code_id: await idOf("g") },
+    ]);
+    expect(contents()).toEqual({ f: "a\nc\n", g: "new\n", h: "g\n" });
+  });
+});
+
+describe("deleting a statement that shares its line", () => {
+  const gone = (name) => ({ at: `#${name}`, delete: true });
+  const PYTHON = "class K:\n    a = 1; b = 2; c = 3\n";
+  onFile("f.py")("the first", PYTHON, gone("K.a"), "class K:\n    b = 2; c = 3\n");
+  onFile("f.py")("one between", PYTHON, gone("K.b"), "class K:\n    a = 1; c = 3\n");
+  onFile("f.py")("the last", PYTHON, gone("K.c"), "class K:\n    a = 1; b = 2;\n");
+  onFile("f.py")("the first two", PYTHON, [gone("K.a"), gone("K.b")], "class K:\n    c = 3\n");
+  onFile("f.py")("the last two", PYTHON, [gone("K.b"), gone("K.c")], "class K:\n    a = 1; \n");
+  onFile("f.js")("a function", "function a() {} function b() {}\n", gone("a"), "function b() {}\n");
+  onFile("f.js")("a method", "class K { a() {} b() {} }\n", gone("b"), "class K { a() {} }\n");
+  onFile("f.js")("imports that are not there", "a();\n", gone("imports"), /has no imports/);
+});

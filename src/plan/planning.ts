@@ -21,6 +21,8 @@ export interface Planning {
   readonly missed: Missed[];
   /** By operation: the version in which its line numbers were found good. */
   readonly checkedIn: Map<number, string>;
+  /** Whether several paths were given this `viewed_code_id`, as they are one that stands beside the list. */
+  isShared(version: string): boolean;
   readonly moves: Moves;
   readonly lineIndex: LineIndex;
   readonly reached: Reached;
@@ -39,6 +41,8 @@ export const startPlanning = (
   unread: [],
   missed: [],
   checkedIn: new Map(),
+  isShared: (version) =>
+    new Set(steps.flatMap((step) => (step.viewed_code_id === version ? step.file_path : []))).size > 1,
   moves: { renames: [], transfers: [] },
   reached: new Reached(),
   symbolRenames: [],

@@ -30,11 +30,20 @@ export function checkOldLines({ text, id }: Document, range: LineRange, old: str
   }
 }
 
-/** An item of a list with the comma after it, or else the one before. */
-function withSeparator(source: string, { from, to }: StringSpan): StringSpan {
-  const after = /^\s*,[ \t]*/.exec(source.slice(to, to + 200))?.[0];
-  const before = after ? undefined : /,\s*$/.exec(source.slice(Math.max(0, from - 200), from))?.[0];
-  return { from: from - (before?.length ?? 0), to: to + (after?.length ?? 0) };
+/** What shares its line, with what parts it from a neighbour: a comma or else a space, after it or else before. */
+function withSeparator(draft: Draft, { from, to }: StringSpan): StringSpan {
+  const { string, positions } = draft.original.text;
+  const [head, tail] = [string.slice(Math.max(0, from - 200), from), string.slice(to, to + 200)];
+  const widened = (before: RegExp, after: RegExp) => {
+    const next = after.exec(tail)?.[0];
+    if (next !== undefined) return { from, to: to + next.length };
+    const previous = before.exec(head)?.[0];
+    return previous === undefined ? undefined : { from: from - previous.length, to };
+  };
+  const spaced = widened(/(?<=\S)[ \t]+$/, /^;?[ \t]*(?=[^\s;])/);
+  // A neighbour that was deleted may have taken the space.
+  const isFree = spaced && draft.find(positions.byteSpan(spaced));
+  return widened(/,\s*$/, /^\s*,[ \t]*/) ?? (isFree ? spaced : { from, to });
 }
 
 /** The bytes for new text in these lines or this gap. At a name it is fitted to its place; at a number it is as sent. */
@@ -60,7 +69,8 @@ export function newLines(draft: Draft, located: Located, sent: string, edit: Omi
 export function replaceLines(draft: Draft, located: Located, sent: string, edit: LineEdit): void {
   const { text } = draft.original;
   const { declaration, side } = located;
-  if (located.end < located.start && sent === "") refuse({ code: "empty_insert" });
+  if (located.end < located.start && sent === "")
+    refuse({ code: located.imports && !side ? "no_imports" : "empty_insert" });
   const isReplaced = declaration && !side && !declaration.inline && (sent === "" || !edit.literal);
   const range = isReplaced ? { ...located, start: firstReplaced(declaration, sent, text) } : located;
   const lines = newLines(draft, range, sent, edit);
@@ -70,7 +80,7 @@ export function replaceLines(draft: Draft, located: Located, sent: string, edit:
 
   if (declaration?.shared && !side) writeShared(draft, declaration.shared, lines.toString());
   else if (declaration?.inline) {
-    const span = sent === "" ? withSeparator(text.string, declaration.inline) : declaration.inline;
+    const span = sent === "" ? withSeparator(draft, declaration.inline) : declaration.inline;
     draft.replace(text.positions.byteSpan(span), Buffer.from(lines.toString().trim()));
   } else draft.replace(draft.claim(range, edit.index), lines);
 }

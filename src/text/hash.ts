@@ -27,3 +27,5 @@ export const hashOf = (bytes: Buffer | string): string => crypto().hash("sha256"
 
 /** Nine decimal digits with no leading zero: three tokens, and the same whether sent as a string or a number. */
 export const idOf = (hash: string): string => String(1e8 + (Number.parseInt(hash.slice(0, 12), 16) % 9e8));
+
+export const isId = (text: string): boolean => /^[1-9]\d{8}$/.test(text);

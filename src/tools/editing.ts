@@ -1,5 +1,5 @@
-import { listChips } from "../history/chips.js";
 // The tools that read or edit by address. Each only spells out operations for `Call.batch`.
+import { listChips } from "../history/chips.js";
 import { isWriting } from "../plan/actions/table.js";
 import type { Step } from "../plan/operation.js";
 import { refuse } from "../problem.js";

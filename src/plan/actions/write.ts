@@ -1,6 +1,7 @@
 // `content` creates a file with its folders, or overwrites one.
 import { refuse } from "../../problem.js";
 import { languageOf } from "../../syntax/languages.js";
+import { isId } from "../../text/hash.js";
 import { Text } from "../../text/text.js";
 import type { Draft } from "../draft.js";
 import type { FileRef, Files } from "../files.js";
@@ -37,6 +38,9 @@ export const write = defineAction({
       overwrite(draft, unescaped ? candidate : sent, { name: file.name, index, literal, force });
     const existing = tree.find(file, place.encoding) && tree.edit(file);
     guardFile(file, action, site);
+    const { version = "" } = place;
+    const wasRead = isId(version) && !existing && !files.kind(file.path) && !site.isShared(version);
+    if (wasRead && !force) refuse({ code: "gone_since_read" });
     if (existing) fill(existing);
     const draft = existing ?? tree.create(file, place.encoding, fill, literal);
     if (unescaped) draft.notes.push({ kind: "unescaped" });

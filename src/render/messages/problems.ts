@@ -118,6 +118,7 @@ export const problemMessages = defineMessages<Wording>(
       `that viewed_code_id is not a known version of this file. Now (viewed_code_id=${p.viewed_code_id}):`,
     changed_since_read: ({ unread }) =>
       `someone else changed this file since it was read. Read ${unread ? `lines ${unread.start}-${unread.end}` : "it"} again, or set force.`,
+    gone_since_read: () => "the file is gone since it was read. To create it anew, leave out viewed_code_id.",
     gap_moved: () => "move_to's line number no longer means the line you were shown. Read it again, or name a symbol.",
     not_a_folder: (p) => `${p.path} is a file, or was one before this call, so it can't be the folder.`,
     changed_meanwhile: () => "another program changed this file during the call. Try again.",
@@ -254,6 +255,7 @@ export const problemMessages = defineMessages<Wording>(
     unknown_version: (p) => `该 viewed_code_id 不是此文件的已知版本。当前内容（viewed_code_id=${p.viewed_code_id}）：`,
     changed_since_read: ({ unread }) =>
       `此文件在读取之后被他人修改过。请重新读取${unread ? `第 ${unread.start}-${unread.end} 行` : ""}，或设置 force。`,
+    gone_since_read: () => "此文件在读取之后已不存在。如需重新创建，请去掉 viewed_code_id。",
     gap_moved: () => "move_to 的行号已不再对应你看到的那一行。请重新读取，或改用符号名。",
     not_a_folder: (p) => `${p.path} 是文件（或在本次调用之前是文件），不能作为目录。`,
     changed_meanwhile: () => "调用期间有其他程序修改了此文件。请重试。",
