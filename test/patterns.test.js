@@ -264,3 +264,12 @@ test("the server, the command line and the library agree, and see a file change"
   folder.put("f.js", "x = [foo(1, 2), foo(3, 4)];\n");
   expect(await server.ok("be-search", query)).toMatch(/^2 matches/);
 });
+
+check(
+  "a pattern whose wildcards can be placed in too many ways names the file that it gave up on",
+  { "a.js": `f(${"a, ".repeat(60)}a);\nb;\n` },
+  "be-search",
+  { structural: true, pattern: "f($$$A, $P, $$$B, $Q, $$$C, $R, $$$D, $S, $$$E, $T, $$$F, $U, $$$G, b)" },
+  {},
+  /intricate to match: a\.js/,
+);

@@ -62,8 +62,8 @@ export function shipmentsOf<Module extends Parsed>(
   const shipments = groupsOf(parts, ({ source, destination }) => `${source.path}\0${destination.path}`).map((route) => {
     const all = (side: "left" | "arrived") =>
       [...new Set(route.flatMap((part) => part[side]))].sort((a, b) => a.from - b.from);
-    const left = all("left");
-    return { ...route[0], left, arrived: all("arrived"), names: new Set(left.flatMap(({ declares }) => declares)) };
+    const names = new Set(route.flatMap(({ left }) => left.flatMap(({ declares }) => declares)));
+    return { ...route[0], left: all("left"), arrived: all("arrived"), names };
   });
   return { shipments: shipments.filter(({ left }) => left.length > 0), loose };
 }

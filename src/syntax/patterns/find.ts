@@ -74,7 +74,7 @@ function search(root: Node, form: Form, matches: Match[], misses: Miss[]): void 
     .slice(0, 4)
     .map((word) => offsetsOf(word, text))
     .sort((a, b) => a.length - b.length);
-  const [strict, loose] = [new Comparison(false), new Comparison(true)];
+  const [strict, loose] = [new Comparison(false, text.length), new Comparison(true, text.length)];
   const [first] = form.shapes as [Shape];
   const found = (nodes: readonly Node[]) => {
     if (nodes.some((node) => node.hasError)) misses.push({ at: nodes[0]?.start ?? 0, reason: "unparsed" });

@@ -16,6 +16,9 @@ export interface Capture extends StringSpan {
 /** Thrown when the `$$$` of a pattern can be placed in too many ways. */
 export class TooManyWays extends Error {}
 
+/** A small file gets fewer steps, so that it can't hold up the process for seconds. */
+const LEAST_STEPS = 1_000_000;
+const STEPS_A_CHARACTER = 200;
 const MOST_STEPS = 20_000_000;
 const OPTIONAL_ACCESS: Readonly<Record<string, string>> = { "?.": ".", "&.": ".", "?->": "->" };
 const ALTERNATIVE = /^el(?:se|s?if)(?:_clause)?$/;
@@ -49,9 +52,10 @@ export class Comparison {
   /** Those of the comparison that last succeeded, in the pattern's order. */
   captures: Capture[] = [];
   readonly #isLoose: boolean;
-  #steps = 0;
+  #stepsLeft: number;
 
-  constructor(isLoose: boolean) {
+  constructor(isLoose: boolean, fileLength: number) {
+    this.#stepsLeft = Math.min(LEAST_STEPS + STEPS_A_CHARACTER * fileLength, MOST_STEPS);
     this.#isLoose = isLoose;
   }
 
@@ -106,7 +110,7 @@ export class Comparison {
     maySkip: boolean,
     ends: (index: number) => boolean,
   ): boolean {
-    if (++this.#steps > MOST_STEPS) throw new TooManyWays();
+    if (--this.#stepsLeft < 0) throw new TooManyWays();
     const shape = shapes[at];
     if (!shape) return ends(index);
     const { parts } = holder;
@@ -117,7 +121,7 @@ export class Comparison {
       for (let end = index; end <= parts.length; end++) {
         const next = parts[end];
         const mayEnd = follower === undefined || (next && (this.#isLoose || sameToken(follower, next)));
-        this.#steps += mayEnd ? (end - index) >> 4 : 0;
+        this.#stepsLeft -= mayEnd ? (end - index) >> 4 : 0;
         if (mayEnd && this.#bind(shape, parts.slice(index, end), gap(), () => rest(end))) return true;
         if (next && holder.isBody && (!next.isNamed || ALTERNATIVE.test(next.type))) break;
       }
