@@ -3,6 +3,7 @@ import { CallFiles } from "../files/call-files.js";
 import type { Control } from "../files/control.js";
 import { observe } from "../files/observe.js";
 import { type Change, changesAt } from "../plan/change.js";
+import { knownPath, stepsAside } from "../plan/layout.js";
 import { refuse } from "../problem.js";
 import { entryName, type HistoryEntry, type HistoryResult, type UndoResult } from "../results.js";
 import type { JournalEntry } from "../store/history.js";
@@ -59,16 +60,18 @@ function changesOf(entry: JournalEntry, context: HistoryContext): Change[] {
   const { roots } = context;
   const sides = new Map(changes.map((change) => [change.path, sidesOf(change, files, context)]));
   return changesAt([
-    ...moves.map((move) => ({
-      file: roots.refer(move.to),
-      from: roots.refer(move.from),
-      before: undefined,
-      after: undefined,
-      move,
-    })),
+    ...moves
+      .filter((move) => !stepsAside(move))
+      .map((move) => ({
+        file: roots.refer(move.to),
+        from: roots.refer(move.from),
+        before: undefined,
+        after: undefined,
+        move,
+      })),
     ...changes.map(({ path, movedFrom }) => ({
-      file: context.roots.refer(path),
-      from: movedFrom === undefined ? undefined : context.roots.refer(movedFrom),
+      file: { path, name: roots.refer(knownPath(moves, path)).name },
+      from: movedFrom === undefined ? undefined : roots.refer(movedFrom),
       before: sides.get(movedFrom ?? path)?.[0],
       after: sides.get(path)?.[1],
     })),

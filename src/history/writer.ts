@@ -4,6 +4,7 @@ import type { Control } from "../files/control.js";
 import { isLinkMode } from "../files/disk.js";
 import { commonFolder, isInside } from "../files/paths.js";
 import type { Change } from "../plan/change.js";
+import { knownPath } from "../plan/layout.js";
 import { refuse } from "../problem.js";
 import { entryName } from "../results.js";
 import type { FileSummary, NewEntry } from "../store/history.js";
@@ -17,11 +18,14 @@ import { type HistoryContext, ownerMark, workspaceKey } from "./scope.js";
 const MOST_PLANS = 4;
 const SUMMARY_FILES = 3;
 
-function summarize(changes: readonly Change[]): NewEntry["summary"] {
+function summarize(changes: readonly Change[], { moves }: Work): NewEntry["summary"] {
   const changed = changes.filter(({ status, quiet }) => status !== "unchanged" && !quiet);
   const files = changed
     .slice(0, SUMMARY_FILES)
-    .map(({ file, from, status, counts }) => ({ path: file.path, from: from?.path, status, ...counts }) as FileSummary);
+    .map(
+      ({ file, from, status, counts }) =>
+        ({ path: knownPath(moves, file.path), from: from?.path, status, ...counts }) as FileSummary,
+    );
   return { count: changed.length, files };
 }
 
@@ -64,7 +68,7 @@ export class Writer {
   async commit(purpose: Pick<NewEntry, "kind" | "tool" | "subjects" | "chips">): Promise<string | undefined> {
     const context = this.#context;
     const folder = commonFolder([...this.#work.writes.map(({ file }) => file.path), ...wholesOf(this.#work)]);
-    const summary = summarize(this.#changes);
+    const summary = summarize(this.#changes, this.#work);
     const entry = {
       ...purpose,
       workspace: workspaceKey(context),

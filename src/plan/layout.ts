@@ -25,6 +25,13 @@ export function pathBefore(moves: readonly Move[], path: string): string | undef
   return at;
 }
 
+/** Whether a move only takes out of the way what the call removes. */
+export const stepsAside = ({ to }: Move): boolean => /[\\/]\.deftedit-\w+\.tmp$/.test(to);
+
+/** The path by which the caller knows what may have stepped aside. */
+export const knownPath = (moves: readonly Move[], path: string): string =>
+  moves.filter(stepsAside).reduce((known, { from, to }) => rebased(known, to, from) ?? known, path);
+
 const asFolder = ({ path, name }: FileRef): FileRef => ({ path, name: `${name}/` });
 
 interface Slot {

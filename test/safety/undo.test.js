@@ -276,3 +276,15 @@ describe("a deleted file that is too large to be read whole", () => {
     expect(fs.readdirSync(root)).toEqual([]);
   });
 });
+
+test("the history names a deleted file by its own name, also when a large file has taken that", async () => {
+  const workspace = await project({ old: "old\n", large: LARGE }).library();
+  const { transaction } = await succeeds(
+    workspace.edit([{ file_path: "old", delete: true }, renaming("large", "old")]),
+  );
+  for (const id of [undefined, transaction])
+    expect((await workspace.history(id)).entries[0].files).toMatchObject([
+      { file: "old", status: "renamed", from: "large" },
+      { file: "old", status: "deleted" },
+    ]);
+});
