@@ -13,9 +13,10 @@ const LIMIT_MILLISECONDS = REGEX_SECONDS * 1000;
 const FIRST_TRY_MILLISECONDS = 100;
 const BYTES_A_MILLISECOND = 20_000;
 
+/** V8 interprets a regex on its first use, several times slower than it runs it from then on. */
 const TRIAL = `
 const { regex, subject } = require("node:worker_threads").workerData;
-for (const _ of subject.matchAll(regex));`;
+for (const text of ["", subject]) for (const _ of text.matchAll(regex));`;
 
 interface Run {
   readonly regex: RegExp;
