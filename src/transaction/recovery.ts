@@ -78,6 +78,7 @@ async function saveDisplaced(
 ) {
   const arrivals = new Map(findings.map((finding) => [finding.change.movedFrom, finding]));
   const now = (path: string) => pathBefore(moves, path) ?? path;
+  const haveRemovalsBegun = findings.every(({ change, reached }) => reached || !change.after);
   const copies: string[] = [];
   const kept: StoredChange[] = [];
   for (const { change } of findings.filter(({ state, reached }) => state === "other" && reached)) {
@@ -88,7 +89,8 @@ async function saveDisplaced(
       if (!entryStats(copy))
         await replaceWith(await stageOld(change, [inPlace?.original ?? wholeBefore(change)]), copy);
       copies.push(now(copy));
-    } else if (before && !arrival) kept.push({ ...change, path: now(path), movedFrom: undefined });
+    } else if (before && !arrival && (after || haveRemovalsBegun))
+      kept.push({ ...change, path: now(path), movedFrom: undefined });
   }
   if (kept.length > 0) await flushFoldersOf([history.keepPart(entry, kept)]);
   return { copies, isInHistory: kept.length > 0 };

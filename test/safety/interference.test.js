@@ -83,6 +83,14 @@ describe("what someone else writes", () => {
     expect(texts).toEqual(["only copy\n", `${rows(20)}mine\n`, "last\n"]);
   });
 
+  test("into a file that the crash never came to leaves nothing in the history", async () => {
+    const { at, attempt, observer } = await rehearse(BATCH);
+    await attempt(stopAt({ name: "rename", nth: 0 }));
+    for (const name of ["edited", "deleted"]) save(at, name, "mine\n");
+    const { recovered, entries } = await succeeds(observer.history());
+    expect([recovered.untouched, recovered.isInHistory, entries]).toEqual([["edited", "deleted"], false, []]);
+  });
+
   test("during a call refuses it, unless that file is done already", async () => {
     const { at, attempt, old, steps } = await rehearse(BATCH);
     const firstRename = steps.find(({ name }) => name === "rename");
