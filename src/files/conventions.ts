@@ -7,7 +7,7 @@ import { Document } from "../text/document.js";
 import { onDemand } from "../text/on-demand.js";
 import { repositoryAt } from "./git/repository.js";
 import { parseIgnoreRules } from "./ignore-rules.js";
-import { pathBelow, withSlashes } from "./paths.js";
+import { ancestry, pathBelow, withSlashes } from "./paths.js";
 import { statsOf } from "./stamps.js";
 
 type Read = (path: string) => string | undefined;
@@ -28,14 +28,8 @@ export function readConfig(path: string): string | undefined {
   }
 }
 
-/** Nearest first. */
-function foldersAbove(path: string): string[] {
-  const folder = dirname(path);
-  return folder === path ? [] : [folder, ...foldersAbove(folder)];
-}
-
 function fromEditorConfig(path: string, read: Read): Convention {
-  const files = foldersAbove(path).flatMap((folder) => {
+  const files = ancestry(dirname(path)).flatMap((folder) => {
     const name = join(folder, ".editorconfig");
     const text = read(name);
     return text === undefined ? [] : { name, contents: Buffer.from(text) };
@@ -52,7 +46,7 @@ function fromEditorConfig(path: string, read: Read): Convention {
 
 /** A path's attributes: a value, or `true` or `false`. */
 function attributesOf(path: string, read: Read): Map<string, string | boolean> {
-  const above = foldersAbove(path);
+  const above = ancestry(dirname(path));
   const files = above.map((folder) => ({ folder, text: read(join(folder, ".gitattributes")) }));
   const top = above.findIndex((folder) => statsOf(join(folder, ".git")));
   const { folder, commonFolder } = (top >= 0 && repositoryAt(above[top] as string)) || {};

@@ -35,7 +35,7 @@ export const isInside = (folder: string, path: string, platform?: PlatformPath):
 export const withSlashes = (path: string, { sep }: PlatformPath = nodePath): string =>
   sep === "/" ? path : path.replaceAll(sep, "/");
 
-/** As `join`, for a folder that is already normal and a plain name, at a tenth of the cost. */
+/** As `join`, for a folder that is already normal and a plain name, so that nothing is normalised again. */
 export const childOf = (folder: string, name: string): string =>
   folder.endsWith(nodePath.sep) ? folder + name : folder + nodePath.sep + name;
 

@@ -4,7 +4,7 @@ import type { SyntaxCheck } from "../syntax/types.js";
 import type { Document } from "../text/document.js";
 import { diffHunks, type Hunk, hunksOf, refineHunk } from "../text/hunks.js";
 import type { Splice } from "../text/splice.js";
-import { Text } from "../text/text.js";
+import { NO_TEXT, type Text } from "../text/text.js";
 import { formatHunks } from "../text/unified.js";
 import type { Note } from "./draft.js";
 import type { FileRef } from "./files.js";
@@ -55,8 +55,6 @@ export interface ChangeFields {
 }
 
 export type Change = ChangeFields & Comparison;
-
-const NO_TEXT = Text.of("");
 
 /** What follows from a change's two sides, worked out when it is first asked for. */
 class Comparison {

@@ -1,6 +1,6 @@
-import { sep } from "node:path";
 import { parse } from "jsonc-parser";
 import { entriesOf, entryStats, readAll, withFile } from "../files/disk.js";
+import { childOf } from "../files/paths.js";
 import { Document } from "../text/document.js";
 import type { Text } from "../text/text.js";
 
@@ -37,7 +37,7 @@ export function eachFileBelow(folder: string, take: (path: string, name: string)
   const entries = entriesOf(folder);
   if (!isRoot && entries.some(({ name }) => FOREIGN_MARK.test(name))) return;
   for (const entry of entries) {
-    const path = folder + sep + entry.name;
+    const path = childOf(folder, entry.name);
     if (entry.isFile()) take(path, entry.name);
     else if (entry.isDirectory() && !FOREIGN_FOLDER.test(entry.name)) eachFileBelow(path, take, false);
   }

@@ -1,11 +1,10 @@
 // The journal of transactions, one record each, named `ID-KIND-WORKSPACE-OWNER-STATE`. In `pending/` a record is what
 // recovery goes by. Once renamed into `history/`, it is what undo goes by.
-import { fsyncSync } from "node:fs";
 import { MEGABYTE } from "../limits.js";
 import { refuse } from "../problem.js";
 import { isRunning } from "./owner.js";
 import { type Payload, type StoredChange, storable } from "./payload.js";
-import { inStore, RecordWriter, readBody, readLine } from "./record.js";
+import { inStore, readBody, readLine, writeRecord } from "./record.js";
 import { numberOf, Shelf, tagOf } from "./shelf.js";
 
 export interface FileSummary {
@@ -139,15 +138,10 @@ export class History {
       summary: { count: changes.length, files },
     } as const;
     this.remove([part]);
-    const record = new RecordWriter(this.#shelf.path(nameOf(part)));
-    try {
-      record.lines(part, { temps: [], folders: [] });
-      record.seal({ changes: changes.map((change) => record.detach(storable(change))), folders: [], vacated: [] });
-      inStore(record.path, () => fsyncSync(record.descriptor));
-    } finally {
-      record.close();
-    }
-    return record.path;
+    const path = this.#shelf.path(nameOf(part));
+    const payload = { changes: changes.map(storable), folders: [], vacated: [] };
+    inStore(path, () => writeRecord(path, [part, { temps: [], folders: [] }], payload));
+    return path;
   }
 
   /** Keeps the newest `keep` of this entry's kind and owner in its workspace, and now and then bounds the whole store. */

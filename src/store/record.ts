@@ -80,6 +80,18 @@ export class RecordWriter {
   }
 }
 
+/** Writes a whole record and flushes it. Without a body it stays unsealed. */
+export function writeRecord(path: string, lines: readonly object[], body: object | undefined): void {
+  const record = new RecordWriter(path);
+  try {
+    record.lines(...lines);
+    if (body) record.seal(record.detach(body));
+    fsyncSync(record.descriptor);
+  } finally {
+    record.close();
+  }
+}
+
 export const unseal = (path: string): void => inStore(path, () => truncateSync(path, statSync(path).size - 1));
 
 export const progressOf = (path: string): number => Number(readPart(path, -MARK_BYTES, MARK_BYTES).toString());

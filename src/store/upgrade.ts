@@ -17,7 +17,7 @@ import { hashOf } from "../text/hash.js";
 import { chipFileName } from "./chips.js";
 import { Database } from "./database.js";
 import { type JournalEntry, nameOf } from "./history.js";
-import { RecordWriter } from "./record.js";
+import { writeRecord } from "./record.js";
 
 export const FORMAT = 2;
 
@@ -81,17 +81,6 @@ function flush(folder: string): void {
   } catch {}
 }
 
-function write(path: string, lines: object[], body: object | undefined): void {
-  const record = new RecordWriter(path);
-  try {
-    record.lines(...lines);
-    if (body) record.seal(record.detach(body));
-    fsyncSync(record.descriptor);
-  } finally {
-    record.close();
-  }
-}
-
 /** A checksum of the rest, a 4-byte length, that much JSON, then the buffers, each `{"$": [offset, length]}` in the JSON. */
 function decodePayload(bytes: Buffer): object | undefined {
   if (bytes.toString("hex", 0, 16) !== hashOf(bytes.subarray(16))) return undefined;
@@ -129,7 +118,7 @@ function copyTables(database: Database, records: string): Record<string, number>
     };
     const payload = decodePayload(blob("SELECT payload AS blob FROM payloads WHERE id = ?", row.id));
     if (isPending && !payload) throw new SyntaxError("an entry fails its checksum");
-    write(
+    writeRecord(
       join(records, isPending ? "pending" : "history", nameOf(entry)),
       [entry, (isPending && litter) || { temps: [], folders: [] }],
       payload,
@@ -143,12 +132,12 @@ function copyTables(database: Database, records: string): Record<string, number>
       state: "pending",
       scopes: litter.temps.slice(0, 1).map(dirname),
     };
-    write(join(records, "pending", nameOf(entry as unknown as JournalEntry)), [entry, litter], undefined);
+    writeRecord(join(records, "pending", nameOf(entry as unknown as JournalEntry)), [entry, litter], undefined);
   }
   const chips = "SELECT id, workspace, tool, time, cut_off, chars, opening FROM chips";
   for (const { cut_off, ...chip } of database.all<{ id: number; workspace: string; cut_off: number }>(chips)) {
     const json = blob("SELECT body AS blob FROM chips WHERE id = ?", chip.id);
-    write(join(records, "chips", chipFileName(chip)), [{ ...chip, cutOff: Boolean(cut_off) }], { json });
+    writeRecord(join(records, "chips", chipFileName(chip)), [{ ...chip, cutOff: Boolean(cut_off) }], { json });
   }
   const sequences = database.all<{ name: string; seq: number }>("SELECT name, seq FROM sqlite_sequence");
   return Object.fromEntries(sequences.map(({ name, seq }) => [name, seq]));

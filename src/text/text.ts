@@ -163,6 +163,8 @@ export class Text {
   }
 }
 
+export const NO_TEXT = Text.of("");
+
 export const withEnding = (text: string, ending: LineEnding): string => text.replace(/\r?\n/g, ending);
 
 /** Splits after each line feed, so the pieces join back into the text. */

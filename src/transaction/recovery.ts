@@ -114,8 +114,9 @@ async function settle(history: History, entry: JournalEntry, told: State): Promi
   const hasMoved = areMade(moves, record);
   const findings = hasMoved ? examine(changes, refusedAfter) : [];
   const finished = told === "pending" ? hasMoved && findings.every(hasLanded) : told === "done";
-  const saved = await saveDisplaced(finished ? [] : findings, moves, entry, history);
-  for (const finding of finished ? [] : findings.toReversed())
+  const toUndo = finished ? [] : findings;
+  const saved = await saveDisplaced(toUndo, moves, entry, history);
+  for (const finding of toUndo.toReversed())
     if (finding.state === "new" || finding.state === "torn") await restore(finding);
   await flushFoldersOf([...changes.map(({ path }) => path), ...folders]);
   if (!finished && hasMoved && moves.length > 0) removeLitter({ temps: [], folders });

@@ -1,5 +1,6 @@
 // Chooses the one place of each hunk. Its text decides. Where that fits several, the end of the file, an anchor or its
 // line number may settle it, as long as they agree.
+import { groupsOf } from "../../collections.js";
 import { findClosest } from "../../locate/matchers/closest.js";
 import { refuse } from "../../problem.js";
 import { excerptAt } from "../../text/excerpt.js";
@@ -122,13 +123,9 @@ export class Placing {
   /** A change that is sent as many times as it has places is meant for each of them. */
   #inOrder(nth: number): Fit | undefined {
     if (!this.#repeated) {
-      const alike = new Map<string, number[]>();
-      for (const [index, { rows }] of this.#hunks.entries()) {
-        const key = joinLines(rows);
-        if (!alike.get(key)?.push(index)) alike.set(key, [index]);
-      }
-      const placed = [...alike.values()].flatMap((same) => {
-        const places = same.length > 1 ? this.#fits.within(same[0] as number, ANYWHERE, same.length + 1) : [];
+      const alike = groupsOf(this.#hunks.keys(), (index) => joinLines((this.#hunks[index] as PatchHunk).rows));
+      const placed = alike.flatMap((same) => {
+        const places = same.length > 1 ? this.#fits.within(same[0], ANYWHERE, same.length + 1) : [];
         return places.length === same.length ? same.map((index, at) => [index, places[at] as Fit] as const) : [];
       });
       this.#repeated = new Map(placed);

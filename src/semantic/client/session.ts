@@ -3,7 +3,7 @@ import { basename, isAbsolute } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import { realPathIfOpen } from "../../files/real-path.js";
 import type { StringSpan } from "../../text/positions.js";
-import { Text } from "../../text/text.js";
+import { NO_TEXT, type Text } from "../../text/text.js";
 import { stampOf } from "../disk.js";
 import type { Engine, Ground, Launch } from "../engines/engine.js";
 import { extensionOf } from "../engines/engine.js";
@@ -33,8 +33,6 @@ const CAPABILITIES = {
 
 /** Files stay open between questions, up to this many, because closing a project's last one unloads it. */
 const KEPT_OPEN = 100;
-
-export const NO_TEXT = Text.of("");
 
 const QUESTIONS_AT_ONCE = 64;
 

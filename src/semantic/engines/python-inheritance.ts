@@ -1,8 +1,8 @@
 // Pyright takes an override for a symbol of its own. To learn what `run` overrides in `class Sub(Base, Mixin):`, it is
 // shown that class with the decorator `@(Base.run, Mixin.run,)`, and asked about those two.
+import { groupBy, groupByEach } from "../../collections.js";
 import { matchAt } from "../../syntax/spans.js";
 import { placesOf } from "../../text/words.js";
-import { groupBy } from "../collections.js";
 import type { Probe } from "./engine.js";
 
 interface Class {
@@ -74,22 +74,20 @@ export function inheritanceProbes(code: string, word: string): Probe[] {
 }
 
 const HEADER = /^[ \t]*class\s+(\w+)(?:\[.*?\])?(?:\(([^)]*)\))?/gm;
+const SEVERAL_BASES = /,\s*[\w.]+\s*(,|\[|$)/;
 
 /** The files with a class of several bases, one of which descends by its name from a class in `holders`. */
 export function heirsOf(holders: readonly string[], others: ReadonlyMap<string, string>): string[] {
-  const family = new Set(holders.flatMap((source) => Array.from(source.matchAll(HEADER), ([, name]) => name)));
-  const children = new Map<string | undefined, { path: string; name: string; isJoining: boolean }[]>();
-  for (const [path, source] of others) {
-    for (const [, name = "", bases = ""] of source.matchAll(HEADER)) {
-      const child = { path, name, isJoining: /,\s*[\w.]+\s*(,|\[|$)/.test(bases) };
-      for (const base of bases.match(/\w+/g) ?? []) children.get(base)?.push(child) ?? children.set(base, [child]);
-    }
-  }
+  const family = new Set(holders.flatMap((source) => Array.from(source.matchAll(HEADER), ([, name = ""]) => name)));
+  const classes = [...others].flatMap(([path, source]) =>
+    Array.from(source.matchAll(HEADER), ([, name = "", bases = ""]) => ({ path, name, bases })),
+  );
+  const children = groupByEach(classes, ({ bases }) => bases.match(/\w+/g) ?? []);
   const heirs = new Set<string>();
   for (const parent of family) {
-    for (const { path, name, isJoining } of children.get(parent) ?? []) {
+    for (const { path, name, bases } of children.get(parent) ?? []) {
       family.add(name);
-      if (isJoining) heirs.add(path);
+      if (SEVERAL_BASES.test(bases)) heirs.add(path);
     }
   }
   return [...heirs];

@@ -2,9 +2,9 @@
 // So the engine is given `paths` that lead from a package's name to its sources.
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { stringsIn } from "../../collections.js";
 import { ancestry, withSlashes } from "../../files/paths.js";
 import { realPathIfOpen } from "../../files/real-path.js";
-import { stringsIn } from "../collections.js";
 import { readJson } from "../disk.js";
 
 export interface Package {

@@ -1,4 +1,5 @@
 // Small edits of source text that every language needs: whole lines, and items of a comma-separated list.
+import { startOfLine } from "../../syntax/lines.js";
 import { indentOf } from "../../text/indent.js";
 import type { StringSpan } from "../../text/positions.js";
 
@@ -14,13 +15,11 @@ export const replacement = ({ from, to }: StringSpan, text: string): Edit => ({ 
 export const holds = (outer: StringSpan, inner: StringSpan): boolean =>
   outer.from <= inner.from && inner.to <= outer.to;
 
-export const lineStart = (source: string, at: number): number => (at === 0 ? 0 : source.lastIndexOf("\n", at - 1) + 1);
-
 export const nextLine = (source: string, at: number): number => source.indexOf("\n", at) + 1 || source.length;
 
-export const indentAt = (source: string, at: number): string => indentOf(source.slice(lineStart(source, at), at));
+export const indentAt = (source: string, at: number): string => indentOf(source.slice(startOfLine(source, at), at));
 
-export const startsLine = (source: string, at: number): boolean => !source.slice(lineStart(source, at), at).trim();
+export const startsLine = (source: string, at: number): boolean => !source.slice(startOfLine(source, at), at).trim();
 
 const blankLinesAt = (source: string, at: number) => /^(?:[ \t]*\r?\n)*/.exec(source.slice(at))?.[0] ?? "";
 
@@ -33,7 +32,8 @@ const hasOwnLines = (source: string, { from, to }: StringSpan) =>
 
 /** Removes a statement, with its lines and its trailing comment unless other code shares them. */
 export function removal(source: string, span: StringSpan): Edit {
-  if (hasOwnLines(source, span)) return { from: lineStart(source, span.from), to: nextLine(source, span.to), text: "" };
+  if (hasOwnLines(source, span))
+    return { from: startOfLine(source, span.from), to: nextLine(source, span.to), text: "" };
   const gap = /^[ \t]*;?[ \t]*/.exec(source.slice(span.to, nextLine(source, span.to)))?.[0] ?? "";
   return { from: span.from, to: span.to + gap.length, text: "" };
 }
@@ -41,7 +41,7 @@ export function removal(source: string, span: StringSpan): Edit {
 /** Adds statements right after another, at its depth. */
 export function linesAfter(source: string, span: StringSpan, lines: readonly string[]): Edit {
   const end = nextLine(source, span.to);
-  const followsColon = source.slice(lineStart(source, span.from), span.from).includes(":");
+  const followsColon = source.slice(startOfLine(source, span.from), span.from).includes(":");
   if (followsColon || !LINE_REST.test(source.slice(span.to, end)))
     return insertion(span.from, lines.map((line) => `${line.replace(/;?$/, ";")} `).join(""));
   const text = lines.map((line) => line && `${indentAt(source, span.from)}${line}`).join("\n");
@@ -100,7 +100,7 @@ export function withoutStrayBlanks(source: string, edits: readonly Edit[]): Edit
   return joined.map((edit, index) => {
     const { from, to, text } = edit;
     if (text && from === 0 && to > 0) return { from, to, text: text.replace(/^\n+/, "") };
-    if (text || from !== lineStart(source, from) || (source[to - 1] !== "\n" && to < source.length)) return edit;
+    if (text || from !== startOfLine(source, from) || (source[to - 1] !== "\n" && to < source.length)) return edit;
     const above = /(?<=\n)(?:\r?\n)*$/.exec(source.slice(joined[index - 1]?.to ?? 0, from))?.[0].length ?? 0;
     const below = /^(?:\r?\n)*/.exec(source.slice(to, joined[index + 1]?.from))?.[0].length ?? 0;
     if (from === 0) return { from, to: to + below, text };

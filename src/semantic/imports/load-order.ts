@@ -1,6 +1,6 @@
 // Plays the loading of modules that import each other, from each of them as the entry, to find a name that a
 // move would have read before it has a value.
-import { cached } from "../collections.js";
+import { cached } from "../../collections.js";
 import { refuseParting } from "./obstacles.js";
 import type { Parsed, Unit, Use } from "./parsed.js";
 import type { MovedProject } from "./project.js";

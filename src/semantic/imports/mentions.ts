@@ -1,8 +1,8 @@
 // Finds where a path that moved still stands once the imports are mended: in configs, documents and strings.
 import { basename, dirname, extname, resolve } from "node:path";
+import { groupBy } from "../../collections.js";
 import { ancestry, isInside, withSlashes } from "../../files/paths.js";
 import { escapeRegExp } from "../../text/words.js";
-import { groupBy } from "../collections.js";
 import { isProgram } from "./families.js";
 import type { MoveJob, PathMove } from "./job.js";
 import type { MovedProject } from "./project.js";

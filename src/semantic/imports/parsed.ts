@@ -1,4 +1,5 @@
 // A source file as a move sees it in any language: top-level statements, and the names that they declare and use.
+import { groupByEach } from "../../collections.js";
 import { MEGABYTE } from "../../limits.js";
 import { spanAt } from "../../syntax/spans.js";
 import type { StringSpan } from "../../text/positions.js";
@@ -41,9 +42,7 @@ export function unitsBy(namesOf: (unit: Unit) => readonly (string | undefined)[]
   return <One extends Unit>(units: readonly One[], name: string): readonly One[] => {
     let index = indexes.get(units);
     if (!index) {
-      index = new Map();
-      for (const unit of units)
-        for (const one of new Set(namesOf(unit))) if (!index.get(one)?.push(unit)) index.set(one, [unit]);
+      index = groupByEach(units, (unit) => new Set(namesOf(unit)));
       indexes.set(units, index);
     }
     return (index.get(name) ?? []) as One[];

@@ -1,6 +1,7 @@
 // The files before a call and after its operations, and the means to edit the latter. All paths are absolute.
 import { dirname } from "node:path";
 import { LRUCache } from "lru-cache";
+import { cached } from "../../collections.js";
 import { ancestry } from "../../files/paths.js";
 import { MEGABYTE } from "../../limits.js";
 import type { Files } from "../../plan/files.js";
@@ -13,7 +14,6 @@ import type { Document } from "../../text/document.js";
 import { Positions, type StringSpan } from "../../text/positions.js";
 import { withEnding } from "../../text/text.js";
 import { escapeRegExp } from "../../text/words.js";
-import { cached } from "../collections.js";
 import { type Edit, withoutStrayBlanks } from "./edits.js";
 import { RenameChain } from "./rename-chain.js";
 import type { Surroundings } from "./surroundings.js";

@@ -1,7 +1,7 @@
 // Follows a path through a call's renames, at a cost that does not grow with those that miss it.
+import { groupBy } from "../../collections.js";
 import { ancestry } from "../../files/paths.js";
 import { countWhile } from "../../text/sorted.js";
-import { groupBy } from "../collections.js";
 import type { PathMove } from "./job.js";
 
 export class RenameChain {

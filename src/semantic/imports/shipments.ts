@@ -1,8 +1,8 @@
 // Which top-level statements a call moves between files.
 import { isDeepStrictEqual } from "node:util";
+import { cached, groupBy, groupByEach, groupsOf } from "../../collections.js";
 import { countWhile } from "../../text/sorted.js";
 import { Text } from "../../text/text.js";
-import { cached, groupBy, groupsOf } from "../collections.js";
 import { holds } from "./edits.js";
 import type { LineMove } from "./job.js";
 import { declaring, type Parsed, wordsOf } from "./parsed.js";
@@ -75,7 +75,7 @@ export class Relocation<Module extends Parsed, Modules extends Side<Module>> imp
   readonly after: Modules;
   readonly shipments: readonly Shipment<Module>[];
   readonly #byDestination: ReadonlyMap<string, readonly Shipment<Module>[]>;
-  readonly #byName = new Map<string, Shipment<Module>[]>();
+  readonly #byName: ReadonlyMap<string, readonly Shipment<Module>[]>;
   readonly #claims = new Map<string, object>();
 
   constructor({ project, before, after }: Sides<Modules>, shipments: readonly Shipment<Module>[]) {
@@ -84,9 +84,7 @@ export class Relocation<Module extends Parsed, Modules extends Side<Module>> imp
     this.after = after;
     this.shipments = shipments;
     this.#byDestination = groupBy(shipments, ({ destination }) => destination.path);
-    for (const shipment of shipments)
-      for (const name of shipment.names)
-        if (!this.#byName.get(name)?.push(shipment)) this.#byName.set(name, [shipment]);
+    this.#byName = groupByEach(shipments, ({ names }) => names);
   }
 
   /** A file as it was before the call, if it was there. */

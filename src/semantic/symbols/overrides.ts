@@ -1,7 +1,7 @@
 // Finds the members that override one another, for an engine that must be probed for that.
-import { Text } from "../../text/text.js";
+import { NO_TEXT, Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
-import { inBatches, NO_TEXT } from "../client/session.js";
+import { inBatches } from "../client/session.js";
 import { codeOf, keyOf, type Spot, spotAt } from "../spots.js";
 import type { Survey } from "./survey.js";
 

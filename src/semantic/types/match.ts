@@ -1,6 +1,6 @@
 // Tells new errors from old ones. An old error may have moved, to another file too, or have had its line edited or its
 // message reworded, so each one from before accounts for one from after, by the closest likeness first.
-import { groupBy } from "../collections.js";
+import { groupBy } from "../../collections.js";
 import type { TextChange } from "./changes.js";
 
 export interface FileError {

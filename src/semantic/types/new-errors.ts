@@ -1,9 +1,9 @@
 // The errors that some changes add. The state before them is looked at only where the state after them has errors.
 import { basename, dirname } from "node:path";
 import type { TypeIssue } from "../../results.js";
-import type { Text } from "../../text/text.js";
+import { NO_TEXT, type Text } from "../../text/text.js";
 import { placesOf } from "../../text/words.js";
-import { type EngineSession, inBatches, NO_TEXT } from "../client/session.js";
+import { type EngineSession, inBatches } from "../client/session.js";
 import { speaks } from "../engines/engine.js";
 import type { Project } from "../project.js";
 import type { TextChange } from "./changes.js";

@@ -1,8 +1,7 @@
 // What other files can notice of a change.
 import type { Declaration } from "../../syntax/types.js";
 import { diffHunks } from "../../text/hunks.js";
-import type { LineRange, Text } from "../../text/text.js";
-import { NO_TEXT } from "../client/session.js";
+import { type LineRange, NO_TEXT, type Text } from "../../text/text.js";
 import { isKeyword } from "../engines/engine.js";
 import type { Project } from "../project.js";
 import { codeOf } from "../spots.js";

@@ -1,10 +1,10 @@
 // The files whose types a change can reach: those that import a changed file, however indirectly. Imports are matched
 // by name, not resolved, which may take a file too many but needs no knowledge of aliases or search paths.
 import { basename, dirname, resolve, sep } from "node:path";
+import { cached } from "../../collections.js";
 import { isInside } from "../../files/paths.js";
-import type { Text } from "../../text/text.js";
-import { type EngineSession, NO_TEXT } from "../client/session.js";
-import { cached } from "../collections.js";
+import { NO_TEXT, type Text } from "../../text/text.js";
+import type { EngineSession } from "../client/session.js";
 import type { Engine } from "../engines/engine.js";
 import { speaks } from "../engines/engine.js";
 import type { Project } from "../project.js";

@@ -1,4 +1,5 @@
 // A key's path, from the top: `a.b.0`, `a.b[0]`, `a["b.c"]`, `a."b.c"` or `a.b\.c`. A key that exists needs no quotes.
+import { groupBy } from "../../collections.js";
 import { isItem, lineage, type Member } from "./tree.js";
 
 /** TOML may write one table in several pieces; anything else is one. */
@@ -41,11 +42,8 @@ const indexes = new WeakMap<Member, { byName: Map<string, Member[]>; dotted: Set
 function indexOf(member: Member) {
   let index = indexes.get(member);
   if (index) return index;
-  index = { byName: new Map(), dotted: new Set() };
-  for (const child of member.children) {
-    if (!index.byName.get(child.name)?.push(child)) index.byName.set(child.name, [child]);
-    if (child.name.includes(".")) index.dotted.add(child.name.slice(0, child.name.indexOf(".")));
-  }
+  index = { byName: groupBy(member.children, ({ name }) => name), dotted: new Set() };
+  for (const name of index.byName.keys()) if (name.includes(".")) index.dotted.add(name.slice(0, name.indexOf(".")));
   indexes.set(member, index);
   return index;
 }

@@ -1,5 +1,6 @@
 // Rewrites matches, then parses the result and wraps each piece that is no longer itself. That needs no precedence tables.
 
+import { groupBy } from "../../collections.js";
 import type { Positions } from "../../text/positions.js";
 import { countWhile } from "../../text/sorted.js";
 import type { TextEdit } from "../types.js";
@@ -91,14 +92,8 @@ class Rewriter {
 
   /** Settles each statement by itself, so that a syntax error in one can't spoil the others. */
   #settleApart(matches: readonly Match[]): void {
-    const groups = new Map<Node, Match[]>();
-    for (const match of matches) {
-      const statement = statementOf(match);
-      groups.set(statement, groups.get(statement) ?? []);
-      groups.get(statement)?.push(match);
-    }
-    for (const [statement, group] of groups) {
-      const omitted = allBut(statement, group[0] as Match);
+    for (const [statement, group] of groupBy(matches, statementOf)) {
+      const omitted = allBut(statement, group[0]);
       const isApart = this.#editsOf(group).every(({ to }) => to <= statement.to);
       if (!isApart) continue;
       const alone = render(this.#job.root.source.text, omitted).text;

@@ -1,6 +1,7 @@
 // Rewrites a Go file's imports, keeping each group sorted as gofmt does.
-import { groupsOf } from "../../collections.js";
-import { type Edit, insertion, lineStart, nextLine, removal, replacement } from "../edits.js";
+import { groupsOf } from "../../../collections.js";
+import { startOfLine } from "../../../syntax/lines.js";
+import { type Edit, insertion, nextLine, removal, replacement } from "../edits.js";
 import type { GoFile, GoImport } from "./file.js";
 
 export type WantedPackage = Pick<GoImport, "path" | "alias">;
@@ -41,11 +42,11 @@ export function importEdits(
       if (peers.length === 0)
         return isStandard(group[0])
           ? insertion(nextLine(source, declaration.from), `${lines.join("")}\n`)
-          : insertion(lineStart(source, declaration.to - 1), `\n${lines.join("")}`);
+          : insertion(startOfLine(source, declaration.to - 1), `\n${lines.join("")}`);
       return group.map(({ path }, index) => {
         const next = peers.find((one) => one.path > path);
         return insertion(
-          next ? lineStart(source, next.node.from) : nextLine(source, (peers.at(-1) as GoImport).node.to),
+          next ? startOfLine(source, next.node.from) : nextLine(source, (peers.at(-1) as GoImport).node.to),
           lines[index] as string,
         );
       });

@@ -1,7 +1,7 @@
 // The Go packages of a project on one side of the call: a folder each, named by its module's path.
 import { basename, dirname, join, relative } from "node:path";
+import { cached, groupBy } from "../../../collections.js";
 import { withSlashes } from "../../../files/paths.js";
-import { cached, groupBy } from "../../collections.js";
 import type { Parses } from "../parsed.js";
 import { folderWith, type ProjectView } from "../view.js";
 import type { GoFile, GoImport, GoUnit } from "./file.js";

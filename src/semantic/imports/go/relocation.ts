@@ -1,7 +1,7 @@
 // Where each Go declaration is after a call's moves, and whether the language allows it there.
 import { basename, dirname } from "node:path";
+import { cached } from "../../../collections.js";
 import { type MoveObstacle, refuse } from "../../../problem.js";
-import { cached } from "../../collections.js";
 import { addressesOf, refuseTaken } from "../obstacles.js";
 import { Relocation, type Shipment, type Sides } from "../shipments.js";
 import type { GoFile, GoUnit } from "./file.js";

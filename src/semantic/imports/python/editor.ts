@@ -1,5 +1,5 @@
 // Gathers the changes to one Python file's imports, and writes them.
-import { type Group, groupBy, groupsOf } from "../../collections.js";
+import { type Group, groupBy, groupsOf } from "../../../collections.js";
 import {
   type Edit,
   editList,

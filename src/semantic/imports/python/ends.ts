@@ -1,5 +1,5 @@
 // Mends the two ends of a Python move: the destination gets what the moved code uses, and the source what it lost.
-import { type Group, groupBy, groupsOf } from "../../collections.js";
+import { type Group, groupBy, groupsOf } from "../../../collections.js";
 import { checkFree, refuseTaken } from "../obstacles.js";
 import { named } from "./editor.js";
 import type { Import, PythonModule } from "./module.js";

@@ -1,8 +1,8 @@
 // What a Python module does as it loads: its packages first, then each statement in turn.
 import { dirname } from "node:path";
+import { cached } from "../../../collections.js";
 import { ancestry, isInside } from "../../../files/paths.js";
 import { refuse } from "../../../problem.js";
-import { cached } from "../../collections.js";
 import { holds } from "../edits.js";
 import type { PathMove } from "../job.js";
 import {

@@ -1,4 +1,4 @@
-import { isWithin, type Parsed, type Unit } from "../parsed.js";
+import { declaring, isWithin, type Parsed, type Unit } from "../parsed.js";
 import type { PlainNode } from "../plain-tree.js";
 import { localOf, type Names, namesIn, type PythonScope, type PythonUse } from "./scopes.js";
 
@@ -126,8 +126,8 @@ export class PythonModule implements Parsed {
     return this.imports.filter(({ local, context }) => local === name && context !== "nested");
   }
 
-  declaring(name: string): PythonUnit[] {
-    return this.units.filter(({ declares }) => declares.includes(name));
+  declaring(name: string): readonly PythonUnit[] {
+    return declaring(this.units, name);
   }
 
   usesOf({ local, scope }: Import): PythonUse[] {

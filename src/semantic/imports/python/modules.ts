@@ -1,9 +1,9 @@
 // The Python modules of a project on one side of the call. A module is known by its base: its path without
 // `.py` or `/__init__.py`.
 import { basename, dirname, join, relative, sep } from "node:path";
+import { cached } from "../../../collections.js";
 import { ancestry, isInside } from "../../../files/paths.js";
 import { escapeRegExp } from "../../../text/words.js";
-import { cached } from "../../collections.js";
 import { isPython } from "../families.js";
 import type { Parses } from "../parsed.js";
 import type { Sides } from "../shipments.js";

@@ -1,5 +1,5 @@
 // The state of one call's moves of declarations between Python modules.
-import { cached } from "../../collections.js";
+import { cached } from "../../../collections.js";
 import { replacement } from "../edits.js";
 import { refuseTaken } from "../obstacles.js";
 import { Relocation, type Shipment } from "../shipments.js";

@@ -1,5 +1,5 @@
 // Gathers what one script must import and export, and writes it.
-import { groupsOf } from "../../collections.js";
+import { groupsOf } from "../../../collections.js";
 import { type Edit, insertion, linesAfter, paragraphAt, replacement } from "../edits.js";
 import { isItem, Lists } from "./lists.js";
 import { afterImports, isListed, itemOf, Manner, type WantedLink } from "./manner.js";

@@ -1,9 +1,9 @@
 // Mends the two ends of a move: the destination gets what the moved code uses, and the source what it lost.
 import { dirname, join } from "node:path";
+import { type Group, groupBy } from "../../../collections.js";
 import { refuse } from "../../../problem.js";
 import { spanAt } from "../../../syntax/spans.js";
 import { escapeRegExp } from "../../../text/words.js";
-import { type Group, groupBy } from "../../collections.js";
 import { holds, replacement } from "../edits.js";
 import { checkFree, refuseTaken } from "../obstacles.js";
 import { isWithin } from "../parsed.js";

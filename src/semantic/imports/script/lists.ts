@@ -1,6 +1,6 @@
 // Takes items out of a script's lists of imports and exports, and adds others. A list that is left empty goes, and so
 // does what held only it.
-import { groupsOf } from "../../collections.js";
+import { groupsOf } from "../../../collections.js";
 import { type Edit, editList, removal, replacement } from "../edits.js";
 import { spanOf, type TS, ts } from "./typescript.js";
 

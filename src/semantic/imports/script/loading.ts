@@ -1,5 +1,5 @@
 // What a script does as it loads. An ES module hoists its imports and functions; CommonJS goes line by line.
-import { cached } from "../../collections.js";
+import { cached } from "../../../collections.js";
 import { holds } from "../edits.js";
 import type { Loader, Loaders, Loading, LoadStep, Need } from "../load-order.js";
 import { deferredNeeds, NO_LOADING, readSteps } from "../load-order.js";

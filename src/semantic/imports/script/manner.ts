@@ -1,5 +1,5 @@
 // How a script writes its imports, and where it keeps them.
-import type { Group } from "../../collections.js";
+import type { Group } from "../../../collections.js";
 import { type Edit, linesAfter, nextLine, paragraphAt, pastBlankLines } from "../edits.js";
 import type { Link, Script } from "./script.js";
 import { spanOf, type TS, ts } from "./typescript.js";

@@ -1,6 +1,6 @@
 // The state of one call's moves of declarations between scripts: where each name is now, and each file's edits.
 import { dirname, join } from "node:path";
-import { cached } from "../../collections.js";
+import { cached } from "../../../collections.js";
 import { replacement } from "../edits.js";
 import { refuseTaken } from "../obstacles.js";
 import { Relocation, type Shipment } from "../shipments.js";

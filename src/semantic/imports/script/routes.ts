@@ -1,8 +1,8 @@
 // The ways besides relative paths by which a script names a file: `paths`, `baseUrl`, and a package's name,
 // `exports` and `imports`.
 import { dirname, join, resolve } from "node:path";
+import { cached, stringsIn } from "../../../collections.js";
 import { ancestry } from "../../../files/paths.js";
-import { cached, stringsIn } from "../../collections.js";
 import { folderWith, type ProjectView } from "../view.js";
 import { ts } from "./typescript.js";
 

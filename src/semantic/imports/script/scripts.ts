@@ -1,6 +1,6 @@
 // The scripts of a project on one side of the call, and what their names lead to.
 import { dirname } from "node:path";
-import { groupsOf } from "../../collections.js";
+import { groupsOf } from "../../../collections.js";
 import { isScript } from "../families.js";
 import type { MoveJob } from "../job.js";
 import { Parses } from "../parsed.js";

@@ -1,5 +1,6 @@
 // Repoints the imports and re-exports of declarations that moved.
-import { holds, replacement } from "../edits.js";
+import { replacement } from "../edits.js";
+import { isWithin } from "../parsed.js";
 import { stemOf } from "../view.js";
 import type { Forward, ScriptRelocation } from "./relocation.js";
 import type { Resolved } from "./resolver.js";
@@ -159,11 +160,11 @@ function repointInline(user: User): void {
 }
 
 export function repointUser(relocation: ScriptRelocation, script: Script): void {
-  const arrived = relocation.shipmentsTo(script).flatMap((one) => one.arrived);
+  const arrivals = relocation.shipmentsTo(script);
   for (const specifier of script.specifiers) {
     const model = relocation.after.target(script, { specifier });
     const shipment = relocation.shipments.find(({ source }) => source.path === model?.path);
-    if (!model || !shipment || arrived.some((unit) => holds(unit, specifier))) continue;
+    if (!model || !shipment || arrivals.some(({ arrived }) => isWithin(arrived, specifier))) continue;
     if (!model.route) relocation.sample ??= model;
     const user = { relocation, script, specifier, model, forwards: relocation.forwards(model.path) };
     const links = script.links.filter((link) => link.specifier === specifier);

@@ -2,15 +2,19 @@
 
 export type Group<Item> = [Item, ...Item[]];
 
-/** As `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Group<Item>> {
+/** Puts each item in the group of every key that it has. */
+export function groupByEach<Item, Key>(
+  items: Iterable<Item>,
+  keysOf: (item: Item) => Iterable<Key>,
+): Map<Key, Group<Item>> {
   const groups = new Map<Key, Group<Item>>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
+  for (const item of items) for (const key of keysOf(item)) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   return groups;
 }
+
+/** As `Map.groupBy`, which Node 20 lacks. */
+export const groupBy = <Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Group<Item>> =>
+  groupByEach(items, (item) => [keyOf(item)]);
 
 /** The items that share a key, in the order of each key's first. */
 export const groupsOf = <Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Group<Item>[] => [
