@@ -1,6 +1,8 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { chipIn, project, rows, viewId } from "./support/project.js";
+import { chipIn, EXECUTABLE, project, rows, viewId } from "./support/project.js";
 
 test("edits by flags, by address and from standard input", () => {
   const { cli, text, put } = project({ f: rows(4) });
@@ -20,6 +22,13 @@ test("prints typed results as JSON, failures too", () => {
   expect(json("func-range", "f.js", "--start", "2").range).toMatchObject({ start: 1, end: 3, name: "f" });
   expect(json("search", "-w", "g").matches).toBe(1);
   expect(json("read", "absent")).toMatchObject({ ok: false, problems: [{ code: "not_found" }] });
+});
+
+test.each(["--help", "help replace", "--version"])("%s ends quietly when its reader has gone", async (args) => {
+  const child = spawn(process.execPath, [EXECUTABLE, ...args.split(" ")]);
+  child.stdout.destroy();
+  const [errors, [status]] = await Promise.all([child.stderr.toArray(), once(child, "close")]);
+  expect([status, errors.join("")]).toEqual([0, ""]);
 });
 
 test.each([

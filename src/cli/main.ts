@@ -131,6 +131,7 @@ function buildProgram(args: readonly string[], language: Language): Command {
     .addHelpText("after", words.epilogue)
     .configureHelp({ styleTitle: (title) => words.titles[title] ?? title })
     .configureOutput({
+      writeOut: (text) => print(STDOUT, text.replace(/\n$/, "")),
       outputError: (text) =>
         print(
           STDERR,
